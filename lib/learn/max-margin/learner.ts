@@ -1,0 +1,24 @@
+import type { Vector } from "../../math/vector.ts";
+import type { Constraint } from "../../model/constraints.ts";
+import type { Model } from "../../model/model.ts";
+import { maxMarginProgram } from "./program.ts";
+import { minimizeHinges } from "./working-set.ts";
+
+export interface Fit {
+  /** Per factor. */
+  readonly weights: Vector;
+  readonly verified: boolean;
+}
+
+/** ARNAULD's maximum-margin learner. A factor that no answer touches keeps its prior weight. */
+export function learnMaxMargin(model: Model, constraints: readonly Constraint[]): Fit {
+  const weights = model.prior.weights.slice();
+  if (constraints.length === 0) return { weights, verified: true };
+  const program = maxMarginProgram(model, constraints);
+  const { point, verified } = minimizeHinges(program);
+  program.factors.forEach((factor, column) => {
+    const weight = weights[factor] + point[column];
+    weights[factor] = model.directed[factor] ? Math.max(weight, 0) : weight;
+  });
+  return { weights, verified };
+}

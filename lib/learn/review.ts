@@ -1,0 +1,36 @@
+import { dot, largestMagnitude, type Vector } from "../math/vector.ts";
+import type { Constraint } from "../model/constraints.ts";
+import type { Model } from "../model/model.ts";
+
+export interface Review {
+  /** The least score by which a preferred option leads (ARNAULD eq. 5). Null with no preference. */
+  readonly margin: number | null;
+  /** The ids of the answers that the weights go against, oldest first. */
+  readonly contradicted: string[];
+}
+
+/** A lead this small, against the size of the difference, is the solver's rounding. */
+const ROUNDING = 1e-8;
+/** A tie is contradicted once the gap is half the margin that a preference asks for. */
+const WIDEST_TIE = 0.5;
+
+/** How well the weights explain the answers. */
+export function reviewAnswers(
+  model: Model,
+  weights: Vector,
+  constraints: readonly Constraint[],
+): Review {
+  let margin = Infinity;
+  const contradicted = new Set<string>();
+  for (const { kind, difference, answer } of constraints) {
+    const lead = dot(weights, difference);
+    const relativeLead = lead / largestMagnitude(difference);
+    if (kind === "tie") {
+      if (Math.abs(relativeLead) > WIDEST_TIE) contradicted.add(answer);
+      continue;
+    }
+    if (relativeLead <= ROUNDING) contradicted.add(answer);
+    margin = Math.min(margin, Math.abs(relativeLead) <= ROUNDING ? 0 : lead * model.prior.unit);
+  }
+  return { margin: margin === Infinity ? null : margin, contradicted: [...contradicted] };
+}

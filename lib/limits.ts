@@ -1,0 +1,27 @@
+const KILOBYTE = 1024;
+const MEGABYTE = 1024 * KILOBYTE;
+
+/** Every stated limit, as listed in docs/limits.md. Each sits above real use. */
+export const LIMITS = {
+  bodyBytes: 10 * MEGABYTE,
+  idLength: 200,
+  nameLength: 100,
+  factors: 256,
+  /** Whole numbers are exact in a double up to 9e15, and products with weights stay finite. */
+  magnitude: 1e15,
+  narrowestRange: 1e-12,
+  metaBytes: 16 * KILOBYTE,
+  metaDepth: 16,
+  /** These three keep one catalog within half of a Worker's 128 MB. */
+  items: 100_000,
+  catalogCells: 5_000_000,
+  catalogBytes: 16 * MEGABYTE,
+  options: 10,
+  answersPerRequest: 1000,
+  /** Learning reads the newest answers that fit these two. Older ones stay stored. */
+  historyAnswers: 1000,
+  historyBytes: 8 * MEGABYTE,
+  /** The program has a row for each constraint, and one answer gives up to nine. */
+  constraints: 2000,
+  page: 1000,
+} as const;

@@ -1,0 +1,23 @@
+/** Uniform on [0, 1). Randomness is always passed in, so that every result can be repeated. */
+export type Random = () => number;
+
+/** Mulberry32, started from the FNV-1a hash of the seed. */
+export function seededRandom(seed: string): Random {
+  let state = 0x811c9dc5;
+  for (let i = 0; i < seed.length; i++) state = Math.imul(state ^ seed.charCodeAt(i), 0x01000193);
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  };
+}
+
+export function randomIndex(length: number, random: Random): number {
+  return Math.floor(random() * length);
+}
+
+/** Box-Muller. */
+export function randomNormal(random: Random): number {
+  return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+import { LIMITS } from "../limits.ts";
+
+/** Half a surrogate pair has no UTF-8 form, so it would come back from storage changed. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
+
+function text(longest: number): z.ZodString {
+  return z
+    .string()
+    .min(1)
+    .max(longest)
+    .refine((value) => !UNPRINTABLE.test(value), "must hold no control characters");
+}
+
+export const idSchema = text(LIMITS.idLength).refine(
+  (id) => id !== "." && id !== "..",
+  'cannot be "." or "..", which a URL drops',
+);
+
+/** Names become keys of JSON objects, where many clients would lose `__proto__`. */
+export const nameSchema = text(LIMITS.nameLength).refine(
+  (name) => name !== "__proto__",
+  'cannot be "__proto__"; pick another name',
+);
+
+export const numberSchema = z.number().min(-LIMITS.magnitude).max(LIMITS.magnitude);
+
+/** An array whose length is checked first, so that a huge one is refused without being walked. */
+export function listOf<T extends z.ZodType>(element: T, fewest: number, most: number) {
+  return z.preprocess((input, context) => {
+    if (Array.isArray(input) && input.length > most) {
+      context.addIssue(`has ${input.length} entries; send at most ${most}`);
+    }
+    return input;
+  }, z.array(element).min(fewest).max(most));
+}
+
+/**
+ * An object keyed by attribute name, passed on untouched: only the model can judge its entries.
+ * (`z.record` would copy it, and silently drop a `__proto__` key.)
+ */
+export function byAttribute<T>(description: string): z.ZodType<Record<string, T>> {
+  return z
+    .unknown()
+    .refine(
+      (input) => typeof input === "object" && input !== null && !Array.isArray(input),
+      "must be an object keyed by attribute name",
+    )
+    .meta({ type: "object", additionalProperties: true, description }) as z.ZodType<
+    Record<string, T>
+  >;
+}

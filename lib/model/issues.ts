@@ -1,0 +1,70 @@
+import type { z } from "zod";
+import { type Path, Problem, quote, quoteList } from "../problem.ts";
+
+type Issue = z.core.$ZodIssue;
+
+function isWrongType(issues: readonly Issue[]): boolean {
+  return issues.some(({ code, path }) => code === "invalid_type" && path.length === 0);
+}
+
+function valueAt(input: unknown, path: Path): unknown {
+  return path.reduce(
+    (value, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key],
+    input,
+  );
+}
+
+function mismatch(expected: string, value: unknown): string {
+  return value === undefined
+    ? `is missing; send ${expected}`
+    : `must be ${expected}, not ${quote(value)}`;
+}
+
+const TYPE_NAMES: Record<string, string> = {
+  array: "an array",
+  tuple: "an array",
+  object: "an object",
+  string: "a string",
+  number: "a finite number",
+  int: "a whole number",
+  boolean: "true or false",
+  nonoptional: "a value",
+};
+
+function typeName(issue: Issue): string {
+  return issue.code === "invalid_type" ? (TYPE_NAMES[issue.expected] ?? issue.expected) : "";
+}
+
+/** Words the first thing that a schema found wrong with `input`. */
+export function describeIssues(
+  issues: readonly Issue[],
+  input: unknown,
+  parent: Path = [],
+): Problem {
+  // A misspelt field also shows as a missing one, but its spelling is the cause.
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  const path = [...parent, ...issue.path];
+  const value = valueAt(input, path);
+  const refuse = (detail: string, at: Path = path): Problem =>
+    new Problem("invalid", at.length > 0 ? detail : `The body ${detail}`, at);
+  switch (issue.code) {
+    case "invalid_union": {
+      if ("options" in issue && issue.options)
+        return refuse(mismatch(`one of ${quoteList(issue.options)}`, value));
+      const meant = issue.errors.find((branch) => !isWrongType(branch));
+      if (meant) return describeIssues(meant, input, path);
+      return refuse(mismatch(issue.errors.map(([first]) => typeName(first)).join(" or "), value));
+    }
+    case "unrecognized_keys":
+      return refuse("is not a known field; check its spelling, or leave it out", [
+        ...path,
+        issue.keys[0],
+      ]);
+    case "invalid_type":
+      return refuse(mismatch(typeName(issue), value));
+    case "invalid_value":
+      return refuse(mismatch(`one of ${quoteList(issue.values)}`, value));
+    default:
+      return refuse(issue.message);
+  }
+}

@@ -1,0 +1,56 @@
+import { z } from "zod";
+import { LIMITS } from "../limits.ts";
+import { Problem, quote } from "../problem.ts";
+import { idSchema, listOf } from "./fields.ts";
+import type { Model } from "./model.ts";
+import { checkValues, valuesSchema } from "./values.ts";
+
+/** JSON has no Infinity, and `JSON.stringify` overflows the stack on deep nesting. */
+function survivesStorage(value: unknown, depth: number): boolean {
+  if (typeof value === "number") return Number.isFinite(value);
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((each) => survivesStorage(each, depth - 1));
+}
+
+const utf8 = new TextEncoder();
+
+const metaSchema = z
+  .unknown()
+  .refine((meta) => survivesStorage(meta, LIMITS.metaDepth), {
+    error: `must hold only finite numbers, and nest at most ${LIMITS.metaDepth} deep`,
+    abort: true,
+  })
+  .refine(
+    (meta) => utf8.encode(JSON.stringify(meta)).length <= LIMITS.metaBytes,
+    `must be at most ${LIMITS.metaBytes} bytes as JSON; link to anything larger`,
+  )
+  .describe("Any JSON, such as a name and a picture. It is only passed along.");
+
+export const itemSchema = z
+  .strictObject({ id: idSchema, values: valuesSchema, meta: metaSchema.optional() })
+  .meta({ id: "Item" });
+
+export const itemsSchema = listOf(itemSchema, 0, LIMITS.items);
+
+export const inlineOptionSchema = itemSchema.partial({ id: true }).meta({ id: "InlineOption" });
+
+export const optionSchema = z
+  .union([idSchema, inlineOptionSchema])
+  .meta({ id: "Option", description: "An item's id, or values that are taken as given." });
+
+export type Item = z.infer<typeof itemSchema>;
+export type InlineOption = z.infer<typeof inlineOptionSchema>;
+export type Option = z.infer<typeof optionSchema>;
+
+/** Two items under one id would silently become one. */
+export function checkItems(model: Model, items: readonly Item[]): void {
+  const firstUse = new Map<string, number>();
+  items.forEach(({ id, values }, index) => {
+    checkValues(model, values, [index, "values"]);
+    if (firstUse.has(id)) {
+      const detail = `${quote(id)} is also the id of item [${firstUse.get(id)}]; send each id once`;
+      throw new Problem("invalid", detail, [index, "id"]);
+    }
+    firstUse.set(id, index);
+  });
+}

@@ -1,0 +1,73 @@
+import { type Path, Problem, quote } from "../problem.ts";
+import { Catalog, itemCapacity } from "./catalog.ts";
+import type { InlineOption, Option } from "./items.ts";
+import type { Model } from "./model.ts";
+import { scaleOf } from "./ranges.ts";
+import { checkValues, toCells, toValues, type Values } from "./values.ts";
+
+/** An option as an answer keeps it: every value that the user saw, and no `meta`. */
+export interface SeenOption {
+  readonly id?: string | undefined;
+  readonly values: Values;
+}
+
+export interface Candidates {
+  readonly catalog: Catalog;
+  /** For each row of `catalog`, its place in the request. */
+  readonly indexes?: readonly number[];
+  /** The ids that the catalog does not have. */
+  readonly unknown?: string[];
+}
+
+/** With no range, a number's scale is 1. Much larger values would drown every other attribute. */
+const LARGEST_UNSCALED = 100;
+
+function checkInline(model: Model, { values }: InlineOption, path: Path): void {
+  checkValues(model, values, [...path, "values"]);
+  for (const { attribute } of model.encodings) {
+    if (attribute.type !== "number" || scaleOf(attribute, model.observed)) continue;
+    if (Math.abs(Number(values[attribute.name])) > LARGEST_UNSCALED) {
+      const detail = 'has no scale to be read on; give the attribute a "range", or add items';
+      throw new Problem("invalid", detail, [...path, "values", attribute.name]);
+    }
+  }
+}
+
+export function resolveOption(catalog: Catalog, option: Option, path: Path): SeenOption {
+  const { model } = catalog;
+  if (typeof option !== "string") {
+    checkInline(model, option, path);
+    return { id: option.id, values: toValues(model, toCells(model, option.values)) };
+  }
+  const row = catalog.rowOf(option);
+  if (row === undefined) {
+    const detail = `there is no item ${quote(option)}; add it, or send the option as {id, values}`;
+    throw new Problem("invalid", detail, path);
+  }
+  return { id: option, values: toValues(model, catalog.cellsAt(row)) };
+}
+
+/** The options of a request, as a catalog of their own. An id that is listed again counts once. */
+export function selectCandidates(source: Catalog, options: readonly Option[]): Candidates {
+  const capacity = itemCapacity(source.model.definition);
+  if (options.length > capacity) {
+    throw new Problem("invalid", `has ${options.length} entries; send at most ${capacity}`, [
+      "items",
+    ]);
+  }
+  const catalog = new Catalog(source.model, options.length);
+  const indexes: number[] = [];
+  const unknown = new Set<string>();
+  options.forEach((option, index) => {
+    if (typeof option === "string") {
+      const row = source.rowOf(option);
+      if (row === undefined) unknown.add(option);
+      else if (catalog.rowOf(option) === undefined) catalog.copyRow(source, row);
+    } else {
+      checkInline(source.model, option, ["items", index]);
+      catalog.addOption(option);
+    }
+    if (catalog.size > indexes.length) indexes.push(index);
+  });
+  return { catalog, indexes, unknown: [...unknown] };
+}

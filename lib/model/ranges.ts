@@ -1,0 +1,61 @@
+import { LIMITS } from "../limits.ts";
+import type { Attribute, ModelDefinition, Range } from "./definition.ts";
+import type { Values } from "./values.ts";
+
+/**
+ * The lowest and highest value that items have had, for each number without a `range`. These only
+ * widen, so deleting an item changes nobody's weights.
+ */
+export type ObservedRanges = Readonly<Record<string, Range>>;
+
+function rangeOf(attribute: Attribute, observed: ObservedRanges): Range | undefined {
+  if (attribute.type !== "number") return undefined;
+  const seen = Object.hasOwn(observed, attribute.name) ? observed[attribute.name] : undefined;
+  return attribute.range ?? seen;
+}
+
+/** The range that sets a number's scale, where one is known. */
+export function scaleOf(attribute: Attribute, observed: ObservedRanges): Range | undefined {
+  const range = rangeOf(attribute, observed);
+  return range && range[1] - range[0] >= LIMITS.narrowestRange ? range : undefined;
+}
+
+function unscaled(definition: ModelDefinition): Attribute[] {
+  return definition.attributes.filter((each) => each.type === "number" && !each.range);
+}
+
+/** The ranges that these rows reach beyond, as they are with them. */
+export function widenedRanges(
+  definition: ModelDefinition,
+  observed: ObservedRanges,
+  rows: readonly Values[],
+): ObservedRanges {
+  const widened: Record<string, Range> = {};
+  for (const attribute of unscaled(definition)) {
+    const { name } = attribute;
+    const before = rangeOf(attribute, observed) ?? [Infinity, -Infinity];
+    let [low, high] = before;
+    for (const values of rows) {
+      const value = Number(Object.hasOwn(values, name) ? values[name] : attribute.default);
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    }
+    if (low < before[0] || high > before[1]) widened[name] = [low, high];
+  }
+  return widened;
+}
+
+/** When a model is replaced, a number without a `range` keeps the scale that it had. */
+export function carryRanges(
+  previous: ModelDefinition,
+  observed: ObservedRanges,
+  next: ModelDefinition,
+): ObservedRanges {
+  const known = new Map(previous.attributes.map((each) => [each.name, rangeOf(each, observed)]));
+  return Object.fromEntries(
+    unscaled(next).flatMap(({ name }) => {
+      const range = known.get(name);
+      return range ? [[name, range]] : [];
+    }),
+  );
+}

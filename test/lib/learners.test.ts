@@ -1,0 +1,81 @@
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { utility } from "../../bench/simulated/world.ts";
+import { historyConstraints, solve } from "../../lib/learn/solve.ts";
+import { LIMITS } from "../../lib/limits.ts";
+import { createModel } from "../../lib/model/model.ts";
+import { describeWeights } from "../../lib/model/weights.ts";
+import { couldPrefer, shops } from "./arbitrary.ts";
+
+const ranking = (options, id = "x") => ({ id, type: "ranking", options });
+
+describe.each(["max-margin"])("the %s learner", (learner) => {
+  function learn({ definition }, history) {
+    const model = createModel({ ...definition, learner });
+    return describeWeights(model, solve(model, historyConstraints(model, history)).weights).weights;
+  }
+
+  it("follows a first answer, unless it goes against every stated direction", () => {
+    const property = fc.property(shops(2, 2), ({ model, items: [winner, loser] }) => {
+      fc.pre(couldPrefer(model, winner, loser));
+      const weights = learn(model, [ranking([winner, loser])]);
+      expect(utility(weights, winner.values)).toBeGreaterThan(utility(weights, loser.values));
+    });
+    fc.assert(property, { seed: 3, numRuns: 1000 });
+  });
+
+  it("keeps to the stated directions, whatever it is told", () => {
+    const property = fc.property(shops(3, 10), ({ model, items }) => {
+      const weights = learn(model, [ranking(items), ranking(items)]);
+      for (const left of items) {
+        for (const right of items.filter((each) => !couldPrefer(model, left, each))) {
+          expect(utility(weights, left.values)).toBeLessThanOrEqual(
+            utility(weights, right.values) + 1e-9,
+          );
+        }
+      }
+    });
+    fc.assert(property, { seed: 4, numRuns: 200 });
+  });
+
+  it("is not overturned by one slip on a lopsided pair", () => {
+    const attributes = ["x", "y"].map((name) => ({
+      name,
+      type: "number",
+      better: "higher",
+      range: [0, 1],
+    }));
+    const point = (x, y) => ({ values: { x, y } });
+    const history = [
+      ...Array(8).fill(ranking([point(1, 0), point(0, 1)])),
+      ranking([point(0, 0.01), point(1, 0)]),
+    ];
+    const weights = learn({ definition: { attributes } }, history);
+    expect(weights.x).toBeGreaterThan(weights.y);
+  });
+
+  it("gives weights that come back unchanged as presets", () => {
+    const property = fc.property(shops(4, 4), ({ model, items }) => {
+      const weights = learn(model, [ranking(items)]);
+      const preset = learn({ definition: { ...model.definition, prior: { weights } } }, []);
+      for (const { values } of items)
+        expect(utility(preset, values)).toBeCloseTo(utility(weights, values), 8);
+    });
+    fc.assert(property, { seed: 5, numRuns: 200 });
+  });
+});
+
+it("takes whole answers, the newest first, up to the limit on constraints", () => {
+  const model = createModel({ attributes: [{ name: "x", type: "number", range: [0, 9] }] });
+  const options = Array.from({ length: 10 }, (_, x) => ({ values: { x } }));
+  const constraints = historyConstraints(
+    model,
+    Array.from({ length: 300 }, (_, i) => ranking(options, String(i))),
+  );
+  const fitting = Math.floor(LIMITS.constraints / 9);
+  expect(constraints).toHaveLength(9 * fitting);
+  expect([constraints[0].answer, constraints.at(-1).answer]).toEqual([
+    String(300 - fitting),
+    "299",
+  ]);
+});

@@ -1,0 +1,90 @@
+import * as fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { nextQuestion, STRATEGY_NAMES } from "../../lib/ask/question.ts";
+import { historyConstraints, solve } from "../../lib/learn/solve.ts";
+import { seededRandom } from "../../lib/math/random.ts";
+import { Catalog } from "../../lib/model/catalog.ts";
+import { createModel } from "../../lib/model/model.ts";
+import { bestRows } from "../../lib/rank/scores.ts";
+import { couldPrefer, shops } from "./arbitrary.ts";
+
+function ask(model, items, history, strategy) {
+  const constraints = historyConstraints(model, history);
+  const request = { strategy, history, constraints, ...solve(model, constraints) };
+  return nextQuestion(Catalog.of(model, items), request, seededRandom(String(history.length)));
+}
+
+const plane = createModel({
+  attributes: ["x", "y", "z"].map((name) => ({
+    name,
+    type: "number",
+    better: "higher",
+    range: [0, 1],
+  })),
+});
+const point = (id, x, y, z = 0) => ({ id, values: { x, y, z } });
+const idsOf = ({ options }) => options.map(({ id }) => id).sort();
+
+describe.each(STRATEGY_NAMES)("the %s strategy", (strategy) => {
+  it.each(["skip", "choice", "tie"])(
+    "asks only open pairs, each once, and ends, when every answer is a %s",
+    (type) => {
+      const property = fc.property(shops(0, 7), ({ model, items }) => {
+        const isOpen = (left, right) =>
+          couldPrefer(model, left, right) && couldPrefer(model, right, left);
+        const history = [];
+        const asked = new Set();
+        let question = ask(model, items, history, strategy);
+        while (question) {
+          expect(isOpen(...question.options)).toBe(true);
+          expect(asked).not.toContain(idsOf(question).join());
+          asked.add(idsOf(question).join());
+          history.push({ id: String(history.length), type, options: question.options, chosen: 0 });
+          question = ask(model, items, history, strategy);
+        }
+        expect(asked.size > 0).toBe(
+          items.some((left) => items.some((right) => isOpen(left, right))),
+        );
+      });
+      fc.assert(property, { seed: 6, numRuns: 60 });
+    },
+  );
+
+  it("does not bring a skipped pair back when its items are edited", () => {
+    const history = [{ id: "x", type: "skip", options: [point("a", 1, 0), point("b", 0, 1)] }];
+    expect(ask(plane, [point("b", 0, 0.9), point("a", 0.8, 0)], history, strategy)).toBeNull();
+  });
+
+  it("still asks about two options that a choice passed over", () => {
+    const items = [point("a", 1, 0), point("b", 0, 1), point("c", 0, 0, 1)];
+    const history = [{ id: "x", type: "choice", options: items, chosen: 1 }];
+    expect(idsOf(ask(plane, items, history, strategy))).toEqual(["a", "c"]);
+  });
+});
+
+describe("the weight-based strategy", () => {
+  it("asks the pair whose hyperplane is nearest the weights", () => {
+    const items = [point("a", 1, 0), point("b", 0.1, 0.95), point("c", 0.3, 0.3)];
+    expect(idsOf(ask(plane, items, [], "weight-based"))).toEqual(["a", "b"]);
+  });
+
+  it("turns to the dimensions that fewer answers cut", () => {
+    const items = [point("a", 0.5, 0), point("b", 0, 0.5), point("c", 0, 0, 0.4)];
+    const history = Array(3).fill({
+      id: "x",
+      type: "tie",
+      options: [point("d", 1, 0), point("e", 0, 1)],
+    });
+    expect(idsOf(ask(plane, items, [], "weight-based"))).not.toContain("c");
+    expect(idsOf(ask(plane, items, history, "weight-based"))).toContain("c");
+  });
+});
+
+it("finds the best rows as a stable sort would", () => {
+  const scores = fc.array(fc.integer({ min: -5, max: 5 }), { maxLength: 200, size: "max" });
+  const property = fc.property(scores, fc.integer({ min: 1, max: 30 }), (values, limit) => {
+    const sorted = [...values.keys()].sort((left, right) => values[right] - values[left]);
+    expect(bestRows(Float64Array.from(values), limit)).toEqual(sorted.slice(0, limit));
+  });
+  fc.assert(property, { seed: 7 });
+});
