@@ -1,0 +1,11 @@
+import type { ModelDefinition } from "../lib/model/definition.ts";
+import type { Item } from "../lib/model/items.ts";
+import { phones } from "./phones.ts";
+
+export interface Example {
+  readonly model: ModelDefinition;
+  readonly items: Item[];
+}
+
+/** `npm start` loads each of these as a model, under its key. */
+export const EXAMPLES: Record<string, Example> = { phones };

@@ -1,0 +1,29 @@
+import { z } from "@hono/zod-openapi";
+import { LIMITS } from "../lib/limits.ts";
+import { Catalog } from "../lib/model/catalog.ts";
+import { listOf } from "../lib/model/fields.ts";
+import { type Option, optionSchema } from "../lib/model/items.ts";
+import { type Candidates, selectCandidates } from "../lib/model/options.ts";
+import { loadCatalog, type Scope } from "../lib/store/scope.ts";
+
+export const candidatesSchema = listOf(optionSchema, 0, LIMITS.items)
+  .optional()
+  .describe("The candidates. Without it, the whole catalog.");
+
+export const unknownSchema = z
+  .array(z.string())
+  .optional()
+  .describe("Where the request listed items: the ids that the catalog does not have.");
+
+/** The options that a request names, or the whole catalog. */
+export async function loadCandidates(
+  scope: Scope,
+  options: readonly Option[] | undefined,
+): Promise<Candidates> {
+  if (!options) return { catalog: await loadCatalog(scope) };
+  const namesItems = options.some((option) => typeof option === "string");
+  return selectCandidates(
+    namesItems ? await loadCatalog(scope) : new Catalog(scope.stored.model, 0),
+    options,
+  );
+}

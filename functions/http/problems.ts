@@ -1,0 +1,64 @@
+// Every failure leaves as an RFC 9457 problem.
+import { z } from "@hono/zod-openapi";
+import { HTTPException } from "hono/http-exception";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { Problem, type ProblemKind } from "../../lib/problem.ts";
+import type { AppContext } from "./env.ts";
+
+export const PROBLEM_TYPE = "application/problem+json";
+
+export const problemSchema = z
+  .object({
+    type: z.literal("about:blank"),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string().describe("The cause, and how to mend it."),
+    field: z.string().optional().describe("Where the cause is, such as `options[0].values.price`."),
+  })
+  .meta({ id: "Problem" });
+
+const STATUSES: Record<ProblemKind, [ContentfulStatusCode, string]> = {
+  malformed: [400, "Bad Request"],
+  unauthorized: [401, "Unauthorized"],
+  "not-found": [404, "Not Found"],
+  conflict: [409, "Conflict"],
+  "too-large": [413, "Content Too Large"],
+  "unsupported-media-type": [415, "Unsupported Media Type"],
+  invalid: [422, "Unprocessable Content"],
+  internal: [500, "Internal Server Error"],
+  "not-configured": [503, "Service Unavailable"],
+};
+
+export function replyWithProblem(context: AppContext, { kind, message, field }: Problem): Response {
+  const [status, title] = STATUSES[kind];
+  if (kind === "unauthorized") context.header("WWW-Authenticate", "Bearer");
+  const body = { type: "about:blank", title, status, detail: message, field };
+  return context.json(body, status, { "Content-Type": PROBLEM_TYPE });
+}
+
+export async function handleError(error: Error, context: AppContext): Promise<Response> {
+  return replyWithProblem(context, await toProblem(error, context));
+}
+
+async function toProblem(error: Error, context: AppContext): Promise<Problem> {
+  if (error instanceof Problem) return error;
+  if (error instanceof HTTPException && error.status === 415) {
+    const detail = 'Send JSON, with the header "Content-Type: application/json".';
+    return new Problem("unsupported-media-type", detail);
+  }
+  if (error instanceof HTTPException && error.status === 400) {
+    // The validator drops the parser's message, which is what says where the mistake is.
+    const cause = await context.req.json().then(
+      () => error.message,
+      (reason: Error) => reason.message,
+    );
+    return new Problem("malformed", `The body cannot be read as JSON: ${cause}`);
+  }
+  logFailure(error);
+  return new Problem("internal", "The request failed on our side. It is safe to send it again.");
+}
+
+/** Drizzle puts a query's bound values, which are users' data, into the error that it wraps around D1's. */
+export function logFailure(error: Error): void {
+  console.error(error.cause instanceof Error ? error.cause : error);
+}

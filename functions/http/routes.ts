@@ -1,0 +1,53 @@
+// The pieces that route definitions are made of. One schema gives a request its validation, its
+// type and its OpenAPI entry.
+import { OpenAPIHono, z } from "@hono/zod-openapi";
+import { LIMITS } from "../../lib/limits.ts";
+import { idSchema } from "../../lib/model/fields.ts";
+import { describeIssues } from "../../lib/model/issues.ts";
+import type { Env } from "./env.ts";
+import { PROBLEM_TYPE, problemSchema } from "./problems.ts";
+
+export const MODEL = "/v1/models/{model}";
+export const USER = `${MODEL}/users/{user}`;
+
+export const modelParams = z.object({ model: idSchema });
+export const userParams = modelParams.extend({ user: idSchema });
+export const answerParams = userParams.extend({ id: idSchema });
+
+export function createRouter(): OpenAPIHono<Env> {
+  return new OpenAPIHono<Env>({
+    defaultHook: (result) => {
+      if (!result.success)
+        throw describeIssues(result.error.issues, "data" in result ? result.data : undefined);
+    },
+  });
+}
+
+export function json<T extends z.ZodType>(schema: T) {
+  return { "application/json": { schema } };
+}
+
+export const problems = {
+  default: { description: "A problem.", content: { [PROBLEM_TYPE]: { schema: problemSchema } } },
+};
+
+export function replies<T extends z.ZodType>(description: string, schema: T) {
+  return { 200: { description, content: json(schema) }, ...problems };
+}
+
+export const deleted = { 204: { description: "Deleted." }, ...problems };
+
+const DEFAULT_PAGE = 100;
+
+export const pageQuery = z.object({
+  limit: z.coerce.number().int().min(1).max(LIMITS.page).default(DEFAULT_PAGE),
+  cursor: z.string().optional().describe("The `next` of the page before."),
+});
+
+export const nextSchema = z.string().nullable().describe("The next page's `cursor`, or null.");
+
+export const timeSchema = z.iso.datetime();
+
+export function toTime(milliseconds: number): string {
+  return new Date(milliseconds).toISOString();
+}

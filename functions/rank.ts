@@ -1,0 +1,56 @@
+import { z } from "@hono/zod-openapi";
+import { rank as rankCatalog } from "../lib/rank/rank.ts";
+import { withScope } from "../lib/store/scope.ts";
+import { readSnapshot } from "../lib/store/snapshot.ts";
+import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
+import { access } from "./http/access.ts";
+import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
+import { solveUser } from "./state.ts";
+
+const requestSchema = z.strictObject({
+  items: candidatesSchema,
+  limit: z.int().min(1).optional().describe("Without it, every candidate is returned."),
+  explain: z.boolean().optional(),
+});
+
+const sharesSchema = z.record(z.string(), z.number()).optional();
+
+const rankingSchema = z
+  .object({
+    items: z.array(
+      z.object({
+        id: z.string().nullable(),
+        index: z.int().optional().describe("Its place in the request's `items`."),
+        score: z.number().describe("The sum of weight times value. Higher is better."),
+        meta: z.unknown().optional(),
+        explain: sharesSchema.describe("Each attribute's share of the score."),
+        missing: z.array(z.string()).optional().describe("Attributes that it has no value for."),
+      }),
+    ),
+    average: sharesSchema.describe("With `explain`: the mean shares over all the candidates."),
+    unknown: unknownSchema,
+  })
+  .meta({ id: "Ranking" });
+
+export const rank = createRouter();
+
+rank.openapi(
+  {
+    ...access.user,
+    method: "post",
+    path: `${USER}/rank`,
+    operationId: "rank",
+    request: { params: userParams, body: { content: json(requestSchema) } },
+    responses: replies("The candidates, best first.", rankingSchema),
+  },
+  (context) =>
+    withScope(context.var.user, async (scope) => {
+      const { items, limit, explain } = context.req.valid("json");
+      const { fit } = solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
+      const { catalog, indexes, unknown } = await loadCandidates(scope, items);
+      return context.json(
+        { ...rankCatalog(catalog, fit.weights, { limit, explain, indexes }), unknown },
+        200,
+      );
+    }),
+);

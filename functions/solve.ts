@@ -1,0 +1,39 @@
+import { z } from "@hono/zod-openapi";
+import { reviewAnswers } from "../lib/learn/review.ts";
+import { withScope } from "../lib/store/scope.ts";
+import { readSnapshot } from "../lib/store/snapshot.ts";
+import { access } from "./http/access.ts";
+import { createRouter, replies, USER, userParams } from "./http/routes.ts";
+import { presentState, solveUser, stateSchema } from "./state.ts";
+
+const solutionSchema = stateSchema
+  .extend({
+    margin: z.number().nullable().describe("The least score by which a preferred option leads."),
+    contradicted: z
+      .array(z.string())
+      .describe("The ids of the answers that the weights go against."),
+    verified: z
+      .boolean()
+      .describe("False if the solver's result failed its check and an estimate stands in."),
+  })
+  .meta({ id: "Solution" });
+
+export const solve = createRouter();
+
+solve.openapi(
+  {
+    ...access.user,
+    method: "post",
+    path: `${USER}/solve`,
+    operationId: "solve",
+    request: { params: userParams },
+    responses: replies("The state, solved from the log without the cache.", solutionSchema),
+  },
+  (context) =>
+    withScope(context.var.user, async (scope) => {
+      const snapshot = await readSnapshot(scope, "always");
+      const user = solveUser(context, scope, { ...snapshot, fit: undefined });
+      const review = reviewAnswers(scope.stored.model, user.fit.weights, user.constraints);
+      return context.json({ ...presentState(user), ...review, verified: user.fit.verified }, 200);
+    }),
+);

@@ -1,0 +1,29 @@
+import { etag } from "hono/etag";
+import { withScope } from "../lib/store/scope.ts";
+import { readSnapshot } from "../lib/store/snapshot.ts";
+import { access } from "./http/access.ts";
+import { createRouter, replies, USER, userParams } from "./http/routes.ts";
+import { presentState, solveUser, stateSchema } from "./state.ts";
+
+export const weights = createRouter();
+
+weights.openapi(
+  {
+    ...access.user,
+    middleware: [...access.user.middleware, etag()],
+    method: "get",
+    path: `${USER}/weights`,
+    operationId: "readWeights",
+    request: { params: userParams },
+    responses: {
+      ...replies("The user's state, with an ETag.", stateSchema),
+      304: { description: "The ETag in If-None-Match is still current." },
+    },
+  },
+  (context) =>
+    withScope(context.var.user, async (scope) => {
+      const user = solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
+      const headers = { ETag: `"${user.tag}"`, "Cache-Control": "private, no-cache" };
+      return context.json(presentState(user), 200, headers);
+    }),
+);

@@ -1,0 +1,27 @@
+import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
+import { defineConfig } from "vitest/config";
+
+const bindings = {
+  ADMIN_KEY: "an-admin-key-for-the-tests-alone",
+  MIGRATIONS: await readD1Migrations("migrations"),
+};
+
+export default defineConfig({
+  test: {
+    testTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: "node", include: ["test/*.test.ts", "test/lib/*.test.ts"] } },
+      {
+        extends: true,
+        plugins: [
+          cloudflareTest({ wrangler: { configPath: "wrangler.toml" }, miniflare: { bindings } }),
+        ],
+        test: {
+          name: "workerd",
+          include: ["test/api/*.test.ts"],
+          setupFiles: ["test/api/migrate.ts"],
+        },
+      },
+    ],
+  },
+});
