@@ -11,6 +11,7 @@ const [major, minor] = process.versions.node.split(".").map(Number);
 const isRecentNode = major > 23 || (major === 22 && minor >= 19);
 const ownNode = join(root, ".node");
 const isWindows = process.platform === "win32";
+const ORPHAN_CHECK_MILLISECONDS = 200;
 
 /** Keeps wrangler and miniflare from calling outside hosts, and drops their per-request tracing. */
 const LOCAL_ONLY = {
@@ -67,5 +68,8 @@ const task = spawn(command, parameters, options);
 for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
   process.on(signal, () => task.kill(signal));
 }
+// A signal to npm ends only the shell that it started, which would leave a server running.
+const parent = process.ppid;
+setInterval(() => process.ppid === parent || task.kill(), ORPHAN_CHECK_MILLISECONDS);
 task.on("error", (error) => fail(error.message));
 task.on("exit", (code) => process.exit(code ?? 1));

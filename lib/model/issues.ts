@@ -64,6 +64,16 @@ export function describeIssues(
       return refuse(mismatch(typeName(issue), value));
     case "invalid_value":
       return refuse(mismatch(`one of ${quoteList(issue.values)}`, value));
+    case "too_small":
+    case "too_big": {
+      const bound =
+        issue.code === "too_small" ? `at least ${issue.minimum}` : `at most ${issue.maximum}`;
+      if (typeof value === "number") return refuse(mismatch(bound, value));
+      const { length } = value as string | unknown[];
+      return refuse(
+        `has ${length} ${Array.isArray(value) ? "entries" : "characters"}; send ${bound}`,
+      );
+    }
     default:
       return refuse(issue.message);
   }

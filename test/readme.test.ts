@@ -1,0 +1,89 @@
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+
+const LOCAL_STATE = [".git", ".node", ".wrangler", ".dev.vars", "node_modules"];
+const WAIT = { timeout: 60_000, interval: 100 };
+
+const folder = mkdtempSync(join(tmpdir(), "rather-"));
+const options = { cwd: folder, env: { ...process.env } };
+let server = null;
+
+async function freePort() {
+  const listener = createServer().listen(0, "127.0.0.1");
+  await once(listener, "listening");
+  const { port } = listener.address();
+  await once(listener.close(), "close");
+  return port;
+}
+
+/** Gives the request that `npm start` prints. */
+function start() {
+  server = spawn("npm", ["start"], options);
+  let output = "";
+  for (const stream of [server.stdout, server.stderr])
+    stream.on("data", (text) => (output += text));
+  return vi.waitFor(() => {
+    expect(output).toMatch(/Bearer \S+"/);
+    return /curl [^"]+"[^"]+"/.exec(output)[0];
+  }, WAIT);
+}
+
+/** The pipes close only when every process that `npm start` began has gone. */
+async function stop() {
+  server.kill();
+  await once(server, "close");
+}
+
+async function shell(script) {
+  const { stdout } = await promisify(execFile)("sh", ["-e", "-c", script], options);
+  return stdout
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+}
+
+beforeAll(async () => {
+  for (const name of readdirSync(".").filter((each) => !LOCAL_STATE.includes(each))) {
+    cpSync(name, join(folder, name), { recursive: true });
+  }
+  symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
+  options.env.PORT = String(await freePort());
+});
+
+afterAll(async () => {
+  await stop();
+  rmSync(folder, { recursive: true });
+}, WAIT.timeout);
+
+it("follows the README in a fresh copy, and keeps its keys and data across a restart", async () => {
+  const request = await start();
+  const [{ question }] = await shell(request);
+  expect(question.options).toHaveLength(2);
+
+  const section = readFileSync("README.md", "utf8")
+    .split("\n## ")
+    .find((each) => each.startsWith("Walk-through"));
+  const blocks = [...section.matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block);
+  const ranked = { id: expect.any(String), explain: { price: expect.any(Number) } };
+  expect(await shell(blocks.join(""))).toMatchObject([
+    { question },
+    { answers: 1, question: { differences: expect.any(Array) } },
+    { items: [ranked, ranked, ranked] },
+    { answers: 0, question },
+    { id: "routes" },
+    { created: 2 },
+    { answers: 1 },
+    { items: [{ id: "riverside" }, { id: "express" }] },
+  ]);
+
+  await stop();
+  expect(await start()).toBe(request);
+  const [, user] = await shell(`${blocks[0]}api GET models/phones/users/me`);
+  expect(user.version).toBe(2);
+});
