@@ -27,3 +27,7 @@ export function printTable(
   const lines = [header, header.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`);
   console.log(`\n${title}\n\n${lines.join("\n")}`);
 }
+
+export function percent(share: number): string {
+  return `${Math.round(100 * share)}%`;
+}

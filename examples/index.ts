@@ -1,5 +1,7 @@
 import type { ModelDefinition } from "../lib/model/definition.ts";
 import type { Item } from "../lib/model/items.ts";
+import { content } from "./content.ts";
+import { notifications } from "./notifications.ts";
 import { phones } from "./phones.ts";
 
 export interface Example {
@@ -8,4 +10,4 @@ export interface Example {
 }
 
 /** `npm start` loads each of these as a model, under its key. */
-export const EXAMPLES: Record<string, Example> = { phones };
+export const EXAMPLES: Record<string, Example> = { phones, notifications, content };

@@ -21,11 +21,11 @@ import {
 import { loadCatalog, type Scope, withScope } from "../lib/store/scope.ts";
 import { access, hash } from "./http/access.ts";
 import { answerParams, createRouter, json, replies, USER, userParams } from "./http/routes.ts";
-import { askingSchema, askUser, questionSchema } from "./question.ts";
+import { askingQuery, askUser, questionSchema } from "./question.ts";
 import { presentState, solveUser, stateSchema } from "./state.ts";
 
 const bodySchema = z.union([answerSchema, listOf(answerSchema, 0, LIMITS.answersPerRequest)]);
-const stepSchema = stateSchema.extend({ question: questionSchema }).meta({ id: "Step" });
+const stepSchema = stateSchema.extend({ question: questionSchema.nullable() }).meta({ id: "Step" });
 
 interface Sent {
   readonly input: AnswerInput & { id: string };
@@ -80,7 +80,7 @@ ingest.openapi(
     operationId: "answer",
     request: {
       params: userParams,
-      query: askingSchema,
+      query: askingQuery,
       body: { required: true, content: json(bodySchema) },
     },
     responses: replies(
@@ -93,12 +93,13 @@ ingest.openapi(
     return withScope(context.var.user, async (scope) => {
       const catalog = await loadCatalog(scope);
       const answers = await resolveNew(scope, catalog, submission);
-      const user = solveUser(
+      const user = await solveUser(
         context,
         scope,
         await appendAnswers(scope, answers, submission.fingerprints),
       );
-      const question = askUser(user, catalog, context.req.valid("query"));
+      const asking = { ...context.req.valid("query"), context: answers.at(-1)?.context };
+      const [question = null] = askUser(user, catalog, asking);
       return context.json({ ...presentState(user), ids: submission.ids, question }, 200);
     });
   },
@@ -110,17 +111,17 @@ ingest.openapi(
     method: "delete",
     path: `${USER}/answers/{id}`,
     operationId: "undo",
-    request: { params: answerParams, query: askingSchema },
+    request: { params: answerParams, query: askingQuery },
     responses: replies("The state without the answer, and the next question.", stepSchema),
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const user = solveUser(
+      const user = await solveUser(
         context,
         scope,
         await undoAnswer(scope, context.req.valid("param").id),
       );
-      const question = askUser(user, await loadCatalog(scope), context.req.valid("query"));
+      const [question = null] = askUser(user, await loadCatalog(scope), context.req.valid("query"));
       return context.json({ ...presentState(user), question }, 200);
     }),
 );

@@ -1,34 +1,62 @@
 import { z } from "@hono/zod-openapi";
-import { nextQuestion, type Question, STRATEGY_NAMES } from "../lib/ask/question.ts";
+import { progressOf, questionsHaveEnded } from "../lib/ask/progress.ts";
+import { nextQuestions, type Question, STRATEGY_NAMES } from "../lib/ask/question.ts";
+import { LIMITS } from "../lib/limits.ts";
 import { seededRandom } from "../lib/math/random.ts";
 import type { Catalog } from "../lib/model/catalog.ts";
+import { checkContext, contextSchema } from "../lib/model/context.ts";
 import { inlineOptionSchema } from "../lib/model/items.ts";
+import { confidenceOf } from "../lib/rank/confidence.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
-import { type SolvedUser, solveUser } from "./state.ts";
+import { progressSchema, type SolvedUser, solveUser } from "./state.ts";
 
 export const questionSchema = z
   .object({
     options: z.array(inlineOptionSchema),
     differences: z.array(z.string()).describe("The attributes that the options differ in."),
+    context: contextSchema,
   })
-  .meta({ id: "Question" })
-  .nullable();
+  .meta({ id: "Question" });
 
-export const askingSchema = z.object({ strategy: z.enum(STRATEGY_NAMES).optional() });
+const strategy = z.enum(STRATEGY_NAMES).optional().describe("`information` by default.");
+const size = z.int().min(2).max(LIMITS.questionSize).optional().describe("Options in a question.");
+
+/** For the routes whose reply carries the next question. */
+export const askingQuery = z.object({ strategy, size: z.coerce.number().optional().pipe(size) });
+
+const requestSchema = z.strictObject({
+  strategy,
+  size,
+  count: z
+    .int()
+    .min(1)
+    .max(LIMITS.questionsPerRequest)
+    .optional()
+    .describe("Adds `questions`, a varied batch."),
+  items: candidatesSchema,
+  context: contextSchema,
+});
+
+const replySchema = progressSchema.extend({
+  question: questionSchema.nullable(),
+  questions: z.array(questionSchema).optional(),
+  unknown: unknownSchema,
+});
 
 /** Seeded by the answers that stand, so that a reload or an undo brings the same question back. */
 export function askUser(
   user: SolvedUser,
   catalog: Catalog,
-  asking: z.infer<typeof askingSchema>,
-): Question | null {
+  asking: Omit<z.infer<typeof requestSchema>, "items">,
+): Question[] {
   const { scope, answerCount, history, constraints, fit } = user;
+  if (questionsHaveEnded(history, answerCount)) return [];
   const random = seededRandom(`${scope.userId}/${answerCount}`);
-  return nextQuestion(catalog, { ...asking, history, constraints, weights: fit.weights }, random);
+  return nextQuestions(catalog, { ...asking, ...fit, history, constraints }, random);
 }
 
 export const question = createRouter();
@@ -41,18 +69,30 @@ question.openapi(
     operationId: "askQuestion",
     request: {
       params: userParams,
-      body: { content: json(askingSchema.extend({ items: candidatesSchema }).strict()) },
+      body: { content: json(requestSchema) },
     },
-    responses: replies(
-      "The next question, or null if none is left.",
-      z.object({ question: questionSchema, unknown: unknownSchema }),
-    ),
+    responses: replies("The next question, or null if none is left.", replySchema),
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
       const { items, ...asking } = context.req.valid("json");
-      const user = solveUser(context, scope, await readSnapshot(scope, "always"));
+      const user = await solveUser(context, scope, await readSnapshot(scope, "always"));
       const { catalog, unknown } = await loadCandidates(scope, items);
-      return context.json({ question: askUser(user, catalog, asking), unknown }, 200);
+      if (asking.context) checkContext(user.model.contexts, asking.context, ["context"]);
+      const questions = askUser(user, catalog, asking);
+      const [first = null] = questions;
+      let { progress } = user;
+      if (items || asking.context)
+        progress = progressOf(
+          user.model,
+          user.history,
+          confidenceOf(catalog, user.fit, asking.context),
+        );
+      if (!first && !progress.done)
+        progress = { ...progress, done: true, doneBecause: "nothing-left" };
+      return context.json(
+        { question: first, questions: asking.count ? questions : undefined, ...progress, unknown },
+        200,
+      );
     }),
 );

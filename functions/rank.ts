@@ -1,16 +1,19 @@
 import { z } from "@hono/zod-openapi";
+import { contextSchema } from "../lib/model/context.ts";
 import { rank as rankCatalog } from "../lib/rank/rank.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
-import { solveUser } from "./state.ts";
+import { solveUser, thresholdSchema } from "./state.ts";
 
 const requestSchema = z.strictObject({
   items: candidatesSchema,
   limit: z.int().min(1).optional().describe("Without it, every candidate is returned."),
   explain: z.boolean().optional(),
+  context: contextSchema,
+  noneOffered: z.boolean().optional().describe("Lets the user pick nothing, in the probabilities."),
 });
 
 const sharesSchema = z.record(z.string(), z.number()).optional();
@@ -22,12 +25,15 @@ const rankingSchema = z
         id: z.string().nullable(),
         index: z.int().optional().describe("Its place in the request's `items`."),
         score: z.number().describe("The sum of weight times value. Higher is better."),
+        probability: z.number().describe("That the user would pick it out of all the candidates."),
         meta: z.unknown().optional(),
         explain: sharesSchema.describe("Each attribute's share of the score."),
         missing: z.array(z.string()).optional().describe("Attributes that it has no value for."),
       }),
     ),
     average: sharesSchema.describe("With `explain`: the mean shares over all the candidates."),
+    threshold: thresholdSchema,
+    none: z.number().optional().describe("With `noneOffered`: the probability of picking nothing."),
     unknown: unknownSchema,
   })
   .meta({ id: "Ranking" });
@@ -45,12 +51,9 @@ rank.openapi(
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const { items, limit, explain } = context.req.valid("json");
-      const { fit } = solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
+      const { items, ...options } = context.req.valid("json");
+      const { fit } = await solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
       const { catalog, indexes, unknown } = await loadCandidates(scope, items);
-      return context.json(
-        { ...rankCatalog(catalog, fit.weights, { limit, explain, indexes }), unknown },
-        200,
-      );
+      return context.json({ ...rankCatalog(catalog, fit, { ...options, indexes }), unknown }, 200);
     }),
 );

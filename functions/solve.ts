@@ -32,8 +32,8 @@ solve.openapi(
   (context) =>
     withScope(context.var.user, async (scope) => {
       const snapshot = await readSnapshot(scope, "always");
-      const user = solveUser(context, scope, { ...snapshot, fit: undefined });
-      const review = reviewAnswers(scope.stored.model, user.fit.weights, user.constraints);
+      const user = await solveUser(context, scope, { ...snapshot, solved: undefined });
+      const review = reviewAnswers(user.model, user.fit.weights, user.constraints);
       return context.json({ ...presentState(user), ...review, verified: user.fit.verified }, 200);
     }),
 );

@@ -1,48 +1,82 @@
 // What every stage under a user shares: their fit, and the state that reports it.
 import { z } from "@hono/zod-openapi";
-import type { Fit } from "../lib/learn/max-margin/learner.ts";
+import { DONE_REASONS, progressOf } from "../lib/ask/progress.ts";
 import { historyConstraints, solve } from "../lib/learn/solve.ts";
 import type { Constraint } from "../lib/model/constraints.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
-import { describeWeights } from "../lib/model/weights.ts";
-import type { Scope } from "../lib/store/scope.ts";
-import { cacheFit, type Snapshot } from "../lib/store/snapshot.ts";
+import { describeWeights, thresholdOf } from "../lib/model/weights.ts";
+import { confidenceOf } from "../lib/rank/confidence.ts";
+import { loadCatalog, type Scope } from "../lib/store/scope.ts";
+import { cacheSolved, type Snapshot } from "../lib/store/snapshot.ts";
+import type { Solved } from "../lib/store/solved.ts";
 import type { AppContext } from "./http/env.ts";
 import { logFailure } from "./http/problems.ts";
 
-export const stateSchema = z
-  .object({
+export const progressSchema = z.object({
+  confidence: z
+    .number()
+    .describe("The expected share of the attainable gain that the top item captures."),
+  done: z.boolean().describe("Advice to stop asking."),
+  doneBecause: z.enum(DONE_REASONS).optional(),
+});
+
+export const importanceSchema = z
+  .record(z.string(), z.number())
+  .describe("Each attribute's share of what matters.");
+
+export const thresholdSchema = z
+  .number()
+  .optional()
+  .describe("The score below which the user would pick nothing.");
+
+export const stateSchema = progressSchema
+  .extend({
     version: z.int().describe("Raised by every answer and every undo."),
     answers: z.int().describe("How many answers stand."),
     weights: weightsSchema,
-    importance: z
-      .record(z.string(), z.number())
-      .describe("Each attribute's share of what matters."),
+    importance: importanceSchema,
+    threshold: thresholdSchema,
   })
   .meta({ id: "State" });
 
-export interface SolvedUser extends Snapshot {
+export interface SolvedUser extends Snapshot, Solved {
   readonly scope: Scope;
-  readonly fit: Fit;
   /** Those of the snapshot's history. */
   readonly constraints: readonly Constraint[];
 }
 
-/** Takes the cached fit, or solves and caches after the reply. Losing that write costs only a solve. */
-export function solveUser(context: AppContext, scope: Scope, snapshot: Snapshot): SolvedUser {
-  const { model } = scope.stored;
-  const constraints = historyConstraints(model, snapshot.history);
-  const fit = snapshot.fit ?? solve(model, constraints);
-  if (!snapshot.fit)
-    context.executionCtx.waitUntil(cacheFit(scope, snapshot, fit).catch(logFailure));
-  return { ...snapshot, scope, fit, constraints };
+/** Takes what is cached, or solves and caches after the reply. Losing that write costs only a solve. */
+export async function solveUser(
+  context: AppContext,
+  scope: Scope,
+  snapshot: Snapshot,
+): Promise<SolvedUser> {
+  const { model, history } = snapshot;
+  const constraints = historyConstraints(model, history);
+  let { solved } = snapshot;
+  if (!solved) {
+    const fit = solve(model, constraints);
+    solved = {
+      fit,
+      progress: progressOf(model, history, confidenceOf(await loadCatalog(scope), fit)),
+    };
+    context.executionCtx.waitUntil(cacheSolved(scope, snapshot, solved).catch(logFailure));
+  }
+  return { ...snapshot, ...solved, scope, constraints };
 }
 
 export function presentState({
-  scope,
+  model,
   version,
   answerCount,
   fit,
+  progress,
 }: SolvedUser): z.infer<typeof stateSchema> {
-  return { version, answers: answerCount, ...describeWeights(scope.stored.model, fit.weights) };
+  return {
+    version,
+    answers: answerCount,
+    ...progress,
+    ...describeWeights(model, fit.weights),
+    threshold: thresholdOf(model, fit),
+  };
 }

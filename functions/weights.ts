@@ -22,7 +22,7 @@ weights.openapi(
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const user = solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
+      const user = await solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
       const headers = { ETag: `"${user.tag}"`, "Cache-Control": "private, no-cache" };
       return context.json(presentState(user), 200, headers);
     }),

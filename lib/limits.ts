@@ -7,6 +7,7 @@ export const LIMITS = {
   idLength: 200,
   nameLength: 100,
   factors: 256,
+  contexts: 16,
   /** Whole numbers are exact in a double up to 9e15, and products with weights stay finite. */
   magnitude: 1e15,
   narrowestRange: 1e-12,
@@ -17,6 +18,8 @@ export const LIMITS = {
   catalogCells: 5_000_000,
   catalogBytes: 16 * MEGABYTE,
   options: 10,
+  questionSize: 5,
+  questionsPerRequest: 25,
   answersPerRequest: 1000,
   /** Learning reads the newest answers that fit these two. Older ones stay stored. */
   historyAnswers: 1000,

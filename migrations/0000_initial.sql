@@ -30,13 +30,23 @@ CREATE TABLE `models` (
 	`uid` text NOT NULL,
 	`definition` text NOT NULL,
 	`revision` text NOT NULL,
-	`catalog_revision` text NOT NULL,
+	`prior_id` text,
+	`checked_at` integer DEFAULT 0 NOT NULL,
 	`item_count` integer NOT NULL,
 	`catalog_bytes` integer NOT NULL,
 	PRIMARY KEY(`project_id`, `id`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
 CREATE UNIQUE INDEX `models_by_uid` ON `models` (`uid`);--> statement-breakpoint
+CREATE TABLE `priors` (
+	`model_uid` text NOT NULL,
+	`id` text NOT NULL,
+	`created_at` integer NOT NULL,
+	`activity` integer NOT NULL,
+	`population` text NOT NULL,
+	PRIMARY KEY(`model_uid`, `id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `projects` (
 	`id` text PRIMARY KEY NOT NULL,
 	`name` text NOT NULL,
@@ -57,7 +67,10 @@ CREATE TABLE `users` (
 	`epoch` text NOT NULL,
 	`version` integer NOT NULL,
 	`answer_count` integer NOT NULL,
+	`prior_id` text,
 	`cache_key` text,
 	`cache` text,
 	PRIMARY KEY(`model_uid`, `id`)
 ) WITHOUT ROWID;
+--> statement-breakpoint
+CREATE INDEX `users_by_epoch` ON `users` (`model_uid`,`epoch`);

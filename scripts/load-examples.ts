@@ -1,7 +1,7 @@
 import { getPlatformProxy } from "wrangler";
 import { EXAMPLES } from "../examples/index.ts";
+import { app } from "../functions/app.ts";
 import type { Bindings } from "../functions/http/env.ts";
-import app from "../functions/index.ts";
 
 /**
  * Puts the examples that it lacks into the example project of the local database, and gives that

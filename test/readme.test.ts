@@ -1,6 +1,14 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
@@ -52,7 +60,11 @@ beforeAll(async () => {
   for (const name of readdirSync(".").filter((each) => !LOCAL_STATE.includes(each))) {
     cpSync(name, join(folder, name), { recursive: true });
   }
-  symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
+  // A link for each package: through one link to the folder, a reinstall would empty the real one.
+  mkdirSync(join(folder, "node_modules"));
+  for (const name of readdirSync("node_modules")) {
+    symlinkSync(resolve("node_modules", name), join(folder, "node_modules", name));
+  }
   options.env.PORT = String(await freePort());
 });
 

@@ -1,7 +1,7 @@
 // The app, beside the platform's floor: bare Hono routes that do the least that D1 allows.
 import { Hono } from "hono";
+import { app } from "../../functions/app.ts";
 import type { Bindings } from "../../functions/http/env.ts";
-import app from "../../functions/index.ts";
 
 const bare = new Hono<{ Bindings: Bindings }>();
 

@@ -60,7 +60,9 @@ export function utility(weights: Weights, values: Values): number {
   for (const name in weights) {
     const weight = weights[name];
     total +=
-      typeof weight === "number" ? weight * Number(values[name]) : weight[String(values[name])];
+      typeof weight === "number"
+        ? weight * Number(values[name])
+        : Number(weight[String(values[name])]);
   }
   return total;
 }
@@ -70,10 +72,10 @@ export function bestIndex(weights: Weights, options: readonly { values: Values }
   return utilities.indexOf(Math.max(...utilities));
 }
 
-/** 0 for picking the best item of a set, and 1 for picking an average one. */
-export function regret(taste: Weights, set: readonly Item[], picked: number): number {
+/** The regret of picking each item of a set: 0 for the best, and 1 for an average one. */
+export function regrets(taste: Weights, set: readonly Item[]): number[] {
   const utilities = set.map(({ values }) => utility(taste, values));
   const best = Math.max(...utilities);
   const mean = utilities.reduce((total, each) => total + each) / set.length;
-  return (best - utilities[picked]) / (best - mean);
+  return utilities.map((each) => (best - each) / (best - mean));
 }

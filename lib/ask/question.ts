@@ -1,89 +1,115 @@
-import type { Random } from "../math/random.ts";
+import { addOuter, multiply } from "../math/matrix.ts";
+import { type Random, shuffle } from "../math/random.ts";
+import { dot } from "../math/vector.ts";
 import type { Answer } from "../model/answers.ts";
 import type { Catalog } from "../model/catalog.ts";
+import { type Context, contextInTurn } from "../model/context.ts";
 import type { InlineOption } from "../model/items.ts";
-import { type Factors, subtract, toFactors } from "../model/values.ts";
+import { type Factors, subtract } from "../model/values.ts";
 import { Scorer } from "../rank/scores.ts";
+import { SHORTLIST, shortlistRows } from "../rank/shortlist.ts";
 import { AskedPairs } from "./asked.ts";
-import { SHORTLIST, shortlistRows } from "./shortlist.ts";
-import type { Knowledge, Merit, Strategy } from "./strategy.ts";
+import { information } from "./information.ts";
+import { outcomeBased } from "./outcome-based.ts";
+import { isOpen, type Permit, pickOptions } from "./pick.ts";
+import type { Knowledge, Strategy } from "./strategy.ts";
 import { weightBased } from "./weight-based.ts";
 
-export const STRATEGY_NAMES = ["weight-based", "random"] as const;
+export const STRATEGY_NAMES = ["information", "weight-based", "outcome-based", "random"] as const;
 export type StrategyName = (typeof STRATEGY_NAMES)[number];
 
 const STRATEGIES: Record<StrategyName, Strategy> = {
+  information,
   "weight-based": weightBased,
-  random: (_, random) => random,
+  "outcome-based": outcomeBased,
+  random: (contests, _, random) => contests.map(() => random),
 };
 
 export interface Question {
   readonly options: InlineOption[];
   /** The attributes that the options differ in. */
   readonly differences: string[];
+  readonly context?: Context;
 }
 
 export interface QuestionRequest extends Knowledge {
   readonly history: readonly Answer[];
   readonly strategy?: StrategyName;
+  /** Options in a question. */
+  readonly size?: number;
+  /** Questions to give. */
+  readonly count?: number;
+  /** Without it, a model's contexts take turns. */
+  readonly context?: Context;
 }
 
-/** A large catalog counts as exhausted once this many shortlists have held nothing to ask. */
-const MOST_SHORTLISTS = 8;
+/** A large catalog, or one with contexts, counts as exhausted after this many fruitless tries. */
+const MOST_TRIES = 8;
 
-/** The pair most worth asking about, or null when no pair is left that could teach anything. */
-export function nextQuestion(
+/** The share of a gap's variance that an answer to an evenly matched pair removes. */
+const ANSWER_WORTH = 0.45;
+
+/** What will be known once a pair has been answered, whichever way. */
+function anticipate(knowledge: Knowledge, difference: Factors): Knowledge {
+  const { belief, constraints } = knowledge;
+  const column = multiply(belief.covariance, difference);
+  const covariance = belief.covariance.slice();
+  addOuter(covariance, column, -ANSWER_WORTH / (dot(column, difference) + 2 * belief.noise ** 2));
+  return {
+    ...knowledge,
+    belief: { ...belief, covariance },
+    constraints: [...constraints, { difference }],
+  };
+}
+
+/** The questions most worth asking. Each allows for those before it, so that a batch is varied. */
+export function nextQuestions(
   catalog: Catalog,
   request: QuestionRequest,
   random: Random,
-): Question | null {
-  if (catalog.size < 2) return null;
-  const merit = STRATEGIES[request.strategy ?? "weight-based"](request, random);
-  const asked = new AskedPairs(catalog.model, request.history);
-  const scores = new Scorer(catalog, request.weights).scores();
-  for (let left = catalog.size > SHORTLIST ? MOST_SHORTLISTS : 1; left > 0; left--) {
-    const pair = bestPair(catalog, shortlistRows(scores, random), merit, asked);
-    // People favour the first option, so the catalog's order must not decide which that is.
-    if (pair) return describeQuestion(catalog, random() < 0.5 ? pair : pair.reverse());
-  }
-  return null;
-}
-
-/** False where the options are alike, or where the stated directions already settle the answer. */
-function isOpen(difference: Factors, directed: readonly boolean[]): boolean {
-  let gains = false;
-  let loses = false;
-  for (let k = 0; k < difference.length; k++) {
-    if (difference[k] === 0) continue;
-    if (!directed[k]) return true;
-    if (difference[k] > 0) gains = true;
-    else loses = true;
-    if (gains && loses) return true;
-  }
-  return false;
-}
-
-function bestPair(
-  catalog: Catalog,
-  rows: readonly number[],
-  merit: Merit,
-  asked: AskedPairs,
-): number[] | undefined {
+): Question[] {
   const { model, ids } = catalog;
-  const factors = rows.map((row) => toFactors(model, catalog.cellsAt(row)));
-  const difference = new Float64Array(model.factorCount);
-  let best: number[] | undefined;
-  let bestMerit = -Infinity;
-  for (let second = 1; second < rows.length; second++) {
-    for (let first = 0; first < second; first++) {
-      const value = merit(subtract(factors[first], factors[second], difference));
-      if (!(value > bestMerit && isOpen(difference, model.directed))) continue;
-      if (asked.has(ids[rows[first]], ids[rows[second]], difference)) continue;
-      best = [rows[first], rows[second]];
-      bestMerit = value;
+  const { strategy = "information", size = 2, count = 1, history, weights } = request;
+  if (catalog.size < 2) return [];
+  const asked = new AskedPairs(model, history, weights);
+  const isFixed = catalog.size <= SHORTLIST && (request.context || model.contexts.length === 0);
+  const questions: Question[] = [];
+  let knowledge: Knowledge = request;
+  for (
+    let turn = history.length, tries = isFixed ? 1 : MOST_TRIES;
+    questions.length < count && tries > 0;
+    turn++
+  ) {
+    const context = request.context ?? contextInTurn(model.contexts, turn);
+    const rows = shortlistRows(new Scorer(catalog, weights, context).scores(), random);
+    const options = catalog.factorsAt(rows, context);
+    const idsOf = (first: number, second: number) => [ids[rows[first]], ids[rows[second]]];
+    const permit: Permit = (_, first, second, difference) =>
+      isOpen(difference, model.directed) && !asked.has(idsOf(first, second), difference, context);
+    const merits = STRATEGIES[strategy]([{ options }], knowledge, random);
+    const picked = pickOptions([{ options }], merits, permit, size)?.options;
+    if (!picked) {
+      tries--;
+      continue;
     }
+    picked.forEach((second, index) => {
+      for (const first of picked.slice(0, index)) {
+        const difference = subtract(options[first], options[second]);
+        asked.add(idsOf(first, second), difference, context);
+        if (first === picked[0] && questions.length + 1 < count)
+          knowledge = anticipate(knowledge, difference);
+      }
+    });
+    // People favour the first option, so the catalog's order must not decide which that is.
+    questions.push({
+      ...describeQuestion(
+        catalog,
+        shuffle(picked, random).map((option) => rows[option]),
+      ),
+      context,
+    });
   }
-  return best;
+  return questions;
 }
 
 function describeQuestion(catalog: Catalog, rows: readonly number[]): Question {

@@ -1,15 +1,28 @@
 import type { Random } from "../math/random.ts";
 import type { Vector } from "../math/vector.ts";
-import type { Constraint } from "../model/constraints.ts";
+import type { Belief } from "../model/prior.ts";
 import type { Factors } from "../model/values.ts";
 
 /** What is known of the user when a question is picked. */
 export interface Knowledge {
   readonly weights: Vector;
-  readonly constraints: readonly Constraint[];
+  readonly belief: Belief;
+  readonly constraints: readonly { readonly difference: Factors }[];
 }
 
-/** How much it is worth to ask about two options that differ in this way. Never negative. */
-export type Merit = (difference: Factors) => number;
+/** Options of which the app will pick one, such as a catalog's shortlist. */
+export interface Contest {
+  readonly options: readonly Factors[];
+  /** The option in use, where that need not be the one with the highest score. */
+  readonly incumbent?: number;
+}
 
-export type Strategy = (knowledge: Knowledge, random: Random) => Merit;
+/** How much it is worth to ask about two options of a contest. */
+export type Merit = (first: number, second: number) => number;
+
+/** Gives a merit for each contest. */
+export type Strategy = (
+  contests: readonly Contest[],
+  knowledge: Knowledge,
+  random: Random,
+) => Merit[];

@@ -10,22 +10,24 @@ const CHANGE_PENALTY = 0.05;
  * ARNAULD's weight-based generator: the pair whose hyperplane lies nearest the present weights,
  * once each dimension is stretched by the number of constraints that already cut it.
  */
-export const weightBased: Strategy = ({ weights, constraints }) => {
+export const weightBased: Strategy = (contests, { weights, constraints }) => {
   const cuts = weights.map(() => 1);
   for (const { difference } of constraints) {
     for (let k = 0; k < cuts.length; k++) if (difference[k] !== 0) cuts[k]++;
   }
   const shrink = cuts.map((count) => 1 / count ** 2);
   const floor = DISTANCE_FLOOR * (sum(weights.map(Math.abs)) / weights.length || 1);
-  return (difference) => {
+  return contests.map(({ options }) => (first, second) => {
+    const [left, right] = [options[first], options[second]];
     let gap = 0;
     let squaredLength = 0;
     let changes = 0;
-    for (let k = 0; k < difference.length; k++) {
-      if (difference[k] !== 0) changes++;
-      gap += weights[k] * difference[k];
-      squaredLength += shrink[k] * difference[k] * difference[k];
+    for (let k = 0; k < left.length; k++) {
+      const difference = left[k] - right[k];
+      if (difference !== 0) changes++;
+      gap += weights[k] * difference;
+      squaredLength += shrink[k] * difference * difference;
     }
     return Math.sqrt(squaredLength) / ((Math.abs(gap) + floor) * (1 + CHANGE_PENALTY * changes));
-  };
+  });
 };

@@ -7,9 +7,9 @@ export function dot(left: Vector, right: Vector): number {
 }
 
 export function largestMagnitude(vector: Vector): number {
-  let largest = 0;
-  for (let k = 0; k < vector.length; k++) largest = Math.max(largest, Math.abs(vector[k]));
-  return largest;
+  let most = 0;
+  for (let k = 0; k < vector.length; k++) most = Math.max(most, Math.abs(vector[k]));
+  return most;
 }
 
 export function sum(values: ArrayLike<number>): number {
@@ -22,4 +22,21 @@ export function sum(values: ArrayLike<number>): number {
 export function compareVectors(left: Vector, right: Vector): number {
   for (let k = 0; k < left.length; k++) if (left[k] !== right[k]) return left[k] - right[k];
   return 0;
+}
+
+/** Adds `scale * vector` to `target`. */
+export function addScaled(target: Vector, vector: Vector, scale: number): void {
+  for (let k = 0; k < vector.length; k++) target[k] += scale * vector[k];
+}
+
+export function meanVector(vectors: readonly Vector[]): Vector {
+  const mean = new Float64Array(vectors[0].length);
+  for (const vector of vectors) addScaled(mean, vector, 1 / vectors.length);
+  return mean;
+}
+
+export function largest(vector: Vector): number {
+  let most = -Infinity;
+  for (let k = 0; k < vector.length; k++) if (vector[k] > most) most = vector[k];
+  return most;
 }

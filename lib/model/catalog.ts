@@ -1,9 +1,10 @@
 import { LIMITS } from "../limits.ts";
-import type { Vector } from "../math/vector.ts";
+import { sum, type Vector } from "../math/vector.ts";
+import type { Context } from "./context.ts";
 import type { ModelDefinition } from "./definition.ts";
 import type { InlineOption } from "./items.ts";
 import type { Model } from "./model.ts";
-import { type Cells, toCells, toValues } from "./values.ts";
+import { type Cells, type Factors, toCells, toFactors, toValues } from "./values.ts";
 
 /** How many items a model with this many attributes can hold. */
 export function itemCapacity({ attributes }: ModelDefinition): number {
@@ -75,6 +76,18 @@ export class Catalog {
       if (Number.isNaN(cell)) missing.push(encodings[column].attribute.name);
     }
     return missing;
+  }
+
+  /** An unknown factor takes the mean of these rows' known ones. */
+  factorsAt(rows: readonly number[], context: Context | undefined): Factors[] {
+    const factors = rows.map((row) => toFactors(this.model, this.cellsAt(row), context));
+    for (let k = 0; k < this.model.factorCount; k++) {
+      if (!factors.some((each) => Number.isNaN(each[k]))) continue;
+      const known = factors.map((each) => each[k]).filter((entry) => !Number.isNaN(entry));
+      const mean = sum(known) / Math.max(known.length, 1);
+      for (const each of factors) if (Number.isNaN(each[k])) each[k] = mean;
+    }
+    return factors;
   }
 
   metaAt(row: number): unknown {

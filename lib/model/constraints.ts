@@ -1,10 +1,11 @@
 import { type Answer, shownOptions } from "./answers.ts";
 import type { Model } from "./model.ts";
-import { type Factors, seenFactors, subtract } from "./values.ts";
+import { type Factors, noneFactors, seenFactors, subtract } from "./values.ts";
 
 /** What an answer says of the weights: `weights · difference` is above zero, or near it. */
 export interface Constraint {
-  readonly kind: "prefer" | "tie";
+  /** A "pick" is a preference that shares its winner with the other constraints of its answer. */
+  readonly kind: "prefer" | "pick" | "tie";
   readonly difference: Factors;
   /** The id of the answer that it came from. */
   readonly answer: string;
@@ -17,10 +18,15 @@ function neighbours(options: readonly Factors[]): Pair[] {
   return options.slice(1).map((option, index) => [options[index], option]);
 }
 
-function comparedPairs(answer: Answer, options: readonly Factors[]): Pair[] {
+function comparedPairs(model: Model, answer: Answer, knowsNone: boolean): Pair[] {
+  const options = shownOptions(answer).map(({ values }) =>
+    seenFactors(model, values, answer.context),
+  );
   switch (answer.type) {
     case "choice": {
-      const chosen = options[answer.chosen];
+      if (answer.chosen === null || (answer.noneOffered ?? knowsNone))
+        options.push(noneFactors(model, answer.context));
+      const chosen = options[answer.chosen ?? options.length - 1];
       return options.filter((option) => option !== chosen).map((option) => [chosen, option]);
     }
     case "ranking":
@@ -34,17 +40,15 @@ function comparedPairs(answer: Answer, options: readonly Factors[]): Pair[] {
   }
 }
 
-/** ARNAULD eq. 3. Options that the model cannot tell apart say nothing about its weights. */
-export function answerConstraints(model: Model, answer: Answer): Constraint[] {
-  const kind = answer.type === "tie" ? "tie" : "prefer";
-  const options = shownOptions(answer).map(({ values }) => seenFactors(model, values));
-  return comparedPairs(answer, options)
-    .map(
-      ([better, worse]): Constraint => ({
-        kind,
-        difference: subtract(better, worse),
-        answer: answer.id,
-      }),
-    )
-    .filter(({ difference }) => difference.some((entry) => entry !== 0));
+/**
+ * ARNAULD eq. 3. Options that the model cannot tell apart say nothing about its weights.
+ * A user who `knowsNone` has picked "none of these" before, so it is taken to have been on offer.
+ */
+export function answerConstraints(model: Model, answer: Answer, knowsNone = false): Constraint[] {
+  const differences = comparedPairs(model, answer, knowsNone)
+    .map(([better, worse]) => subtract(better, worse))
+    .filter((difference) => difference.some((entry) => entry !== 0));
+  const preference = answer.type === "choice" && differences.length > 1 ? "pick" : "prefer";
+  const kind = answer.type === "tie" ? "tie" : preference;
+  return differences.map((difference) => ({ kind, difference, answer: answer.id }));
 }

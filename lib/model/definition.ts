@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
-import { byAttribute, listOf, nameSchema, numberSchema } from "./fields.ts";
+import { byName, listOf, nameSchema, numberSchema } from "./fields.ts";
 
-/** A weight per natural unit; for a category, one for each of its values. */
-export type Weight = number | Record<string, number>;
+/** A weight per natural unit, or one for each value of a category or of a context. */
+export type Weight = number | { readonly [value: string]: Weight };
 export type Weights = Record<string, Weight>;
 
 const shared = {
@@ -12,7 +12,15 @@ const shared = {
     .enum(["higher", "lower"])
     .optional()
     .describe("Which end everyone prefers. Without it, the direction is learned too."),
+  by: nameSchema
+    .optional()
+    .describe("A context. The attribute gets a weight for each of its values."),
 };
+
+const contextSchema = z.strictObject({
+  name: nameSchema,
+  values: listOf(nameSchema, 1, LIMITS.factors),
+});
 
 const rangeSchema = z
   .tuple([numberSchema, numberSchema])
@@ -40,8 +48,8 @@ const attributeSchema = z
   ])
   .meta({ id: "Attribute" });
 
-export const weightsSchema = byAttribute<Weight>(
-  "Per natural unit. A category has an object, with a weight for each of its values.",
+export const weightsSchema = byName<Weight>(
+  "Per natural unit. A category, or an attribute with `by`, has an object keyed by value.",
 );
 
 /** From a prior that a first answer overrules easily to one that a full history barely moves. */
@@ -49,7 +57,13 @@ const SAMPLE_SIZES = { least: 0.01, most: 1e6 };
 
 export const definitionSchema = z.strictObject({
   attributes: listOf(attributeSchema, 1, LIMITS.factors),
-  learner: z.enum(["max-margin"]).default("max-margin"),
+  contexts: listOf(contextSchema, 0, LIMITS.contexts).optional(),
+  learner: z.enum(["max-margin", "bayesian"]).default("max-margin"),
+  autoRefit: z
+    .boolean()
+    .optional()
+    .describe("False keeps the cron from refitting the population prior."),
+  doneAt: z.number().min(0).max(1).optional().describe("The confidence at which a user is done."),
   prior: z
     .strictObject({
       weights: weightsSchema.optional(),
@@ -64,5 +78,6 @@ export const definitionSchema = z.strictObject({
 });
 
 export type Attribute = z.infer<typeof attributeSchema>;
+export type ContextDefinition = z.infer<typeof contextSchema>;
 export type Range = z.infer<typeof rangeSchema>;
 export type ModelDefinition = z.infer<typeof definitionSchema>;

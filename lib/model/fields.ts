@@ -36,15 +36,15 @@ export function listOf<T extends z.ZodType>(element: T, fewest: number, most: nu
 }
 
 /**
- * An object keyed by attribute name, passed on untouched: only the model can judge its entries.
+ * An object keyed by names from the model, passed on untouched: only the model can judge its entries.
  * (`z.record` would copy it, and silently drop a `__proto__` key.)
  */
-export function byAttribute<T>(description: string): z.ZodType<Record<string, T>> {
+export function byName<T>(description: string): z.ZodType<Record<string, T>> {
   return z
     .unknown()
     .refine(
       (input) => typeof input === "object" && input !== null && !Array.isArray(input),
-      "must be an object keyed by attribute name",
+      "must be an object, keyed by name",
     )
     .meta({ type: "object", additionalProperties: true, description }) as z.ZodType<
     Record<string, T>

@@ -1,9 +1,10 @@
 import { LIMITS } from "../limits.ts";
 import type { Vector } from "../math/vector.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
+import type { Context } from "./context.ts";
 import type { Attribute } from "./definition.ts";
-import { type Encoding, writeFactors } from "./encoding.ts";
-import { byAttribute } from "./fields.ts";
+import { addFactors, type Encoding } from "./encoding.ts";
+import { byName } from "./fields.ts";
 import type { Model } from "./model.ts";
 
 export type Value = number | boolean | string;
@@ -13,7 +14,7 @@ export type Values = Record<string, Value>;
 export type Cells = Vector;
 export type Factors = Vector;
 
-export const valuesSchema = byAttribute<Value>("A value for each attribute that has no default.");
+export const valuesSchema = byName<Value>("A value for each attribute that has no default.");
 
 export function findEncoding(
   byName: ReadonlyMap<string, Encoding>,
@@ -72,8 +73,8 @@ export function toCells(model: Model, values: Values): Cells {
 }
 
 /** For values that a user saw. A default set since then was not on the screen. */
-export function seenFactors(model: Model, values: Values): Factors {
-  return toFactors(model, readCells(model, values, false));
+export function seenFactors(model: Model, values: Values, context?: Context): Factors {
+  return toFactors(model, readCells(model, values, false), context);
 }
 
 /** The known values, defaults included. */
@@ -88,10 +89,21 @@ export function toValues(model: Model, cells: Cells): Values {
   return values;
 }
 
-export function toFactors(model: Model, cells: Cells): Factors {
+export function toFactors(model: Model, cells: Cells, context?: Context): Factors {
   const factors = new Float64Array(model.factorCount);
   for (let column = 0; column < cells.length; column++) {
-    writeFactors(model.encodings[column], cells[column], factors);
+    addFactors(model.encodings[column], cells[column], context, factors);
+  }
+  return factors;
+}
+
+/** "None of these" is an option in the middle of every range, plus a factor of its own. */
+export function noneFactors(model: Model, context?: Context): Factors {
+  const factors = new Float64Array(model.factorCount);
+  factors[model.factorCount - 1] = 1;
+  for (const encoding of model.encodings) {
+    const cells = encoding.positions ? [...encoding.positions.values()] : [encoding.middle];
+    for (const cell of cells) addFactors(encoding, cell, context, factors, 1 / cells.length);
   }
   return factors;
 }

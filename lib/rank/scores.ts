@@ -1,5 +1,6 @@
 import type { Vector } from "../math/vector.ts";
 import type { Catalog } from "../model/catalog.ts";
+import type { Context } from "../model/context.ts";
 import { naturalWeights } from "../model/weights.ts";
 
 /** Scores a catalog's rows for one user: the sum, over the attributes, of weight times value. */
@@ -9,8 +10,8 @@ export class Scorer {
   readonly #levels: (readonly number[] | undefined)[];
   #averages: Vector | undefined;
 
-  constructor(catalog: Catalog, weights: Vector) {
-    const natural = naturalWeights(catalog.model, weights);
+  constructor(catalog: Catalog, weights: Vector, context?: Context) {
+    const natural = naturalWeights(catalog.model, weights, context);
     this.#catalog = catalog;
     this.#slopes = Float64Array.from(natural, ([slope]) => slope);
     this.#levels = catalog.model.encodings.map(

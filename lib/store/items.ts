@@ -83,8 +83,7 @@ export async function upsertItems(
     .update(models)
     .set({
       itemCount: sql`iif(item_count <= ${capacity} and catalog_bytes <= ${LIMITS.catalogBytes}, item_count, null)`,
-      catalogRevision: randomTag(),
-      revision: Object.keys(widened).length > 0 ? randomTag() : undefined,
+      revision: randomTag(),
     })
     .where(isModel);
   const results = await db
@@ -139,7 +138,7 @@ export async function deleteItem(db: Database, uid: string, id: string): Promise
     .set({
       itemCount: sql`item_count - 1`,
       catalogBytes: sql`catalog_bytes - ${bytes}`,
-      catalogRevision: randomTag(),
+      revision: randomTag(),
     })
     .where(and(eq(models.uid, uid), exists(bytes)));
   const [deleted] = await transact(

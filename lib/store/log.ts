@@ -35,7 +35,8 @@ function appendChunk(scope: Scope, chunk: SQL, clashes: SQL): Statement[] {
   const count = db
     .insert(users)
     .select(
-      sql`select ${stored.uid}, ${userId}, ${randomTag()}, max(version), count(*), null, null
+      sql`select ${stored.uid}, ${userId}, ${randomTag()}, max(version), count(*),
+        (select prior_id from ${models} where ${eq(models.uid, stored.uid)}), null, null
         from ${answers} where ${isUsersAnswer(scope)} and version > ${version} having count(*) > 0`,
     )
     .onConflictDoUpdate({

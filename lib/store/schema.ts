@@ -1,7 +1,17 @@
 // Every table is WITHOUT ROWID, which halves the rows that D1 bills for an insert. drizzle-kit
 // cannot say so: add it to each CREATE TABLE that it generates (a test checks this). There are no
 // foreign keys, because a migration that rebuilds a table on D1 can fire their cascades.
-import { integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+
+import {
+  index,
+  integer,
+  primaryKey,
+  real,
+  sqliteTable,
+  text,
+  uniqueIndex,
+} from "drizzle-orm/sqlite-core";
+import type { Population } from "../learn/population/population.ts";
 import type { ModelDefinition } from "../model/definition.ts";
 
 export const projects = sqliteTable("projects", {
@@ -24,10 +34,12 @@ export const models = sqliteTable(
     /** Owns the model's rows. A model that is made again under the same id gets a new one. */
     uid: text("uid").notNull(),
     definition: text("definition", { mode: "json" }).$type<ModelDefinition>().notNull(),
-    /** A random tag that changes with anything that the weights depend on. */
+    /** A random tag that changes with the definition, and with any item. */
     revision: text("revision").notNull(),
-    /** A random tag that changes with `revision`, and with any item. */
-    catalogRevision: text("catalog_revision").notNull(),
+    /** The population prior that a new user starts from. */
+    priorId: text("prior_id"),
+    /** When the cron last looked at the population. */
+    checkedAt: integer("checked_at").notNull().default(0),
     itemCount: integer("item_count").notNull(),
     catalogBytes: integer("catalog_bytes").notNull(),
   },
@@ -46,6 +58,20 @@ export const ranges = sqliteTable(
     high: real("high").notNull(),
   },
   (table) => [primaryKey({ columns: [table.modelUid, table.attribute] })],
+);
+
+/** Population priors. A row never changes, because users are pinned to it. */
+export const priors = sqliteTable(
+  "priors",
+  {
+    modelUid: text("model_uid").notNull(),
+    id: text("id").notNull(),
+    createdAt: integer("created_at").notNull(),
+    /** The sampled users' versions, added up, which tells the cron how much has happened since. */
+    activity: integer("activity").notNull(),
+    population: text("population", { mode: "json" }).$type<Population>().notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.modelUid, table.id] })],
 );
 
 export const items = sqliteTable(
@@ -71,10 +97,16 @@ export const users = sqliteTable(
     /** Raised by every answer and every undo. */
     version: integer("version").notNull(),
     answerCount: integer("answer_count").notNull(),
+    /** The model's population prior at the user's first answer. */
+    priorId: text("prior_id"),
     cacheKey: text("cache_key"),
     cache: text("cache"),
   },
-  (table) => [primaryKey({ columns: [table.modelUid, table.id] })],
+  (table) => [
+    primaryKey({ columns: [table.modelUid, table.id] }),
+    // Epochs are random, so the first few in this order are a fair sample of any number of users.
+    index("users_by_epoch").on(table.modelUid, table.epoch),
+  ],
 );
 
 export const answers = sqliteTable(

@@ -2,14 +2,16 @@
 // query checks in passing that the key still works and that the memory is current.
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
+import { withPopulation } from "../learn/population/population.ts";
 import { Catalog } from "../model/catalog.ts";
-import { createModel } from "../model/model.ts";
+import { createModel, type Model } from "../model/model.ts";
 import { toCells } from "../model/values.ts";
 import { Problem } from "../problem.ts";
 import type { Database } from "./database.ts";
 import { selectItems } from "./items.ts";
 import { unknownKey } from "./keys.ts";
 import { noModel, type StoredModel } from "./models.ts";
+import { selectPrior } from "./priors.ts";
 import { selectRanges, toObserved } from "./ranges.ts";
 import { type items, keys, models } from "./schema.ts";
 
@@ -22,6 +24,8 @@ export interface Address {
 }
 
 interface Remembered extends StoredModel {
+  /** The model with its present population prior. */
+  readonly newcomer: Model;
   catalog?: Catalog;
 }
 
@@ -33,8 +37,8 @@ export interface Scope extends Address {
 
 /** Half of a Worker's memory. */
 const MEMORY_BYTES = 64 * 1024 * 1024;
-/** Rough sizes in V8: an attribute's lookup tables, and an item's strings and map entry. */
-const BYTES_PER_FACTOR = 1024;
+/** Rough sizes in V8: a factor's lookup tables and its row in two covariances, and an item's strings and map entry. */
+const BYTES_PER_FACTOR = 4096;
 const BYTES_PER_ITEM = 64;
 /** A page of items takes a few megabytes while it is parsed. */
 const ITEMS_PER_PAGE = 10_000;
@@ -48,7 +52,7 @@ const memory = new LRUCache<string, Remembered>({
     const held = catalog
       ? catalog.cells.byteLength + catalogBytes + BYTES_PER_ITEM * catalog.size
       : 0;
-    return Math.min(MEMORY_BYTES, BYTES_PER_FACTOR * (model.factorCount + 1) + held);
+    return Math.min(MEMORY_BYTES, BYTES_PER_FACTOR * model.factorCount + held);
   },
 });
 
@@ -64,11 +68,9 @@ function opensModel({ keyHash, modelId }: Address): SQL | undefined {
 
 /** A condition on `models` that holds while the scope may still be acted on. */
 export function isCurrent(scope: Scope): SQL | undefined {
-  const { uid, catalogRevision } = scope.stored;
-  return and(
-    opensModel(scope),
-    scope.isFresh ? eq(models.uid, uid) : eq(models.catalogRevision, catalogRevision),
-  );
+  const { uid, revision, priorId } = scope.stored;
+  const isUnchanged = sql`${models.revision} = ${revision} and ${models.priorId} is ${priorId}`;
+  return and(opensModel(scope), scope.isFresh ? eq(models.uid, uid) : isUnchanged);
 }
 
 function addItems(catalog: Catalog, rows: readonly (typeof items.$inferSelect)[]): Catalog {
@@ -83,25 +85,28 @@ async function loadScope(address: Address): Promise<Scope> {
   const known = memory.get(memoryKey(address));
   const which = opensModel(address);
   const smallAndNew = sql`(select uid from ${models} where ${which}
-    and item_count <= ${SMALL_CATALOG} and catalog_revision != ${known?.catalogRevision ?? ""})`;
-  const [[key], [row], observed, itemRows] = await db.batch([
+    and item_count <= ${SMALL_CATALOG} and revision != ${known?.revision ?? ""})`;
+  const [[key], [row], observed, [prior], itemRows] = await db.batch([
     db.select({ projectId: keys.projectId }).from(keys).where(eq(keys.hash, keyHash)),
     db.select().from(models).where(which),
     selectRanges(db, which),
+    selectPrior(db, which),
     selectItems(db, smallAndNew, { limit: SMALL_CATALOG }),
   ]);
   if (!row) {
     memory.delete(memoryKey(address));
     throw key ? noModel(modelId) : unknownKey();
   }
-  if (known?.catalogRevision === row.catalogRevision)
-    return { ...address, stored: known, isFresh: true };
-  const model = createModel(row.definition, toObserved(observed));
+  const kept = known?.revision === row.revision ? known : undefined;
+  if (kept?.priorId === row.priorId) return { ...address, stored: kept, isFresh: true };
+  const model = kept?.model ?? createModel(row.definition, toObserved(observed));
   const isWhole = itemRows.length === row.itemCount;
+  const catalog = isWhole ? addItems(new Catalog(model, row.itemCount), itemRows) : kept?.catalog;
   const stored = {
     ...row,
     model,
-    catalog: isWhole ? addItems(new Catalog(model, row.itemCount), itemRows) : undefined,
+    catalog,
+    newcomer: withPopulation(model, prior?.population ?? null),
   };
   memory.set(memoryKey(address), stored);
   return { ...address, stored, isFresh: true };

@@ -1,11 +1,13 @@
 import { and, desc, eq, gt, isNotNull, lte, type SQL, sql } from "drizzle-orm";
-import type { Fit } from "../learn/max-margin/learner.ts";
+import { withPopulation } from "../learn/population/population.ts";
 import { ALGORITHM_VERSION } from "../learn/solve.ts";
 import { LIMITS } from "../limits.ts";
 import type { Answer } from "../model/answers.ts";
+import type { Model } from "../model/model.ts";
 import { noModel } from "./models.ts";
-import { answers, models, users } from "./schema.ts";
+import { answers, models, priors, users } from "./schema.ts";
 import { isCurrent, type Scope } from "./scope.ts";
+import { decodeSolved, encodeSolved, type Solved } from "./solved.ts";
 
 /** One user at one instant. */
 export interface Snapshot {
@@ -15,16 +17,20 @@ export interface Snapshot {
   readonly answerCount: number;
   /** Changes whenever the weights may. */
   readonly tag: string;
-  /** The cached fit, if it is current. */
-  readonly fit: Fit | undefined;
+  /** The model with the user's own prior. */
+  readonly model: Model;
+  /** From the cache, if that is current. */
+  readonly solved: Solved | undefined;
   /** The standing answers that learning reads, oldest first. */
   readonly history: readonly Answer[];
 }
 
-/** With "if-unsolved", a snapshot that has a fit comes with an empty history. */
+/** With "if-unsolved", a solved snapshot comes without what solving needs: the history and the prior. */
 export type HistoryNeed = "always" | "if-unsolved";
 
-export type UserKey = Pick<Scope, "db" | "stored" | "userId">;
+export interface UserKey extends Pick<Scope, "db" | "userId"> {
+  readonly stored: { readonly uid: string };
+}
 
 export function isUser({ stored, userId }: UserKey): SQL | undefined {
   return and(eq(users.modelUid, stored.uid), eq(users.id, userId));
@@ -43,13 +49,20 @@ function isSolved(scope: Scope): SQL {
   return sql`${users.cacheKey} = ${users.version} || ${keySuffix(scope)}`;
 }
 
-function selectHead(scope: Scope) {
-  const { epoch, version, answerCount } = users;
+function selectHead(scope: Scope, need: HistoryNeed) {
+  const { epoch, version, answerCount, priorId } = users;
   const cache = sql<string | null>`iif(${isSolved(scope)}, ${users.cache}, null)`.as("cache");
+  const isOlderPrior = and(
+    eq(priors.modelUid, users.modelUid),
+    eq(priors.id, users.priorId),
+    sql`${users.priorId} is not ${scope.stored.priorId}`,
+    need === "always" ? undefined : sql`(${isSolved(scope)}) is not 1`,
+  );
   return scope.db
-    .select({ epoch, version, answerCount, cache })
+    .select({ epoch, version, answerCount, priorId, cache, population: priors.population })
     .from(models)
     .leftJoin(users, isUser(scope))
+    .leftJoin(priors, isOlderPrior)
     .where(isCurrent(scope));
 }
 
@@ -81,7 +94,7 @@ function selectHistory(scope: Scope, need: HistoryNeed) {
 
 /** The reads of a snapshot, to put at the end of a batch. */
 export function snapshotReads(scope: Scope, need: HistoryNeed) {
-  return [selectHead(scope), selectHistory(scope, need)] as const;
+  return [selectHead(scope, need), selectHistory(scope, need)] as const;
 }
 
 export function toSnapshot(
@@ -91,13 +104,15 @@ export function toSnapshot(
 ): Snapshot {
   if (!head) throw noModel(scope.modelId);
   const version = head.version ?? 0;
-  const cached = head.cache === null ? undefined : JSON.parse(head.cache);
+  const { model, newcomer, priorId: currentPrior } = scope.stored;
+  const priorId = head.epoch === null ? currentPrior : head.priorId;
   return {
     epoch: head.epoch,
     version,
     answerCount: head.answerCount ?? 0,
-    tag: `${head.epoch ?? "new"}.${version}${keySuffix(scope)}`,
-    fit: cached && { ...cached, weights: Float64Array.from(cached.weights) },
+    tag: `${head.epoch ?? "new"}.${priorId ?? "own"}.${version}${keySuffix(scope)}`,
+    model: priorId === currentPrior ? newcomer : withPopulation(model, head.population),
+    solved: head.cache === null ? undefined : decodeSolved(head.cache),
     history: log.map(({ body }): Answer => JSON.parse(body)).reverse(),
   };
 }
@@ -107,17 +122,17 @@ export async function readSnapshot(scope: Scope, need: HistoryNeed): Promise<Sna
 }
 
 /** Does nothing if the user has moved on or been erased, so a late write does no harm. */
-export async function cacheFit(
+export async function cacheSolved(
   scope: Scope,
   { epoch, version }: Snapshot,
-  fit: Fit,
+  solved: Solved,
 ): Promise<void> {
   if (epoch === null) return;
   await scope.db
     .update(users)
     .set({
       cacheKey: `${version}${keySuffix(scope)}`,
-      cache: JSON.stringify({ ...fit, weights: [...fit.weights] }),
+      cache: encodeSolved(solved),
     })
     .where(and(isUser(scope), eq(users.epoch, epoch), eq(users.version, version)));
 }

@@ -1,6 +1,6 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
-import app from "../../functions/index.ts";
+import { app } from "../../functions/app.ts";
 import { call, choice, createShop, dumpDatabase, expectProblem } from "./service.ts";
 
 const routes = [

@@ -160,11 +160,12 @@ describe("history", () => {
 
   it("survives editing and deleting items", async () => {
     const { ok } = await createShop();
-    await ok("POST", ANSWERS, [choice("b", "a"), choice("c", "d")]);
-    const before = [await ok("POST", "/users/u/solve"), await ok("GET", ANSWERS)];
+    const { weights } = await ok("POST", ANSWERS, [choice("b", "a"), choice("c", "d")]);
+    const history = await ok("GET", ANSWERS);
     await ok("DELETE", "/items/b");
     await ok("POST", "/items", [{ ...ITEMS[2], id: "a" }]);
-    expect([await ok("POST", "/users/u/solve"), await ok("GET", ANSWERS)]).toEqual(before);
+    expect(await ok("POST", "/users/u/solve")).toMatchObject({ answers: 2, weights });
+    expect(await ok("GET", ANSWERS)).toEqual(history);
   });
 
   it("survives removing, retyping and adding attributes", async () => {

@@ -43,6 +43,7 @@ const REFUSALS = {
       "attributes",
     ],
     ["an unknown learner", { attributes: ATTRIBUTES, learner: "magic" }, "learner"],
+    ["a context that is not declared", attribute({ by: "weather" }), "attributes[0].by"],
     ["a preset for no attribute", preset({ colour: 1 }), "prior.weights.colour"],
     ["a preset against its direction", preset({ price: 1 }), "prior.weights.price"],
     [
@@ -106,7 +107,10 @@ const REFUSALS = {
     ["too many", Array(LIMITS.answersPerRequest + 1).fill(choice("a", "b")), undefined],
   ],
   "POST /users/u/answers?strategy=best": [["an unknown strategy", choice("a", "b"), "strategy"]],
-  "POST /users/u/question": [["an unknown strategy", { strategy: "best" }, "strategy"]],
+  "POST /users/u/question": [
+    ["an unknown strategy", { strategy: "best" }, "strategy"],
+    ["six options", { size: 6 }, "size"],
+  ],
   "POST /users/u/rank": [
     ["a limit of zero", { limit: 0 }, "limit"],
     ["a bad value", { items: ["a", { values: { ...good, wifi: "yes" } }] }, "items[1].values.wifi"],

@@ -5,7 +5,7 @@ import {
   drawItems,
   drawTaste,
   makeAttributes,
-  regret,
+  regrets,
 } from "../../bench/simulated/world.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { choice, createShop, ITEMS } from "./service.ts";
@@ -69,11 +69,9 @@ describe("questions", () => {
       let total = 0;
       for (let set = 0; set < 8; set++) {
         const items = drawItems(attributes, 20, random);
-        total += regret(
-          taste,
-          items,
-          (await post(`${user}/rank`, { items, limit: 1 })).items[0].index,
-        );
+        total += regrets(taste, items)[
+          (await post(`${user}/rank`, { items, limit: 1 })).items[0].index
+        ];
       }
       return total / 8;
     };

@@ -12,6 +12,7 @@ describe("rank", () => {
       id,
       meta,
       score: utility(weights, values),
+      probability: expect.any(Number),
     })).sort((x, y) => y.score - x.score);
     expect((await ok("POST", RANK)).items).toEqual(expected);
     expect((await ok("POST", RANK, { limit: 2 })).items).toEqual(expected.slice(0, 2));

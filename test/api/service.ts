@@ -1,7 +1,7 @@
 import { createExecutionContext, waitOnExecutionContext } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect } from "vitest";
-import app from "../../functions/index.ts";
+import { app } from "../../functions/app.ts";
 
 /** Calls the app and waits for its background work. A string body is sent as it is. */
 export async function call(key, method, path, body?, { headers = {}, bindings = {} } = {}) {

@@ -1,27 +1,56 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { utility } from "../../bench/simulated/world.ts";
+import { drawItems, makeAttributes, utility } from "../../bench/simulated/world.ts";
 import { historyConstraints, solve } from "../../lib/learn/solve.ts";
 import { LIMITS } from "../../lib/limits.ts";
+import { seededRandom } from "../../lib/math/random.ts";
 import { createModel } from "../../lib/model/model.ts";
 import { describeWeights } from "../../lib/model/weights.ts";
 import { couldPrefer, shops } from "./arbitrary.ts";
 
 const ranking = (options, id = "x") => ({ id, type: "ranking", options });
 
-describe.each(["max-margin"])("the %s learner", (learner) => {
-  function learn({ definition }, history) {
-    const model = createModel({ ...definition, learner });
-    return describeWeights(model, solve(model, historyConstraints(model, history)).weights).weights;
-  }
+function learnWith(learner, { definition }, history) {
+  const model = createModel({ ...definition, learner });
+  return describeWeights(model, solve(model, historyConstraints(model, history)).weights).weights;
+}
 
-  it("follows a first answer, unless it goes against every stated direction", () => {
-    const property = fc.property(shops(2, 2), ({ model, items: [winner, loser] }) => {
-      fc.pre(couldPrefer(model, winner, loser));
-      const weights = learn(model, [ranking([winner, loser])]);
-      expect(utility(weights, winner.values)).toBeGreaterThan(utility(weights, loser.values));
+function lead(weights, [winner, loser]) {
+  return utility(weights, winner.values) - utility(weights, loser.values);
+}
+
+const openPairs = shops(2, 2).filter(({ model, items }) => couldPrefer(model, ...items));
+
+it("max-margin follows a first answer, unless it goes against every stated direction", () => {
+  const property = fc.property(openPairs, ({ model, items }) => {
+    expect(lead(learnWith("max-margin", model, [ranking(items)]), items)).toBeGreaterThan(0);
+  });
+  fc.assert(property, { seed: 3, numRuns: 1000 });
+});
+
+describe.each(["max-margin", "bayesian"])("the %s learner", (learner) => {
+  const learn = (model, history) => learnWith(learner, model, history);
+
+  it("moves toward an answer that it did not expect", () => {
+    const property = fc.property(openPairs, ({ model, items }) => {
+      const before = lead(learn(model, []), items);
+      fc.pre(before <= 0);
+      expect(lead(learn(model, [ranking(items)]), items)).toBeGreaterThan(before);
     });
-    fc.assert(property, { seed: 3, numRuns: 1000 });
+    fc.assert(property, { seed: 8, numRuns: 300 });
+  });
+
+  it("follows the majority of contradictory answers, and narrows the gap of a tie", () => {
+    const model = { definition: { attributes: makeAttributes(6) } };
+    for (let seed = 0; seed < 50; seed++) {
+      const items = drawItems(model.definition.attributes, 2, seededRandom(String(seed)));
+      const tie = { id: "tie", type: "tie", options: items };
+      expect(Math.abs(lead(learn(model, [tie]), items))).toBeLessThan(
+        Math.abs(lead(learn(model, []), items)),
+      );
+      const history = [ranking(items.toReversed()), ...Array(4).fill(ranking(items))];
+      expect(lead(learn(model, history), items)).toBeGreaterThan(0);
+    }
   });
 
   it("keeps to the stated directions, whatever it is told", () => {

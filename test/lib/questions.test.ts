@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { nextQuestion, STRATEGY_NAMES } from "../../lib/ask/question.ts";
+import { nextQuestions, STRATEGY_NAMES } from "../../lib/ask/question.ts";
 import { historyConstraints, solve } from "../../lib/learn/solve.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { Catalog } from "../../lib/model/catalog.ts";
@@ -11,10 +11,14 @@ import { couldPrefer, shops } from "./arbitrary.ts";
 function ask(model, items, history, strategy) {
   const constraints = historyConstraints(model, history);
   const request = { strategy, history, constraints, ...solve(model, constraints) };
-  return nextQuestion(Catalog.of(model, items), request, seededRandom(String(history.length)));
+  return (
+    nextQuestions(Catalog.of(model, items), request, seededRandom(String(history.length)))[0] ??
+    null
+  );
 }
 
 const plane = createModel({
+  learner: "max-margin",
   attributes: ["x", "y", "z"].map((name) => ({
     name,
     type: "number",
@@ -27,22 +31,24 @@ const idsOf = ({ options }) => options.map(({ id }) => id).sort();
 
 describe.each(STRATEGY_NAMES)("the %s strategy", (strategy) => {
   it.each(["skip", "choice", "tie"])(
-    "asks only open pairs, each once, and ends, when every answer is a %s",
+    "asks only open pairs, and ends, when every answer is a %s",
     (type) => {
       const property = fc.property(shops(0, 7), ({ model, items }) => {
         const isOpen = (left, right) =>
           couldPrefer(model, left, right) && couldPrefer(model, right, left);
         const history = [];
-        const asked = new Set();
+        const asked = [];
         let question = ask(model, items, history, strategy);
         while (question) {
           expect(isOpen(...question.options)).toBe(true);
-          expect(asked).not.toContain(idsOf(question).join());
-          asked.add(idsOf(question).join());
+          const repeats = asked.filter((pair) => pair === idsOf(question).join()).length;
+          // Only a choice can be contradicted, and so come once more.
+          expect(repeats).toBeLessThanOrEqual(type === "choice" ? 1 : 0);
+          asked.push(idsOf(question).join());
           history.push({ id: String(history.length), type, options: question.options, chosen: 0 });
           question = ask(model, items, history, strategy);
         }
-        expect(asked.size > 0).toBe(
+        expect(asked.length > 0).toBe(
           items.some((left) => items.some((right) => isOpen(left, right))),
         );
       });
@@ -53,6 +59,17 @@ describe.each(STRATEGY_NAMES)("the %s strategy", (strategy) => {
   it("does not bring a skipped pair back when its items are edited", () => {
     const history = [{ id: "x", type: "skip", options: [point("a", 1, 0), point("b", 0, 1)] }];
     expect(ask(plane, [point("b", 0, 0.9), point("a", 0.8, 0)], history, strategy)).toBeNull();
+  });
+
+  it("asks a pair again only to settle a contradiction", () => {
+    const items = [point("a", 1, 0), point("b", 0, 1)];
+    const choice = (options) => ({ id: "x", type: "choice", options, chosen: 0 });
+    const against = Array(4).fill(choice([point("c", 0, 0.5), point("d", 0.9, 0)]));
+    expect(ask(plane, items, [choice(items)], strategy)).toBeNull();
+    expect(idsOf(ask(plane, items, [choice(items), ...against], strategy))).toEqual(["a", "b"]);
+    expect(
+      ask(plane, items, [choice(items), ...against, ...against, choice(items)], strategy),
+    ).toBeNull();
   });
 
   it("still asks about two options that a choice passed over", () => {
@@ -78,6 +95,28 @@ describe("the weight-based strategy", () => {
     expect(idsOf(ask(plane, items, [], "weight-based"))).not.toContain("c");
     expect(idsOf(ask(plane, items, history, "weight-based"))).toContain("c");
   });
+});
+
+it("the outcome-based strategy sets the leader against the runner-up", () => {
+  const items = [
+    point("a", 0.3, 0.31),
+    point("b", 1, 0.2),
+    point("c", 0.31, 0.3),
+    point("d", 0, 0.9),
+  ];
+  expect(idsOf(ask(plane, items, [], "outcome-based"))).toEqual(["b", "d"]);
+});
+
+it("the information strategy spreads a batch over what is unknown", () => {
+  const attributes = ["x", "y", "z"].map((name) => ({ name, type: "number", range: [0, 1] }));
+  const model = createModel({ attributes });
+  const items = [0, 1, 0.99, 0.98].flatMap((x) => [point(`x${x}`, x, 0), point(`y${x}`, x, 0.6)]);
+  const request = { count: 2, history: [], constraints: [], ...solve(model, []) };
+  const slopes = nextQuestions(Catalog.of(model, items), request, seededRandom("batch")).map(
+    ({ options: [left, right] }) =>
+      Math.sign((left.values.x - right.values.x) * (left.values.y - right.values.y)),
+  );
+  expect(slopes[0]).not.toBe(slopes[1]);
 });
 
 it("finds the best rows as a stable sort would", () => {

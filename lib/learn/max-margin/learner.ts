@@ -4,16 +4,12 @@ import type { Model } from "../../model/model.ts";
 import { maxMarginProgram } from "./program.ts";
 import { minimizeHinges } from "./working-set.ts";
 
-export interface Fit {
-  /** Per factor. */
-  readonly weights: Vector;
-  readonly verified: boolean;
-}
-
 /** ARNAULD's maximum-margin learner. A factor that no answer touches keeps its prior weight. */
-export function learnMaxMargin(model: Model, constraints: readonly Constraint[]): Fit {
+export function learnMaxMargin(
+  model: Model,
+  constraints: readonly Constraint[],
+): { weights: Vector; verified: boolean } {
   const weights = model.prior.weights.slice();
-  if (constraints.length === 0) return { weights, verified: true };
   const program = maxMarginProgram(model, constraints);
   const { point, verified } = minimizeHinges(program);
   program.factors.forEach((factor, column) => {

@@ -1,0 +1,117 @@
+import type { Fit } from "../learn/solve.ts";
+import { addOuter, multiply } from "../math/matrix.ts";
+import { normalCdf } from "../math/normal.ts";
+import { dot, largest, meanVector, sum, type Vector } from "../math/vector.ts";
+import type { Catalog } from "../model/catalog.ts";
+import type { Context } from "../model/context.ts";
+import type { Belief } from "../model/prior.ts";
+import { type Factors, noneFactors, subtract } from "../model/values.ts";
+import { drawScores } from "./draws.ts";
+import { bestRows } from "./scores.ts";
+import { SHORTLIST } from "./shortlist.ts";
+
+export interface Chances {
+  /** That the user would pick this row out of them all. */
+  readonly of: (row: number) => number;
+  /** That they would pick none, where that is on offer. */
+  readonly none: number | undefined;
+}
+
+/** The logistic curve with this width, in units of the noise, is the closest to a pair's probit. */
+const LOGIT_WIDTH = Math.SQRT2 / 1.702;
+/** Odds this far below the best, as a logarithm, add nothing. */
+const HOPELESS = -30;
+const BINS = 256;
+const BISECTIONS = 30;
+/** In standard deviations. No one of 100,000 items lies further out. */
+const REACH = 6;
+
+/** The belief moved onto the weights that are served, and widened by how far that is. */
+function centred({ weights, belief }: Fit): { belief: Belief; scale: number } {
+  const scale = Math.sqrt(dot(belief.mean, belief.mean) / dot(weights, weights)) || 1;
+  const mean = weights.map((weight) => (weight === 0 ? 0 : weight * scale));
+  const covariance = belief.covariance.slice();
+  addOuter(covariance, subtract(belief.mean, mean), 1);
+  return { belief: { ...belief, mean, covariance }, scale: Number.isFinite(scale) ? scale : 1 };
+}
+
+/** The chance that the user means each option: a softmax for their noise, over draws of their weights. */
+function intendedChances(options: readonly Factors[], belief: Belief): Vector {
+  const sharpness = 1 / (LOGIT_WIDTH * belief.noise);
+  const chances = new Float64Array(options.length);
+  drawScores(options, belief, (odds, share) => {
+    const best = largest(odds);
+    for (let i = 0; i < odds.length; i++) {
+      const behind = (odds[i] - best) * sharpness;
+      odds[i] = behind < HOPELESS ? 0 : Math.exp(behind);
+    }
+    const scale = share / sum(odds);
+    for (let i = 0; i < odds.length; i++) chances[i] += scale * odds[i];
+  });
+  return chances;
+}
+
+/**
+ * Among many items, the winner is the one whose true score passes a level that just one is expected
+ * to pass. Gives the chance of that by score, for true scores that stray by `deviation`.
+ */
+function passingChances(scores: Vector, deviation: number): (score: number) => number {
+  const top = largest(scores);
+  const width = (2 * REACH * deviation) / BINS;
+  const binOf = (score: number): number => Math.min(BINS, Math.floor((top - score) / width));
+  const counts = new Float64Array(BINS + 1);
+  for (const score of scores) counts[binOf(score)]++;
+  let chances = counts;
+  for (let left = BISECTIONS, low = -REACH, high = REACH; left > 0; left--) {
+    const level = (low + high) / 2;
+    chances = counts.map((_, bin) => normalCdf(-level - (bin * width) / deviation));
+    if (dot(chances, counts) > 1) low = level;
+    else high = level;
+  }
+  const total = dot(chances, counts);
+  return (score) => chances[binOf(score)] / total;
+}
+
+function typicalDeviation(options: readonly Factors[], { covariance, noise }: Belief): number {
+  const centre = meanVector(options);
+  const variances = options
+    .map((option) => subtract(option, centre))
+    .map((each) => dot(each, multiply(covariance, each)));
+  return Math.sqrt(Math.max(0, sum(variances)) / options.length + noise * noise);
+}
+
+/** Draws settle it among the leaders. The rest of a large catalog get a closed form. */
+export function pickChances(
+  catalog: Catalog,
+  scores: Vector,
+  fit: Fit,
+  context: Context | undefined,
+  offersNone: boolean,
+): Chances {
+  const { belief, scale } = centred(fit);
+  const leaders = bestRows(scores, SHORTLIST);
+  const options = catalog.factorsAt(leaders, context);
+  const count = scores.length + Number(offersNone);
+  if (count < 2) return { of: () => 1, none: offersNone ? 1 : undefined };
+  const passing =
+    scores.length > SHORTLIST
+      ? passingChances(
+          scores,
+          (typicalDeviation(options, belief) * catalog.model.prior.unit) / scale,
+        )
+      : undefined;
+  const leadersShare = passing ? sum(leaders.map((row) => passing(scores[row]))) : 1;
+  const intended = intendedChances(
+    offersNone ? [...options, noneFactors(catalog.model, context)] : options,
+    belief,
+  );
+  const none = offersNone ? intended[leaders.length] : 0;
+  const byRow = new Map(leaders.map((row, place) => [row, intended[place] * leadersShare]));
+  // A slip lands on any other option.
+  const withSlips = (chance: number): number =>
+    (1 - belief.slipRate) * chance + (belief.slipRate * (1 - chance)) / (count - 1);
+  return {
+    of: (row) => withSlips(byRow.get(row) ?? (1 - none) * (passing?.(scores[row]) ?? 0)),
+    none: offersNone ? withSlips(none) : undefined,
+  };
+}
