@@ -9,6 +9,7 @@ import { population } from "./population.ts";
 import { projects } from "./projects.ts";
 import { question } from "./question.ts";
 import { rank } from "./rank.ts";
+import { sliders } from "./sliders.ts";
 import { solve } from "./solve.ts";
 import { users } from "./users.ts";
 import { weights } from "./weights.ts";
@@ -28,6 +29,7 @@ for (const stage of [
   weights,
   question,
   rank,
+  sliders,
 ]) {
   app.route("/", stage);
 }

@@ -3,7 +3,7 @@ import { LIMITS } from "../lib/limits.ts";
 import { Catalog } from "../lib/model/catalog.ts";
 import { listOf } from "../lib/model/fields.ts";
 import { type Option, optionSchema } from "../lib/model/items.ts";
-import { type Candidates, selectCandidates } from "../lib/model/options.ts";
+import { type Candidates, checkOptions, selectCandidates } from "../lib/model/options.ts";
 import { loadCatalog, type Scope } from "../lib/store/scope.ts";
 
 export const candidatesSchema = listOf(optionSchema, 0, LIMITS.items)
@@ -21,6 +21,7 @@ export async function loadCandidates(
   options: readonly Option[] | undefined,
 ): Promise<Candidates> {
   if (!options) return { catalog: await loadCatalog(scope) };
+  checkOptions(scope.stored.model, options, ["items"]);
   const namesItems = options.some((option) => typeof option === "string");
   return selectCandidates(
     namesItems ? await loadCatalog(scope) : new Catalog(scope.stored.model, 0),

@@ -1,16 +1,12 @@
 import { z } from "@hono/zod-openapi";
 import { nanoid } from "nanoid";
 import { stringify } from "safe-stable-stringify";
+import { resolveAnswers, type Sent } from "../lib/ingest/resolve.ts";
 import { LIMITS } from "../lib/limits.ts";
-import {
-  type Answer,
-  type AnswerInput,
-  answerSchema,
-  resolveAnswer,
-} from "../lib/model/answers.ts";
-import type { Catalog } from "../lib/model/catalog.ts";
+import { type Answer, answerSchema, type SliderInput } from "../lib/model/answers.ts";
 import { listOf } from "../lib/model/fields.ts";
-import { type Path, Problem } from "../lib/problem.ts";
+import { Problem } from "../lib/problem.ts";
+import { rank } from "../lib/rank/rank.ts";
 import {
   appendAnswers,
   type Fingerprints,
@@ -19,18 +15,26 @@ import {
   undoAnswer,
 } from "../lib/store/log.ts";
 import { loadCatalog, type Scope, withScope } from "../lib/store/scope.ts";
+import { readSnapshot } from "../lib/store/snapshot.ts";
+import { loadCandidates } from "./candidates.ts";
 import { access, hash } from "./http/access.ts";
 import { answerParams, createRouter, json, replies, USER, userParams } from "./http/routes.ts";
 import { askingQuery, askUser, questionSchema } from "./question.ts";
-import { presentState, solveUser, stateSchema } from "./state.ts";
+import { rankedSchema } from "./rank.ts";
+import { slidersSchema, viewUser } from "./sliders.ts";
+import { presentState, type SolvedUser, solveUser, stateSchema } from "./state.ts";
 
 const bodySchema = z.union([answerSchema, listOf(answerSchema, 0, LIMITS.answersPerRequest)]);
 const stepSchema = stateSchema.extend({ question: questionSchema.nullable() }).meta({ id: "Step" });
 
-interface Sent {
-  readonly input: AnswerInput & { id: string };
-  readonly path: Path;
-}
+const answeredSchema = stepSchema.extend({
+  ids: z.array(z.string()).describe("The answers' ids, in order."),
+  ...slidersSchema.partial().shape,
+  ranking: z.array(rankedSchema).optional().describe("With the sliders, after a slider move."),
+});
+
+/** Of the whole catalog. A move that lists its items gets them all back. */
+const RANKED_AFTER_MOVE = 100;
 
 interface Submission {
   /** One for each answer in the request, in its order. */
@@ -54,20 +58,35 @@ async function identify(body: z.infer<typeof bodySchema>): Promise<Submission> {
   return { ids: inputs.map(({ id }) => id), sent, fingerprints };
 }
 
-/** A retry must succeed even if its items or attributes have gone since it was first stored. */
-async function resolveNew(
-  scope: Scope,
-  catalog: Catalog,
-  { sent, fingerprints }: Submission,
-): Promise<Answer[]> {
-  const resolve = ({ input, path }: Sent): Answer => resolveAnswer(catalog, input, path);
+/** The answers that the log lacks. A retry must succeed even if its items have gone since. */
+async function resolveNew(scope: Scope, { sent, fingerprints }: Submission): Promise<Answer[]> {
+  const catalog = await loadCatalog(scope);
+  const findNew = async (): Promise<Sent[]> => {
+    const stored = await findStoredIds(scope, fingerprints);
+    return sent.filter(({ input }) => !stored.has(input.id));
+  };
+  if (sent.some(({ input }) => input.type === "slider")) {
+    const [{ model, history }, fresh] = await Promise.all([
+      readSnapshot(scope, "always"),
+      findNew(),
+    ]);
+    return resolveAnswers({ catalog, model, history }, fresh);
+  }
+  const setting = { catalog, model: catalog.model, history: [] };
   try {
-    return sent.map(resolve);
+    return resolveAnswers(setting, sent);
   } catch (error) {
     if (!scope.isFresh || !(error instanceof Problem)) throw error;
-    const stored = await findStoredIds(scope, fingerprints);
-    return sent.filter(({ input }) => !stored.has(input.id)).map(resolve);
+    return resolveAnswers(setting, await findNew());
   }
+}
+
+/** What a drag needs, so that it costs one request. */
+async function presentMove(user: SolvedUser, move: SliderInput) {
+  const { catalog, indexes, unknown } = await loadCandidates(user.scope, move.items);
+  const limit = move.items ? undefined : RANKED_AFTER_MOVE;
+  const ranking = rank(catalog, user.fit, { limit, indexes, context: move.context }).items;
+  return { ...(await viewUser(user, move)), ranking, unknown };
 }
 
 export const ingest = createRouter();
@@ -85,22 +104,27 @@ ingest.openapi(
     },
     responses: replies(
       "All the answers stand. The state, and the next question over the catalog.",
-      stepSchema.extend({ ids: z.array(z.string()).describe("The answers' ids, in order.") }),
+      answeredSchema,
     ),
   },
   async (context) => {
     const submission = await identify(context.req.valid("json"));
     return withScope(context.var.user, async (scope) => {
       const catalog = await loadCatalog(scope);
-      const answers = await resolveNew(scope, catalog, submission);
+      const answers = await resolveNew(scope, submission);
       const user = await solveUser(
         context,
         scope,
         await appendAnswers(scope, answers, submission.fingerprints),
       );
-      const asking = { ...context.req.valid("query"), context: answers.at(-1)?.context };
+      const last = submission.sent.at(-1)?.input;
+      const asking = {
+        ...context.req.valid("query"),
+        context: last && "context" in last ? last.context : undefined,
+      };
+      const moved = last?.type === "slider" ? await presentMove(user, last) : undefined;
       const [question = null] = askUser(user, catalog, asking);
-      return context.json({ ...presentState(user), ids: submission.ids, question }, 200);
+      return context.json({ ...presentState(user), ids: submission.ids, question, ...moved }, 200);
     });
   },
 );

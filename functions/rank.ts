@@ -18,19 +18,21 @@ const requestSchema = z.strictObject({
 
 const sharesSchema = z.record(z.string(), z.number()).optional();
 
+export const rankedSchema = z
+  .object({
+    id: z.string().nullable(),
+    index: z.int().optional().describe("Its place in the request's `items`."),
+    score: z.number().describe("The sum of weight times value. Higher is better."),
+    probability: z.number().describe("That the user would pick it out of all the candidates."),
+    meta: z.unknown().optional(),
+    explain: sharesSchema.describe("Each attribute's share of the score."),
+    missing: z.array(z.string()).optional().describe("Attributes that it has no value for."),
+  })
+  .meta({ id: "RankedItem" });
+
 const rankingSchema = z
   .object({
-    items: z.array(
-      z.object({
-        id: z.string().nullable(),
-        index: z.int().optional().describe("Its place in the request's `items`."),
-        score: z.number().describe("The sum of weight times value. Higher is better."),
-        probability: z.number().describe("That the user would pick it out of all the candidates."),
-        meta: z.unknown().optional(),
-        explain: sharesSchema.describe("Each attribute's share of the score."),
-        missing: z.array(z.string()).optional().describe("Attributes that it has no value for."),
-      }),
-    ),
+    items: z.array(rankedSchema),
     average: sharesSchema.describe("With `explain`: the mean shares over all the candidates."),
     threshold: thresholdSchema,
     none: z.number().optional().describe("With `noneOffered`: the probability of picking nothing."),

@@ -1,7 +1,8 @@
 // What every stage under a user shares: their fit, and the state that reports it.
 import { z } from "@hono/zod-openapi";
 import { DONE_REASONS, progressOf } from "../lib/ask/progress.ts";
-import { historyConstraints, solve } from "../lib/learn/solve.ts";
+import { historyConstraints } from "../lib/learn/solve.ts";
+import { fitUser } from "../lib/learn/user.ts";
 import type { Constraint } from "../lib/model/constraints.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
 import { describeWeights, thresholdOf } from "../lib/model/weights.ts";
@@ -55,7 +56,7 @@ export async function solveUser(
   const constraints = historyConstraints(model, history);
   let { solved } = snapshot;
   if (!solved) {
-    const fit = solve(model, constraints);
+    const fit = fitUser(model, history, constraints);
     solved = {
       fit,
       progress: progressOf(model, history, confidenceOf(await loadCatalog(scope), fit)),

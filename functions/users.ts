@@ -1,5 +1,4 @@
 import { z } from "@hono/zod-openapi";
-import { answerSchema } from "../lib/model/answers.ts";
 import type { UserKey } from "../lib/store/snapshot.ts";
 import {
   eraseUser,
@@ -31,10 +30,12 @@ const userSchema = z
   .meta({ id: "User" });
 
 const loggedSchema = z
-  .union(
-    answerSchema.options.map((option) => option.extend({ id: z.string(), createdAt: timeSchema })),
-  )
-  .meta({ id: "LoggedAnswer", description: "Each option carries the values that the user saw." });
+  .looseObject({ id: z.string(), type: z.string(), createdAt: timeSchema })
+  .meta({
+    id: "LoggedAnswer",
+    description:
+      "The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.",
+  });
 
 function present({ answer, createdAt }: LoggedAnswer): z.infer<typeof loggedSchema> {
   return { ...answer, createdAt: toTime(createdAt) };

@@ -12,7 +12,7 @@ export const LIMITS = {
   magnitude: 1e15,
   narrowestRange: 1e-12,
   metaBytes: 16 * KILOBYTE,
-  metaDepth: 16,
+  depth: 16,
   /** These three keep one catalog within half of a Worker's 128 MB. */
   items: 100_000,
   catalogCells: 5_000_000,
@@ -21,6 +21,7 @@ export const LIMITS = {
   questionSize: 5,
   questionsPerRequest: 25,
   answersPerRequest: 1000,
+  sliderRuns: 25,
   /** Learning reads the newest answers that fit these two. Older ones stay stored. */
   historyAnswers: 1000,
   historyBytes: 8 * MEGABYTE,

@@ -75,7 +75,8 @@ export const access = {
   }),
   /** May admit from memory. The handler's own query then checks the key: see `withScope`. */
   user: rule("projectKey", async (context) => {
-    const { model: modelId, user: userId } = context.req.param();
+    // No user has an empty id, so a route with none reads as one who has said nothing.
+    const { model: modelId, user: userId = "" } = context.req.param();
     const keyHash = await hash(bearerKey(context));
     context.set("user", await openScope({ db: context.var.db, keyHash, modelId, userId }));
   }),

@@ -29,8 +29,8 @@ export function progressOf(model: Model, history: readonly Answer[], confidence:
   });
   if (confidence >= (model.definition.doneAt ?? DEFAULT_DONE_AT)) return stop("confident");
   if (skipsInARow(history) >= SKIPS.done) return stop("skipping");
-  if (history.length >= ENOUGH.answers + ENOUGH.perFactor * model.factorCount)
-    return stop("asked-enough");
+  const asked = history.filter((answer) => "options" in answer).length;
+  if (asked >= ENOUGH.answers + ENOUGH.perFactor * model.factorCount) return stop("asked-enough");
   return { confidence, done: false };
 }
 

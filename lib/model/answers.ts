@@ -1,8 +1,11 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
 import { type Path, Problem, quote } from "../problem.ts";
+import { SLIDER } from "../sliders/coupling.ts";
+import { TRADEOFF_METHODS } from "../sliders/tradeoffs.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Context, checkContext, contextSchema } from "./context.ts";
+import { type Context, contextSchema } from "./context.ts";
+import type { Weights } from "./definition.ts";
 import { idSchema, listOf } from "./fields.ts";
 import { optionSchema } from "./items.ts";
 import { resolveOption, type SeenOption } from "./options.ts";
@@ -41,35 +44,70 @@ export const answerSchema = z
       before: optionSchema,
       after: optionSchema,
     }),
+    z.strictObject({
+      ...shared,
+      type: z.literal("slider"),
+      attribute: z.string(),
+      to: z.number().min(SLIDER.lowest).max(SLIDER.highest),
+      items: listOf(optionSchema, 0, LIMITS.items)
+        .optional()
+        .describe("Those being compared. Without it, the catalog."),
+      method: z.enum(TRADEOFF_METHODS).optional(),
+    }),
+    z.strictObject({ id, type: z.literal("slider-reset") }),
   ])
   .meta({ id: "Answer" });
 
 /** An answer as a client sends it. */
 export type AnswerInput = z.infer<typeof answerSchema>;
 
-/** An answer as the log keeps it. It holds its own values, so the catalog may change freely. */
-export type Answer = { readonly id: string; readonly context?: Context } & (
-  | {
-      readonly type: "choice";
-      readonly options: SeenOption[];
-      readonly chosen: number | null;
-      readonly noneOffered?: boolean;
-    }
-  | { readonly type: "tie" | "skip" | "ranking"; readonly options: SeenOption[] }
-  | { readonly type: "critique"; readonly before: SeenOption; readonly after: SeenOption }
-);
+export type SliderInput = Extract<AnswerInput, { type: "slider" }>;
+type ComparisonInput = Exclude<AnswerInput, { type: "slider" | "slider-reset" }>;
 
-export function shownOptions(answer: Answer): readonly SeenOption[] {
-  return answer.type === "critique" ? [answer.before, answer.after] : answer.options;
+interface Logged {
+  readonly id: string;
+  readonly context?: Context;
 }
 
-/** Checks an answer against the model, and copies in the values of the items that it names. */
-export function resolveAnswer(
+export interface SliderMove extends Logged {
+  readonly type: "slider";
+  readonly attribute: string;
+  readonly to: number;
+  readonly delta: number;
+  /** Where the move left every slider. */
+  readonly positions: Readonly<Record<string, number>>;
+  /** Each slider's weights at position 50, which say what its better end was. */
+  readonly shapes: Weights;
+}
+
+/** An answer as the log keeps it. It holds its own values, so the catalog may change freely. */
+export type Answer =
+  | SliderMove
+  | (Logged &
+      (
+        | {
+            readonly type: "choice";
+            readonly options: SeenOption[];
+            readonly chosen: number | null;
+            readonly noneOffered?: boolean;
+          }
+        | { readonly type: "tie" | "skip" | "ranking"; readonly options: SeenOption[] }
+        | { readonly type: "critique"; readonly before: SeenOption; readonly after: SeenOption }
+        | { readonly type: "slider-reset" }
+      ));
+
+/** Empty for an answer that compares nothing. */
+export function shownOptions(answer: Answer): readonly SeenOption[] {
+  if (answer.type === "critique") return [answer.before, answer.after];
+  return "options" in answer ? answer.options : [];
+}
+
+/** Checks a comparison against the model, and copies in the values of the items that it names. */
+export function resolveComparison(
   catalog: Catalog,
-  input: AnswerInput & { id: string },
-  path: Path = [],
+  input: ComparisonInput & { id: string },
+  path: Path,
 ): Answer {
-  checkContext(catalog.model.contexts, input.context, [...path, "context"]);
   if (input.type === "critique") {
     if (typeof input.after === "string" && input.after === input.before) {
       throw new Problem("invalid", "is the same item as before", [...path, "after"]);

@@ -36,6 +36,8 @@ function comparedPairs(model: Model, answer: Answer, knowsNone: boolean): Pair[]
     case "critique":
       return [[options[1], options[0]]];
     case "skip":
+    case "slider":
+    case "slider-reset":
       return [];
   }
 }

@@ -35,6 +35,12 @@ export function listOf<T extends z.ZodType>(element: T, fewest: number, most: nu
   }, z.array(element).min(fewest).max(most));
 }
 
+/** Anything that recurses, `JSON.stringify` among them, overflows the stack on deep nesting. */
+export function nestsWithin(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return depth > 0 && Object.values(value).every((each) => nestsWithin(each, depth - 1));
+}
+
 /**
  * An object keyed by names from the model, passed on untouched: only the model can judge its entries.
  * (`z.record` would copy it, and silently drop a `__proto__` key.)
@@ -46,6 +52,7 @@ export function byName<T>(description: string): z.ZodType<Record<string, T>> {
       (input) => typeof input === "object" && input !== null && !Array.isArray(input),
       "must be an object, keyed by name",
     )
+    .refine((input) => nestsWithin(input, LIMITS.depth), `must nest at most ${LIMITS.depth} deep`)
     .meta({ type: "object", additionalProperties: true, description }) as z.ZodType<
     Record<string, T>
   >;

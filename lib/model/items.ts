@@ -1,23 +1,22 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
 import { Problem, quote } from "../problem.ts";
-import { idSchema, listOf } from "./fields.ts";
+import { idSchema, listOf, nestsWithin } from "./fields.ts";
 import type { Model } from "./model.ts";
 import { checkValues, valuesSchema } from "./values.ts";
 
-/** JSON has no Infinity, and `JSON.stringify` overflows the stack on deep nesting. */
-function survivesStorage(value: unknown, depth: number): boolean {
+/** A number such as 1e999 is read as Infinity, and would be stored as null. */
+function holdsFinite(value: unknown): boolean {
   if (typeof value === "number") return Number.isFinite(value);
-  if (typeof value !== "object" || value === null) return true;
-  return depth > 0 && Object.values(value).every((each) => survivesStorage(each, depth - 1));
+  return typeof value !== "object" || value === null || Object.values(value).every(holdsFinite);
 }
 
 const utf8 = new TextEncoder();
 
 const metaSchema = z
   .unknown()
-  .refine((meta) => survivesStorage(meta, LIMITS.metaDepth), {
-    error: `must hold only finite numbers, and nest at most ${LIMITS.metaDepth} deep`,
+  .refine((meta) => nestsWithin(meta, LIMITS.depth) && holdsFinite(meta), {
+    error: `must hold only finite numbers, and nest at most ${LIMITS.depth} deep`,
     abort: true,
   })
   .refine(

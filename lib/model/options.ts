@@ -47,14 +47,19 @@ export function resolveOption(catalog: Catalog, option: Option, path: Path): See
   return { id: option, values: toValues(model, catalog.cellsAt(row)) };
 }
 
-/** The options of a request, as a catalog of their own. An id that is listed again counts once. */
-export function selectCandidates(source: Catalog, options: readonly Option[]): Candidates {
-  const capacity = itemCapacity(source.model.definition);
+/** Ids are left for the catalog to judge. */
+export function checkOptions(model: Model, options: readonly Option[], path: Path): void {
+  const capacity = itemCapacity(model.definition);
   if (options.length > capacity) {
-    throw new Problem("invalid", `has ${options.length} entries; send at most ${capacity}`, [
-      "items",
-    ]);
+    throw new Problem("invalid", `has ${options.length} entries; send at most ${capacity}`, path);
   }
+  options.forEach((option, index) => {
+    if (typeof option !== "string") checkInline(model, option, [...path, index]);
+  });
+}
+
+/** Checked options, as a catalog of their own. An id that is listed again counts once. */
+export function selectCandidates(source: Catalog, options: readonly Option[]): Candidates {
   const catalog = new Catalog(source.model, options.length);
   const indexes: number[] = [];
   const unknown = new Set<string>();
@@ -63,10 +68,7 @@ export function selectCandidates(source: Catalog, options: readonly Option[]): C
       const row = source.rowOf(option);
       if (row === undefined) unknown.add(option);
       else if (catalog.rowOf(option) === undefined) catalog.copyRow(source, row);
-    } else {
-      checkInline(source.model, option, ["items", index]);
-      catalog.addOption(option);
-    }
+    } else catalog.addOption(option);
     if (catalog.size > indexes.length) indexes.push(index);
   });
   return { catalog, indexes, unknown: [...unknown] };

@@ -7,8 +7,12 @@ import type { Belief } from "./prior.ts";
 import { noneFactors } from "./values.ts";
 
 /** Per attribute and block: the score per natural unit or, for a category, of each value. */
-export function naturalBlocks(model: Model, weights: Vector): number[][][] {
-  const scaled = weights.map((weight) => weight * model.prior.unit);
+export function naturalBlocks(
+  model: Model,
+  weights: Vector,
+  unit = model.prior.unit,
+): number[][][] {
+  const scaled = weights.map((weight) => weight * unit);
   return model.encodings.map((encoding) =>
     Array.from({ length: encoding.blocks }, (_, block) =>
       toNaturalWeights(encoding, scaled, block),
@@ -21,8 +25,9 @@ export function naturalWeights(
   model: Model,
   weights: Vector,
   context: Context | undefined,
+  unit?: number,
 ): number[][] {
-  return naturalBlocks(model, weights).map((blocks, column) => {
+  return naturalBlocks(model, weights, unit).map((blocks, column) => {
     if (blocks.length === 1) return blocks[0];
     const shares = blockShares(model.encodings[column], context);
     return blocks[0].map((_, k) => sum(blocks.map((block, index) => shares[index] * block[k])));
@@ -46,7 +51,7 @@ export function nameBlocks(model: Model, natural: readonly (readonly number[][])
 }
 
 /** How far the score moves between the attribute's worst and best value, on average over its blocks. */
-function swing({ positions, slope }: Encoding, blocks: readonly number[][]): number {
+export function swing({ positions, slope }: Encoding, blocks: readonly number[][]): number {
   const swings = blocks.map((levels) =>
     positions ? Math.max(...levels) - Math.min(...levels) : Math.abs(levels[0] / slope),
   );

@@ -104,6 +104,11 @@ const REFUSALS = {
       [choice("a", "b"), choice("a", { value: good })],
       "[1].options[1].value",
     ],
+    [
+      "deep values",
+      withText(choice("a", { values: { price: "TEXT" } }), "[".repeat(1e5) + "]".repeat(1e5)),
+      "options[1].values",
+    ],
     ["too many", Array(LIMITS.answersPerRequest + 1).fill(choice("a", "b")), undefined],
   ],
   "POST /users/u/answers?strategy=best": [["an unknown strategy", choice("a", "b"), "strategy"]],

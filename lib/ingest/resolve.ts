@@ -1,0 +1,60 @@
+import { historyConstraints } from "../learn/solve.ts";
+import { fitUser } from "../learn/user.ts";
+import { LIMITS } from "../limits.ts";
+import { type Answer, type AnswerInput, resolveComparison } from "../model/answers.ts";
+import type { Catalog } from "../model/catalog.ts";
+import { checkContext } from "../model/context.ts";
+import type { Model } from "../model/model.ts";
+import { checkOptions } from "../model/options.ts";
+import { type Path, Problem } from "../problem.ts";
+import { currentSliders, resolveMove } from "../sliders/moves.ts";
+
+export interface Sent {
+  readonly input: AnswerInput & { id: string };
+  readonly path: Path;
+}
+
+/** What answers are read against. Only slider moves need the user's own prior and history. */
+export interface Setting {
+  readonly catalog: Catalog;
+  readonly model: Model;
+  readonly history: readonly Answer[];
+}
+
+/** A run of moves over the same items takes one solve and one matrix. Each new run takes more. */
+function checkRuns(sent: readonly Sent[]): void {
+  const keys = sent.map(({ input }) =>
+    input.type === "slider" ? JSON.stringify([input.items, input.method]) : undefined,
+  );
+  const runs = keys.filter((key, index) => key !== undefined && key !== keys[index - 1]).length;
+  if (runs <= LIMITS.sliderRuns) return;
+  const detail = `These answers hold ${runs} separate runs of slider moves. Send at most ${LIMITS.sliderRuns} runs at a time.`;
+  throw new Problem("too-large", detail);
+}
+
+/** Checks answers, and makes each self-contained. A move starts from what those before it leave. */
+export function resolveAnswers(
+  { catalog, model, history: before }: Setting,
+  sent: readonly Sent[],
+): Answer[] {
+  checkRuns(sent);
+  const answers: Answer[] = [];
+  for (const { input, path } of sent) {
+    if (input.type === "slider-reset") {
+      answers.push(input);
+      continue;
+    }
+    checkContext(model.contexts, input.context, [...path, "context"]);
+    if (input.type === "slider") {
+      checkOptions(model, input.items ?? [], [...path, "items"]);
+      const history = [...before, ...answers].slice(-LIMITS.historyAnswers);
+      const sliders = currentSliders(
+        model,
+        history,
+        () => fitUser(model, history, historyConstraints(model, history)).weights,
+      );
+      answers.push(resolveMove(catalog, sliders, history, input, path));
+    } else answers.push(resolveComparison(catalog, input, path));
+  }
+  return answers;
+}

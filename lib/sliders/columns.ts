@@ -1,0 +1,64 @@
+import { LRUCache } from "lru-cache";
+import type { Vector } from "../math/vector.ts";
+import type { Catalog } from "../model/catalog.ts";
+import type { Option } from "../model/items.ts";
+import { selectCandidates } from "../model/options.ts";
+import { naturalWeights } from "../model/weights.ts";
+import { SLIDER } from "./coupling.ts";
+import { type Slider, weightsOfSliders } from "./panel.ts";
+import { type TradeoffMethod, tradeoffMatrix } from "./tradeoffs.ts";
+
+/** The items that are being compared, and how their trade-offs are measured. */
+export interface Comparison {
+  readonly items?: readonly Option[];
+  readonly method?: TradeoffMethod;
+}
+
+/** Entries of all the matrices that are kept for one catalog: about two megabytes. */
+const KEPT_ENTRIES = 2 ** 18;
+
+/** A catalog stands for one revision, so its matrices go when it does. */
+const kept = new WeakMap<Catalog, LRUCache<string, number[][]>>();
+
+/** For each slider, its attribute over the items: 0 at the worst end of its range, and 1 at the best. */
+function toColumns(items: Catalog, sliders: readonly Slider[]): Vector[] {
+  const { model, cells, size } = items;
+  const shapes = weightsOfSliders(
+    model,
+    sliders.map((slider) => ({ ...slider, position: SLIDER.start })),
+  );
+  const natural = naturalWeights(model, shapes, undefined, 1);
+  return sliders.map(({ encoding }) => {
+    const column = model.encodings.indexOf(encoding);
+    const levels = natural[column];
+    const worst = Math.min(...levels);
+    return new Float64Array(size).map((_, row) => {
+      const cell = cells[row * natural.length + column];
+      return encoding.positions ? levels[cell] - worst : 0.5 + (cell - encoding.middle) * levels[0];
+    });
+  });
+}
+
+/** The trade-offs between the sliders, over the whole catalog or the options given. */
+export function tradeoffsAmong(
+  catalog: Catalog,
+  sliders: readonly Slider[],
+  { items, method = "correlation" }: Comparison,
+): number[][] {
+  const matrices =
+    kept.get(catalog) ??
+    new LRUCache<string, number[][]>({
+      maxSize: KEPT_ENTRIES,
+      sizeCalculation: (matrix, key) => matrix.length ** 2 + key.length,
+    });
+  kept.set(catalog, matrices);
+  const key = JSON.stringify([
+    method,
+    items,
+    sliders.map(({ encoding, shape }) => [encoding.start, shape.map(Math.fround)]),
+  ]);
+  const compared = (): Catalog => (items ? selectCandidates(catalog, items).catalog : catalog);
+  const matrix = matrices.get(key) ?? tradeoffMatrix(method, toColumns(compared(), sliders));
+  matrices.set(key, matrix);
+  return matrix;
+}

@@ -1,0 +1,107 @@
+// A user's sliders, and how they stand for weights.
+import type { Vector } from "../math/vector.ts";
+import type { Answer, SliderMove } from "../model/answers.ts";
+import type { Weights } from "../model/definition.ts";
+import type { Encoding } from "../model/encoding.ts";
+import type { Model } from "../model/model.ts";
+import { readPresets } from "../model/presets.ts";
+import { nameBlocks, naturalBlocks, swing } from "../model/weights.ts";
+import { Problem } from "../problem.ts";
+import { SLIDER } from "./coupling.ts";
+
+export interface Slider {
+  readonly encoding: Encoding;
+  readonly position: number;
+  /** Weights for the attribute's own factors that span 1 from its worst end to its best. */
+  readonly shape: readonly number[];
+}
+
+/** With no stated direction, an attribute needs this share of the largest swing to have a better end. */
+const LEAST_SWING = 0.05;
+
+/** The moves since the last reset, oldest first. */
+export function standingMoves(history: readonly Answer[]): SliderMove[] {
+  const start = history.findLastIndex(({ type }) => type === "slider-reset") + 1;
+  return history.slice(start).filter((answer) => answer.type === "slider");
+}
+
+/** The sliders that would give these weights. Each is at 50 for a weight of the typical size. */
+export function slidersOfWeights(model: Model, weights: Vector): Slider[] {
+  const natural = naturalBlocks(model, weights, 1);
+  const swings = model.encodings.map((encoding, column) => swing(encoding, natural[column]));
+  const widest = Math.max(...swings);
+  const scale = Math.min(SLIDER.start, SLIDER.highest / widest);
+  return model.encodings.flatMap((encoding, column): Slider[] => {
+    const { attribute, start, blocks, width } = encoding;
+    const hasEnds = attribute.better ? width > 0 : swings[column] > LEAST_SWING * widest;
+    if (!hasEnds) return [];
+    const own = [...weights.subarray(start, start + blocks * width)];
+    const shape = own.map((weight) => (swings[column] > 0 ? weight / swings[column] : 1));
+    // Rounding keeps a weight of 1 at 50 exactly, whatever its range.
+    return [{ encoding, shape, position: Number((scale * swings[column]).toFixed(9)) }];
+  });
+}
+
+/** The paper's weighted sum, as factor weights. An attribute with no slider counts for nothing. */
+export function weightsOfSliders(model: Model, sliders: readonly Slider[]): Vector {
+  const weights = new Float64Array(model.factorCount);
+  for (const { encoding, position, shape } of sliders) {
+    weights.set(
+      shape.map((weight) => (weight * position) / SLIDER.start),
+      encoding.start,
+    );
+  }
+  return weights;
+}
+
+/** What a move stores of the sliders: by name and in natural units, so that it outlasts the model. */
+export function recordSliders(
+  model: Model,
+  sliders: readonly Slider[],
+): Pick<SliderMove, "positions" | "shapes"> {
+  const centred = weightsOfSliders(
+    model,
+    sliders.map((slider) => ({ ...slider, position: SLIDER.start })),
+  );
+  const named = nameBlocks(model, naturalBlocks(model, centred, 1));
+  const entries = <T>(value: (slider: Slider, name: string) => T): Record<string, T> =>
+    Object.fromEntries(
+      sliders.map((slider) => [
+        slider.encoding.attribute.name,
+        value(slider, slider.encoding.attribute.name),
+      ]),
+    );
+  return {
+    positions: entries(({ position }) => position),
+    shapes: entries((_, name) => named[name]),
+  };
+}
+
+/** Gives nothing where the attribute has changed too much since the move. */
+function readShape(
+  model: Model,
+  { attribute, start, blocks, width }: Encoding,
+  shapes: Weights,
+): number[] | undefined {
+  if (!Object.hasOwn(shapes, attribute.name)) return undefined;
+  try {
+    const weights = readPresets({ [attribute.name]: shapes[attribute.name] }, model.byName);
+    return Array.from({ length: blocks * width }, (_, k) => weights.get(start + k) ?? 0);
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
+/** The sliders as a move left them. An attribute that is new since then starts from the prior. */
+export function slidersOfMove(model: Model, { positions, shapes }: SliderMove): Slider[] {
+  const fresh = new Map(
+    slidersOfWeights(model, model.prior.weights).map((slider) => [slider.encoding, slider]),
+  );
+  return model.encodings.flatMap((encoding) => {
+    const shape = readShape(model, encoding, shapes);
+    return shape
+      ? { encoding, shape, position: positions[encoding.attribute.name] }
+      : (fresh.get(encoding) ?? []);
+  });
+}
