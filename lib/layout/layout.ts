@@ -1,0 +1,109 @@
+import type { Vector } from "../math/vector.ts";
+import type { Model } from "../model/model.ts";
+import { checkValues, type Factors, toCells, toFactors } from "../model/values.ts";
+import { type Path, Problem } from "../problem.ts";
+import { readChoices } from "./choices.ts";
+import type { Choices, LayoutDefinition, LayoutOption, Size } from "./definition.ts";
+import { weighNodes } from "./trace.ts";
+import { createTree, pathOf, type Tree } from "./tree.ts";
+
+/** Compressed rows: an option's non-zero factors run from its start up to the next option's. */
+interface SparseFactors {
+  readonly starts: Int32Array;
+  readonly indexes: Uint16Array;
+  readonly amounts: Vector;
+}
+
+/** A definition, checked and read through a model. Any user's weights can render it. */
+export interface Layout extends Tree {
+  readonly screen: Size;
+  readonly factorCount: number;
+  readonly factors: SparseFactors;
+  /** Per node: how many times its option's score counts. */
+  readonly traceWeights: Vector;
+}
+
+/** Refuses a definition that is not sound, or whose values the model cannot read in full. */
+export function checkLayout(model: Model, { root, trace }: LayoutDefinition): void {
+  const tree = createTree(root);
+  weighNodes(tree, trace);
+  tree.nodes.forEach(({ options }, node) => {
+    const path = pathOf(tree, node);
+    options.forEach(({ values }, position) => {
+      checkValues(model, values, [...path, "options", position, "values"]);
+    });
+  });
+}
+
+function compress(model: Model, options: readonly LayoutOption[]): SparseFactors {
+  const starts = new Int32Array(options.length + 1);
+  const indexes = new Uint16Array(options.length * model.factorCount);
+  const amounts = new Float64Array(indexes.length);
+  let count = 0;
+  options.forEach(({ values }, option) => {
+    const factors = toFactors(model, toCells(model, values));
+    for (let k = 0; k < factors.length; k++) {
+      if (factors[k] === 0 || Number.isNaN(factors[k])) continue;
+      indexes[count] = k;
+      amounts[count++] = factors[k];
+    }
+    starts[option + 1] = count;
+  });
+  return { starts, indexes: indexes.slice(0, count), amounts: amounts.slice(0, count) };
+}
+
+/** A value that the model can no longer read adds nothing, so a stored layout always compiles. */
+export function compileLayout(model: Model, { screen, root, trace }: LayoutDefinition): Layout {
+  const tree = createTree(root);
+  return {
+    ...tree,
+    screen,
+    traceWeights: weighNodes(tree, trace),
+    factorCount: model.factorCount,
+    factors: compress(model, tree.options),
+  };
+}
+
+/** What each option adds to a rendering's score, trace weight included. */
+export function scoreOptions(layout: Layout, weights: Vector): Vector {
+  const { starts, indexes, amounts } = layout.factors;
+  const scores = new Float64Array(layout.options.length);
+  for (let option = 0; option < scores.length; option++) {
+    let score = 0;
+    for (let entry = starts[option]; entry < starts[option + 1]; entry++) {
+      score += amounts[entry] * weights[indexes[entry]];
+    }
+    scores[option] = score * layout.traceWeights[layout.owners[option]];
+  }
+  return scores;
+}
+
+/** The trace-weighted sum of the factors of some options, given by their numbers. */
+export function sumFactors(layout: Layout, options: Iterable<number>): Factors {
+  const { starts, indexes, amounts } = layout.factors;
+  const total = new Float64Array(layout.factorCount);
+  for (const option of options) {
+    const weight = layout.traceWeights[layout.owners[option]];
+    for (let entry = starts[option]; entry < starts[option + 1]; entry++) {
+      total[indexes[entry]] += weight * amounts[entry];
+    }
+  }
+  return total;
+}
+
+/** A whole rendering's factors. Their dot product with the weights is its score. */
+export function renderingFactors(
+  layout: Layout,
+  choices: Choices,
+  path: Path = ["choices"],
+): Factors {
+  const options = readChoices(layout, choices, path);
+  const missing = layout.nodes.find(({ id }) => !Object.hasOwn(choices, id));
+  if (missing) {
+    throw new Problem("invalid", "is missing; name an option for every node", [
+      ...path,
+      missing.id,
+    ]);
+  }
+  return sumFactors(layout, options);
+}

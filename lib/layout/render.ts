@@ -1,0 +1,64 @@
+import type { Vector } from "../math/vector.ts";
+import { Problem } from "../problem.ts";
+import { type Box, placeBoxes } from "./boxes.ts";
+import { applyPins } from "./choices.ts";
+import type { Choices, Size } from "./definition.ts";
+import { type Layout, scoreOptions } from "./layout.ts";
+import { LAYOUT_LIMITS } from "./limits.ts";
+import { bestPicks, nearestScreen } from "./search/goals.ts";
+import { preferEarlier } from "./search/ties.ts";
+import { Work, type WorkLimits } from "./search/work.ts";
+
+export interface RenderRequest {
+  /** In place of the layout's own. */
+  readonly screen?: Size | undefined;
+  readonly pins?: Choices | undefined;
+}
+
+export interface Rendering extends Size {
+  readonly choices: Choices;
+  readonly score: number;
+  readonly boxes: Readonly<Record<string, Box>>;
+}
+
+export class NothingFits extends Problem {
+  /** A screen that holds a rendering with the same pins and groups. */
+  readonly wouldFit: Size;
+
+  constructor(screen: Size, wouldFit: Size) {
+    const detail = `nothing fits in ${screen.width} x ${screen.height}; a screen of ${wouldFit.width} x ${wouldFit.height} would do`;
+    super("invalid", detail, ["screen"]);
+    this.wouldFit = wouldFit;
+  }
+}
+
+/** For a caller that renders many times, and wants one bound on them all. */
+export function createWork(limits: Partial<WorkLimits> = {}): Work {
+  return new Work({ steps: LAYOUT_LIMITS.steps, points: LAYOUT_LIMITS.points, ...limits });
+}
+
+/** The rendering with the highest score that fits. Throws `NothingFits` or `TooMuchWork` otherwise. */
+export function render(
+  layout: Layout,
+  weights: Vector,
+  { screen = layout.screen, pins = {} }: RenderRequest = {},
+  work: Work = createWork(),
+): Rendering {
+  const decisions = applyPins(layout, pins);
+  const scores = scoreOptions(layout, weights);
+  const task = { tree: layout, decisions, scores, screen, work };
+  const picks = bestPicks(task);
+  if (!picks) throw new NothingFits(screen, nearestScreen(task));
+  preferEarlier(task, picks);
+  const boxes = placeBoxes(layout, picks);
+  const byNode = <T>(entry: (node: number) => T): Record<string, T> =>
+    Object.fromEntries(layout.nodes.map(({ id }, node) => [id, entry(node)]));
+  return {
+    choices: byNode((node) => layout.options[picks[node]].id),
+    // A rounded sum may pass the screen in its last digits.
+    width: Math.min(boxes[0].width, screen.width),
+    height: Math.min(boxes[0].height, screen.height),
+    score: picks.reduce((total, option) => total + scores[option], 0),
+    boxes: byNode((node) => boxes[node]),
+  };
+}

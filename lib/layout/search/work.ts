@@ -1,0 +1,33 @@
+import { Problem } from "../../problem.ts";
+
+export interface WorkLimits {
+  readonly steps: number;
+  readonly points: number;
+}
+
+export class TooMuchWork extends Problem {
+  constructor(limit: string) {
+    super(
+      "invalid",
+      `Finding the best rendering takes more than the limit of ${limit}. Pin some nodes, round the sizes, use fewer groups that span the layout, or split it.`,
+    );
+  }
+}
+
+/** Counts a search's steps, so that a request is served or refused alike on any machine. */
+export class Work {
+  readonly limits: WorkLimits;
+  steps = 0;
+
+  constructor(limits: WorkLimits) {
+    this.limits = limits;
+  }
+
+  spend(steps: number): void {
+    this.steps += steps;
+    if (this.steps > this.limits.steps) throw new TooMuchWork(`${this.limits.steps} steps`);
+  }
+}
+
+/** What the slower operations count as, in steps, from their measured times. */
+export const STEPS = { comparison: 2, node: 8, point: 6, lookup: 30, front: 150 } as const;
