@@ -10,7 +10,7 @@ export const LAYOUT_LIMITS = {
   /** Of one option. Any sum of these is still a valid screen. */
   size: 1e9,
   /** A step is about one comparison of two partial renderings. These take a few seconds. */
-  steps: 400_000_000,
+  steps: 800_000_000,
   /** Partial renderings held at once, at 32 bytes each and up to 16 more in sorted lists. */
   points: 2 ** 20,
 } as const;

@@ -117,15 +117,22 @@ export class Search {
     const { group, agreed } = this.#dispute(wide, bound.picks);
     this.#consider(agreed);
     if (group === undefined || bound.value >= this.#bar) return;
-    const branches = this.#decisions[group].alternatives.flatMap((_, alternative) => {
-      fronts.settings[group] = alternative;
-      const found = this.#relax(fronts);
-      return found ? [{ alternative, found }] : [];
-    });
-    branches.sort((left, right) => left.found.value - right.found.value);
-    for (const { alternative, found } of branches) {
-      fronts.settings[group] = alternative;
-      if (found.value < this.#bar) this.#branch(fronts, wide, found);
+    const { members, alternatives } = this.#decisions[group];
+    const isTaken = (alternative: number): boolean =>
+      members.some((member, place) => bound.picks[member] === alternatives[alternative][place]);
+    const all = [...alternatives.keys()];
+    // What no member wanted is tried last, when the best so far can cut its search short.
+    for (const round of [all.filter(isTaken), all.filter((each) => !isTaken(each))]) {
+      const branches = round.flatMap((alternative) => {
+        fronts.settings[group] = alternative;
+        const found = bound.value < this.#bar && this.#relax(fronts);
+        return found ? [{ alternative, found }] : [];
+      });
+      branches.sort((left, right) => left.found.value - right.found.value);
+      for (const { alternative, found } of branches) {
+        fronts.settings[group] = alternative;
+        if (found.value < this.#bar) this.#branch(fronts, wide, found);
+      }
     }
     fronts.settings[group] = UNSET;
   }

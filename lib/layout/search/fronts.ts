@@ -1,5 +1,5 @@
-import type { Vector } from "../../math/vector.ts";
 import type { GroupPlan } from "./groups.ts";
+import { Memory, recall } from "./memory.ts";
 import { adds, type Front, Pareto, pointsOf, type Room } from "./pareto.ts";
 import { type NodePart, type PairPart, type Part, roomBeside } from "./parts.ts";
 import { type Axis, HEIGHT, NO_POINT, Points, WIDTH } from "./points.ts";
@@ -8,109 +8,89 @@ import { STEPS, type Work } from "./work.ts";
 
 export const UNSET = -1;
 
-interface Known {
-  readonly room: Room;
-  readonly budget: number;
-  readonly front: Front;
-}
-
-/** A smaller part's whole front is cheaper to find once than a reduced one is for each room. */
-const FEWEST_NODES_FOR_OWN_ROOM = 12;
+/** A smaller part's whole front is cheaper to find once than a cut one is for each request. */
+const FEWEST_NODES_TO_CUT = 12;
 /** Paddings that differ would otherwise multiply the rooms at every level. */
-const MOST_ROOMS = 12;
-/** The memory of a remembered front's lists, room and key, in points. */
-const KNOWN_OVERHEAD = 12;
+const MOST_ROOMS = 24;
 
 const EMPTY: Front = [[], []];
 const SHARED: Room["isOwn"] = [false, false];
+const ALONE: Room["isOwn"] = [true, true];
 
-/** Whether a front that was found for one room holds all that is needed in another. */
-function serves(known: Room, wanted: Room, axis: Axis): boolean {
-  return !known.isOwn[axis] || (wanted.isOwn[axis] && known.most[axis] === wanted.most[axis]);
+function isAlone({ isOwn }: Room): boolean {
+  return isOwn[WIDTH] && isOwn[HEIGHT];
 }
 
-/** Finds each part's front, for the groups as they are set, and remembers it for later branches. */
+/**
+ * Finds each part's front, for the groups as they are set. A front is asked for with a room and a
+ * budget. It may hold points beyond either, which the asker drops.
+ */
 export class Fronts {
   readonly points: Points;
   /** Per decision: the alternative that it is held to, or `UNSET`. */
   readonly settings: Int8Array;
-  readonly #parts: readonly Part[];
+  readonly #root: Part;
   readonly #decisions: readonly Priced[];
   readonly #plan: GroupPlan;
   readonly #work: Work;
   readonly #pareto: Pareto;
-  /** Per part: its least cost on an endless screen. */
-  readonly #floors: Vector;
-  #known: (Map<string, Known[]> | undefined)[];
-  /** How far above its floor a part may go, before the whole is no better than the best so far. */
-  #slack = Infinity;
+  readonly #memory: Memory;
 
   constructor(parts: readonly Part[], decisions: readonly Priced[], plan: GroupPlan, work: Work) {
     this.points = new Points(work);
     this.settings = new Int8Array(decisions.length).fill(UNSET);
-    this.#parts = parts;
+    this.#root = parts[parts.length - 1];
     this.#decisions = decisions;
     this.#plan = plan;
     this.#work = work;
     this.#pareto = new Pareto(this.points, work);
-    this.#floors = new Float64Array(parts.length);
-    this.#known = parts.map(() => undefined);
+    this.#memory = new Memory(parts, plan, this.points, work);
   }
 
-  /** The whole layout's points that cost less than `budget`. They last until the next call. */
+  /** The whole layout's points. They last until the next call. */
   ofRoot(isOwn: Room["isOwn"], budget: number): readonly number[] {
-    if (this.points.held > this.#work.limits.points / 2) {
-      this.points.clear();
-      this.#known = this.#parts.map(() => undefined);
-    }
-    this.#work.spend(this.#parts.length * STEPS.comparison);
-    const floors = this.#floors;
-    for (const part of this.#parts) {
-      if ("ways" in part) {
-        const { cost, content } = part.ways[Math.max(this.settings[part.decision], 0)];
-        floors[part.index] = cost + (content ? floors[content.index] : 0);
-      } else floors[part.index] = floors[part.inner[0].index] + floors[part.inner[1].index];
-    }
-    const root = this.#parts[this.#parts.length - 1];
-    this.#slack = budget - floors[root.index];
-    return this.#slack > 0 ? pointsOf(this.#of(root, { most: root.most, isOwn })) : [];
+    return pointsOf(this.#of(this.#root, { most: this.#root.most, isOwn }, budget));
   }
 
-  #of(part: Part, wanted: Room): Front {
+  #of(part: Part, wanted: Room, asked: number): Front {
     const { least } = part;
     if (least[WIDTH] > wanted.most[WIDTH] || least[HEIGHT] > wanted.most[HEIGHT]) return EMPTY;
-    const budget = this.#floors[part.index] + this.#slack;
-    const known = this.#knownFor(part);
-    for (const each of known) {
-      const isUsable = serves(each.room, wanted, WIDTH) && serves(each.room, wanted, HEIGHT);
-      if (isUsable && each.budget >= budget) return each.front;
-    }
-    const isWorthIt = part.nodeCount >= FEWEST_NODES_FOR_OWN_ROOM && known.length < MOST_ROOMS;
-    const isOwn = isWorthIt ? wanted.isOwn : SHARED;
+    this.#memory.makeRoom();
+    const notes = this.#memory.notesOn(part, this.settings);
+    const known = recall(notes, wanted, asked);
+    if (known) return known;
+    const isCut = part.nodeCount >= FEWEST_NODES_TO_CUT;
+    const isOwn = isCut && notes.fronts.length < MOST_ROOMS ? wanted.isOwn : SHARED;
     const most = (axis: Axis): number => (isOwn[axis] ? wanted : part).most[axis];
     const room: Room = { most: [most(WIDTH), most(HEIGHT)], isOwn };
+    const budget = isCut ? asked : Infinity;
     const front = this.#tryGroups(part, room, budget);
-    this.points.reserve(KNOWN_OVERHEAD);
-    const stale = known.findIndex(
-      (each) =>
-        serves(room, each.room, WIDTH) && serves(room, each.room, HEIGHT) && each.budget <= budget,
-    );
-    known[stale < 0 ? known.length : stale] = { room, budget, front };
+    const isFinal = isAlone(room) && pointsOf(front).length > 0;
+    this.#memory.keep(notes, { room, budget: isFinal ? Infinity : budget, front });
     return front;
   }
 
-  #knownFor({ index }: Part): Known[] {
-    const given = this.#plan.given[index];
-    this.#work.spend(STEPS.lookup + given.length * STEPS.comparison);
-    const key = String.fromCharCode(...given.map((group) => this.settings[group] - UNSET));
-    this.#known[index] ??= new Map();
-    let known = this.#known[index].get(key);
-    if (!known) {
-      known = [];
-      this.#known[index].set(key, known);
-      this.points.reserve(key.length >> 5);
+  /**
+   * A lower bound on a part's cost: that of each of its nodes with the screen to itself. The search
+   * for it stops at `limit`.
+   */
+  #floor(part: Part, limit: number): number {
+    const notes = this.#memory.notesOn(part, this.settings);
+    if (notes.floor !== undefined) return notes.floor;
+    let floor = limit;
+    if ("ways" in part) {
+      const points = pointsOf(this.#of(part, { most: part.most, isOwn: ALONE }, limit));
+      this.#work.spend(points.length);
+      for (const point of points) floor = Math.min(floor, this.points.cost(point));
+    } else {
+      const left = this.#floor(part.inner[0], limit);
+      if (left < limit) {
+        const right = this.#floor(part.inner[1], limit - left);
+        if (right < limit - left) floor = left + right;
+      }
     }
-    return known;
+    if (floor < limit) notes.floor = floor;
+    return floor;
   }
 
   /** The best over every way to set the local groups that end in this part. */
@@ -118,9 +98,14 @@ export class Fronts {
     const tried = this.#plan.tried[part.index];
     if (tried.length === 0) return this.#build(part, room, budget);
     const candidates: number[] = [];
+    this.#memory.inUse.push(candidates);
+    let ceiling = budget;
     const setFrom = (position: number, lost: number): void => {
       if (position === tried.length) {
-        for (const point of pointsOf(this.#build(part, room, budget))) candidates.push(point);
+        for (const point of pointsOf(this.#build(part, room, ceiling))) {
+          candidates.push(point);
+          if (isAlone(room)) ceiling = Math.min(ceiling, this.points.cost(point));
+        }
         return;
       }
       const group = tried[position];
@@ -128,40 +113,56 @@ export class Fronts {
       costs.forEach((cost, alternative) => {
         const total = lost + cost * members.length;
         this.settings[group] = alternative;
-        if (total < this.#slack) setFrom(position + 1, total);
+        if (total < ceiling) setFrom(position + 1, total);
       });
       this.settings[group] = UNSET;
     };
     setFrom(0, 0);
+    this.#memory.inUse.pop();
     return this.#pareto.filter(candidates);
   }
 
   #build(part: Part, room: Room, budget: number): Front {
     this.#work.spend(STEPS.front);
-    return "ways" in part ? this.#ofNode(part, room, budget) : this.#ofPair(part, room, budget);
+    const { inUse } = this.#memory;
+    const depth = inUse.length;
+    const front =
+      "ways" in part ? this.#ofNode(part, room, budget) : this.#ofPair(part, room, budget);
+    inUse.length = depth;
+    return front;
   }
 
   #ofPair(pair: PairPart, room: Room, budget: number): Front {
-    const most = (side: number, axis: Axis): number =>
-      roomBeside(pair, side, axis, room.most[axis]);
     const keeps = (axis: Axis): boolean => room.isOwn[axis] && !adds(pair.arrange, axis);
     const isOwn: Room["isOwn"] = [keeps(WIDTH), keeps(HEIGHT)];
-    const left = this.#of(pair.inner[0], { most: [most(0, WIDTH), most(0, HEIGHT)], isOwn });
-    if (pointsOf(left).length === 0) return EMPTY;
-    const right = this.#of(pair.inner[1], { most: [most(1, WIDTH), most(1, HEIGHT)], isOwn });
-    return this.#pareto.join(left, right, pair.arrange, room, budget);
+    const fronts: Front[] = [];
+    for (let side = 0; side < pair.inner.length; side++) {
+      const most = (axis: Axis): number => roomBeside(pair, side, axis, room.most[axis]);
+      const spare =
+        budget === Infinity ? budget : budget - this.#floor(pair.inner[1 - side], budget);
+      if (spare <= 0) return EMPTY;
+      fronts.push(this.#of(pair.inner[side], { most: [most(WIDTH), most(HEIGHT)], isOwn }, spare));
+      if (pointsOf(fronts[side]).length === 0) return EMPTY;
+      this.#memory.inUse.push(pointsOf(fronts[side]));
+    }
+    return this.#pareto.join(fronts[0], fronts[1], pair.arrange, room, budget);
   }
 
-  #ofNode({ ways, decision }: NodePart, room: Room, budget: number): Front {
+  #ofNode({ ways, stacksFirst, decision }: NodePart, room: Room, budget: number): Front {
     const { points } = this;
     const { isOwn } = room;
     const setting = this.settings[decision];
     const candidates: number[] = [];
+    this.#memory.inUse.push(candidates);
     let ceiling = budget;
-    for (const { option, size, cost, content } of setting === UNSET ? ways : [ways[setting]]) {
-      if (cost + (content ? this.#floors[content.index] : 0) >= ceiling) break;
+    // A stack's children do not compete for room, so it is quick, and it caps the other ways' cost.
+    const open = setting !== UNSET ? [ways[setting]] : isAlone(room) ? stacksFirst : ways;
+    for (const { option, size, cost, content } of open) {
+      const spare = ceiling - cost;
+      if (spare <= 0 || (content && spare < Infinity && this.#floor(content, spare) >= spare))
+        continue;
       const most = [room.most[WIDTH] - size[WIDTH], room.most[HEIGHT] - size[HEIGHT]] as const;
-      const inner = content ? pointsOf(this.#of(content, { most, isOwn })) : [NO_POINT];
+      const inner = content ? pointsOf(this.#of(content, { most, isOwn }, spare)) : [NO_POINT];
       this.#work.spend(inner.length);
       for (const point of inner) {
         const width = content ? points.size(point, WIDTH) : 0;
@@ -171,8 +172,7 @@ export class Fronts {
         const outerWidth = isOwn[WIDTH] ? 0 : width + size[WIDTH];
         const outerHeight = isOwn[HEIGHT] ? 0 : height + size[HEIGHT];
         candidates.push(points.add(outerWidth, outerHeight, total, ~option, point));
-        // With the room all its own, only the cheapest point matters.
-        if (isOwn[WIDTH] && isOwn[HEIGHT]) ceiling = total;
+        if (isAlone(room)) ceiling = total;
       }
     }
     return this.#pareto.filter(candidates);

@@ -29,6 +29,7 @@ export interface NodePart extends Shared {
   readonly decision: number;
   /** One for each alternative. */
   readonly ways: readonly Way[];
+  readonly stacksFirst: readonly Way[];
 }
 
 export interface PairPart extends Shared {
@@ -40,8 +41,8 @@ export type Part = NodePart | PairPart;
 
 type Pairing = Part | [Pairing, Pairing];
 
-/** Groups that overlap in a chain nest one pair deeper for each child, so the chain is cut here. */
-const MOST_GATHERED = 32;
+/** Groups that overlap in a chain would nest pairs, and so the search's calls, without end. */
+const DEEPEST_CLUSTER = 5;
 
 const NO_GROUPS: ReadonlyMap<number, number> = new Map();
 
@@ -59,15 +60,21 @@ function pairUp(children: readonly Part[], decisions: readonly Priced[]): Pairin
       if (!holders.get(group)?.push(child)) holders.set(group, [child]);
     }
   });
-  const clusters = children.map((part, child) => ({ pairing: part as Pairing, held: [child] }));
+  const clusters = children.map((part, child) => ({
+    pairing: part as Pairing,
+    held: [child],
+    depth: 0,
+  }));
   const smallestFirst = [...holders].sort(
     ([left], [right]) => decisions[left].members.length - decisions[right].members.length,
   );
   for (const [, holding] of smallestFirst) {
     const gathered = [...new Set(holding.map((child) => clusters[child]))];
+    const deepest = Math.max(...gathered.map((cluster) => cluster.depth));
+    const depth = deepest + Math.ceil(Math.log2(gathered.length));
+    if (gathered.length === 1 || depth > DEEPEST_CLUSTER) continue;
     const held = gathered.flatMap((cluster) => cluster.held);
-    if (gathered.length === 1 || held.length > MOST_GATHERED) continue;
-    const cluster = { pairing: halve(gathered.map(({ pairing }) => pairing)), held };
+    const cluster = { pairing: halve(gathered.map(({ pairing }) => pairing)), held, depth };
     for (const child of held) clusters[child] = cluster;
   }
   return halve([...new Set(clusters)].map(({ pairing }) => pairing));
@@ -150,6 +157,8 @@ export function splitIntoParts(
     return part;
   };
 
+  const isStack = ({ option }: Way): number => Number(tree.options[option].arrange === "stack");
+
   const addNode = (node: number): Part => {
     const children = tree.children[node].map(addNode);
     const pairing = children.length > 0 ? pairUp(children, decisions) : undefined;
@@ -181,6 +190,7 @@ export function splitIntoParts(
       most: [-Infinity, -Infinity],
       decision,
       ways,
+      stacksFirst: pairing ? ways.toSorted((left, right) => isStack(right) - isStack(left)) : ways,
     };
     parts.push(part);
     return part;

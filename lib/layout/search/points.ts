@@ -16,10 +16,13 @@ const FIRST_CAPACITY = 512;
  * (stored as its complement) around one. Flat arrays take a third of the memory of objects.
  */
 export class Points {
-  count = 0;
+  /** What is held beside the points, counted in points of the same memory. */
+  overhead = 0;
   readonly #work: Work;
-  /** Things that are held beside the points, counted in points of the same memory. */
-  #overhead = 0;
+  #count = 0;
+  #slots = 0;
+  /** Freed slots form a chain, each naming the next. */
+  #free = NO_POINT;
   #measures: Vector = new Float64Array(3 * FIRST_CAPACITY);
   #parts = new Int32Array(2 * FIRST_CAPACITY);
 
@@ -28,7 +31,7 @@ export class Points {
   }
 
   get held(): number {
-    return this.count + this.#overhead;
+    return this.#count + this.overhead;
   }
 
   size(point: number, axis: Axis): number {
@@ -42,8 +45,10 @@ export class Points {
   add(width: number, height: number, cost: number, first: number, second: number): number {
     this.reserve(0);
     this.#work.spend(STEPS.point);
-    if (2 * this.count === this.#parts.length) this.#grow();
-    const point = this.count++;
+    if (this.#free === NO_POINT && 2 * this.#slots === this.#parts.length) this.#grow();
+    const point = this.#free === NO_POINT ? this.#slots++ : this.#free;
+    if (point === this.#free) this.#free = this.#parts[2 * point];
+    this.#count++;
     this.#measures[3 * point] = width;
     this.#measures[3 * point + 1] = height;
     this.#measures[3 * point + 2] = cost;
@@ -53,7 +58,7 @@ export class Points {
   }
 
   reserve(overhead: number): void {
-    this.#overhead += overhead;
+    this.overhead += overhead;
     const { points } = this.#work.limits;
     if (this.held >= points) throw new TooMuchWork(`${points} partial renderings in memory`);
   }
@@ -67,9 +72,25 @@ export class Points {
     this.#parts = parts;
   }
 
-  clear(): void {
-    this.count = 0;
-    this.#overhead = 0;
+  /** Mark and sweep: frees every point but those listed and those that they are made of. */
+  keepOnly(lists: readonly (readonly number[])[]): void {
+    this.#work.spend(this.#slots * STEPS.point);
+    const isKept = new Uint8Array(this.#slots);
+    const mark = (point: number): void => {
+      if (point < 0 || isKept[point]) return;
+      isKept[point] = 1;
+      mark(this.#parts[2 * point]);
+      mark(this.#parts[2 * point + 1]);
+    };
+    for (const list of lists) list.forEach(mark);
+    this.#free = NO_POINT;
+    this.#count = this.#slots;
+    for (let point = this.#slots - 1; point >= 0; point--) {
+      if (isKept[point]) continue;
+      this.#parts[2 * point] = this.#free;
+      this.#free = point;
+      this.#count--;
+    }
   }
 
   /** Writes out the options that a point was made of. */
