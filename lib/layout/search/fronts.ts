@@ -9,9 +9,9 @@ import { STEPS, type Work } from "./work.ts";
 export const UNSET = -1;
 
 /** A smaller part's whole front is cheaper to find once than a cut one is for each request. */
-const FEWEST_NODES_TO_CUT = 12;
+const FEWEST_NODES_TO_CUT = 6;
 /** Paddings that differ would otherwise multiply the rooms at every level. */
-const MOST_ROOMS = 24;
+const MOST_ROOMS = 64;
 
 const EMPTY: Front = [[], []];
 const SHARED: Room["isOwn"] = [false, false];
@@ -79,9 +79,8 @@ export class Fronts {
     if (notes.floor !== undefined) return notes.floor;
     let floor = limit;
     if ("ways" in part) {
-      const points = pointsOf(this.#of(part, { most: part.most, isOwn: ALONE }, limit));
-      this.#work.spend(points.length);
-      for (const point of points) floor = Math.min(floor, this.points.cost(point));
+      const room = { most: part.most, isOwn: ALONE };
+      floor = Math.min(limit, this.#cheapest(this.#of(part, room, limit), room));
     } else {
       const left = this.#floor(part.inner[0], limit);
       if (left < limit) {
@@ -135,17 +134,28 @@ export class Fronts {
   #ofPair(pair: PairPart, room: Room, budget: number): Front {
     const keeps = (axis: Axis): boolean => room.isOwn[axis] && !adds(pair.arrange, axis);
     const isOwn: Room["isOwn"] = [keeps(WIDTH), keeps(HEIGHT)];
-    const fronts: Front[] = [];
-    for (let side = 0; side < pair.inner.length; side++) {
+    const roomFor = (side: number): Room => {
       const most = (axis: Axis): number => roomBeside(pair, side, axis, room.most[axis]);
-      const spare =
-        budget === Infinity ? budget : budget - this.#floor(pair.inner[1 - side], budget);
-      if (spare <= 0) return EMPTY;
-      fronts.push(this.#of(pair.inner[side], { most: [most(WIDTH), most(HEIGHT)], isOwn }, spare));
-      if (pointsOf(fronts[side]).length === 0) return EMPTY;
-      this.#memory.inUse.push(pointsOf(fronts[side]));
+      return { most: [most(WIDTH), most(HEIGHT)], isOwn };
+    };
+    const spare = budget === Infinity ? budget : budget - this.#floor(pair.inner[1], budget);
+    const left = spare > 0 ? this.#of(pair.inner[0], roomFor(0), spare) : EMPTY;
+    const spent = this.#cheapest(left, roomFor(0));
+    if (spent >= spare) return EMPTY;
+    this.#memory.inUse.push(pointsOf(left));
+    const right = this.#of(pair.inner[1], roomFor(1), budget - spent);
+    return this.#pareto.join(left, right, pair.arrange, room, budget);
+  }
+
+  #cheapest(front: Front, { most }: Room): number {
+    const { points } = this;
+    let cost = Infinity;
+    this.#work.spend(pointsOf(front).length);
+    for (const point of pointsOf(front)) {
+      if (points.size(point, WIDTH) > most[WIDTH] || points.size(point, HEIGHT) > most[HEIGHT]) continue;
+      cost = Math.min(cost, points.cost(point));
     }
-    return this.#pareto.join(fronts[0], fronts[1], pair.arrange, room, budget);
+    return cost;
   }
 
   #ofNode({ ways, stacksFirst, decision }: NodePart, room: Room, budget: number): Front {
