@@ -147,12 +147,14 @@ export class Fronts {
     return this.#pareto.join(left, right, pair.arrange, room, budget);
   }
 
+  /** Infinity if no point fits. */
   #cheapest(front: Front, { most }: Room): number {
     const { points } = this;
     let cost = Infinity;
     this.#work.spend(pointsOf(front).length);
     for (const point of pointsOf(front)) {
-      if (points.size(point, WIDTH) > most[WIDTH] || points.size(point, HEIGHT) > most[HEIGHT]) continue;
+      if (points.size(point, WIDTH) > most[WIDTH] || points.size(point, HEIGHT) > most[HEIGHT])
+        continue;
       cost = Math.min(cost, points.cost(point));
     }
     return cost;

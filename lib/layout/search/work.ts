@@ -29,5 +29,5 @@ export class Work {
   }
 }
 
-/** What the slower operations count as, in steps, from their measured times. */
+/** What the slower operations count as, so that a step takes about as long in any search. */
 export const STEPS = { comparison: 2, node: 8, point: 6, lookup: 30, front: 150 } as const;
