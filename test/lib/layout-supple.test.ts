@@ -1,0 +1,96 @@
+import { describe, expect, it } from "vitest";
+import { simulatedWeights, suppleModel, targetWeights } from "../../examples/supple/factors.ts";
+import { INTERFACES } from "../../examples/supple/interfaces.ts";
+import { toLayout } from "../../examples/supple/layout.ts";
+import { layoutSchema } from "../../lib/layout/definition.ts";
+import { checkLayout, compileLayout, renderingFactors } from "../../lib/layout/layout.ts";
+import { render } from "../../lib/layout/render.ts";
+import { seededRandom } from "../../lib/math/random.ts";
+import { dot } from "../../lib/math/vector.ts";
+import { definitionSchema } from "../../lib/model/definition.ts";
+import { createModel } from "../../lib/model/model.ts";
+
+const model = createModel(definitionSchema.parse(suppleModel));
+const LIGHTS = ["left", "center", "right"];
+
+function compile(name, device, trace) {
+  const definition = layoutSchema.parse({ ...toLayout(INTERFACES[name], device), trace });
+  checkLayout(model, definition);
+  return compileLayout(model, definition);
+}
+
+function minding(...names) {
+  const weights = targetWeights("pointer");
+  for (const name of names) weights[model.byName.get(name).start] *= 10;
+  return weights;
+}
+
+/** The kind of widget that each node gets. */
+function classroom(weights, screen, trace) {
+  const layout = compile("classroom", "pointer", trace);
+  const { choices } = render(layout, weights, { screen });
+  const kindOf = ({ id, options }) => options.find((each) => each.id === choices[id]).meta.widget;
+  return Object.fromEntries(layout.nodes.map((node) => [node.id, kindOf(node)]));
+}
+
+const levelsOf = (kinds) => LIGHTS.map((light) => kinds[`${light}-level`]);
+const hasPanes = (kind) => /tabs|pane/.test(kind);
+
+describe("the classroom", () => {
+  it("gives up sliders or the single pane on a narrow screen, whichever the user minds less", () => {
+    const mindsTabs = minding("tabs", "paneMenu");
+    const mindsMenus = minding("menu", "spinner");
+    const [wide, narrow] = [900, 200].map((width) => ({ width, height: 120 }));
+    for (const weights of [mindsTabs, mindsMenus]) {
+      const kinds = classroom(weights, wide);
+      expect(levelsOf(kinds)).toEqual(["slider", "slider", "slider"]);
+      expect(Object.values(kinds).some(hasPanes)).toBe(false);
+    }
+    const withMenus = classroom(mindsTabs, narrow);
+    expect(levelsOf(withMenus)).toEqual(["menu", "menu", "menu"]);
+    expect(Object.values(withMenus).some(hasPanes)).toBe(false);
+    const withTabs = classroom(mindsMenus, narrow);
+    expect(levelsOf(withTabs)).toEqual(["slider", "slider", "slider"]);
+    expect(withTabs.classroom).toMatch(/tabs/);
+  });
+
+  it("keeps the lights on one pane for a trace that walks through them", () => {
+    const screen = { width: 240, height: 160 };
+    const walk = LIGHTS.flatMap((light) => [`${light}-power`, `${light}-level`]);
+    const weights = targetWeights("pointer");
+    expect(hasPanes(classroom(weights, screen).lights)).toBe(true);
+    const traced = classroom(weights, screen, [...walk, ...walk, ...walk]);
+    expect(["lights", ...LIGHTS].some((id) => hasPanes(traced[id]))).toBe(false);
+  });
+});
+
+describe.each(["pointer", "touch"])("the SUPPLE reconstruction on a %s device", (device) => {
+  it("uses every factor in the two training interfaces", () => {
+    const used = ["classroom", "search"].flatMap((name) => [
+      ...compile(name, device).factors.indexes,
+    ]);
+    expect(new Set(used).size).toBe(model.factorCount);
+  });
+
+  it.each(Object.keys(INTERFACES))("has a tight screen for %s, on which weights matter", (name) => {
+    const layout = compile(name, device);
+    const weights = targetWeights(device);
+    const { score } = render(layout, weights);
+    const roomy = render(layout, weights, { screen: { width: 1e6, height: 1e6 } });
+    const untrained = render(layout, model.prior.weights);
+    expect(score / roomy.score).toBeGreaterThan(1.2);
+    expect(dot(renderingFactors(layout, untrained.choices), weights) / score).toBeGreaterThan(1.2);
+  });
+
+  it("gives simulated users their own renderings, each at a positive cost", () => {
+    const layout = compile("stereo", device);
+    const random = seededRandom("users");
+    const renderings = Array.from({ length: 20 }, () =>
+      render(layout, simulatedWeights(device, random)),
+    );
+    expect(Math.max(...renderings.map(({ score }) => score))).toBeLessThan(0);
+    expect(new Set(renderings.map(({ choices }) => JSON.stringify(choices))).size).toBeGreaterThan(
+      5,
+    );
+  });
+});
