@@ -4,11 +4,13 @@ import { handleError, replyWithProblem } from "./http/problems.ts";
 import { createRouter } from "./http/routes.ts";
 import { ingest } from "./ingest.ts";
 import { items } from "./items.ts";
+import { layouts } from "./layouts.ts";
 import { models } from "./models.ts";
 import { population } from "./population.ts";
 import { projects } from "./projects.ts";
 import { question } from "./question.ts";
 import { rank } from "./rank.ts";
+import { render } from "./render.ts";
 import { sliders } from "./sliders.ts";
 import { solve } from "./solve.ts";
 import { users } from "./users.ts";
@@ -22,6 +24,7 @@ for (const stage of [
   projects,
   models,
   items,
+  layouts,
   population,
   users,
   ingest,
@@ -29,6 +32,7 @@ for (const stage of [
   weights,
   question,
   rank,
+  render,
   sliders,
 ]) {
   app.route("/", stage);

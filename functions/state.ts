@@ -7,11 +7,12 @@ import type { Constraint } from "../lib/model/constraints.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
 import { describeWeights, thresholdOf } from "../lib/model/weights.ts";
 import { confidenceOf } from "../lib/rank/confidence.ts";
-import { loadCatalog, type Scope } from "../lib/store/scope.ts";
+import type { Scope } from "../lib/store/scope.ts";
 import { cacheSolved, type Snapshot } from "../lib/store/snapshot.ts";
 import type { Solved } from "../lib/store/solved.ts";
 import type { AppContext } from "./http/env.ts";
 import { logFailure } from "./http/problems.ts";
+import { loadSubject } from "./subject.ts";
 
 export const progressSchema = z.object({
   confidence: z
@@ -57,10 +58,8 @@ export async function solveUser(
   let { solved } = snapshot;
   if (!solved) {
     const fit = fitUser(model, history, constraints);
-    solved = {
-      fit,
-      progress: progressOf(model, history, confidenceOf(await loadCatalog(scope), fit)),
-    };
+    const { constituents } = await loadSubject(scope);
+    solved = { fit, progress: progressOf(model, history, confidenceOf(model, constituents, fit)) };
     context.executionCtx.waitUntil(cacheSolved(scope, snapshot, solved).catch(logFailure));
   }
   return { ...snapshot, ...solved, scope, constraints };

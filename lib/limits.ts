@@ -17,6 +17,11 @@ export const LIMITS = {
   items: 100_000,
   catalogCells: 5_000_000,
   catalogBytes: 16 * MEGABYTE,
+  layouts: 100,
+  /** A row of D1 holds 2 MB. */
+  layoutBytes: 1.5 * MEGABYTE,
+  layoutsPerRequest: 10,
+  constituents: 2000,
   options: 10,
   questionSize: 5,
   questionsPerRequest: 25,

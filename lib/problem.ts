@@ -16,6 +16,8 @@ export type Path = readonly PropertyKey[];
 export class Problem extends Error {
   readonly kind: ProblemKind;
   readonly field: string | undefined;
+  /** More about the cause, for a program to act on. */
+  readonly facts: Record<string, unknown> = {};
 
   constructor(kind: ProblemKind, detail: string, path: Path = []) {
     const field = formatPath(path);

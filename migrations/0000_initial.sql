@@ -24,6 +24,13 @@ CREATE TABLE `keys` (
 	`project_id` text NOT NULL
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE TABLE `layouts` (
+	`model_uid` text NOT NULL,
+	`id` text NOT NULL,
+	`definition` text NOT NULL,
+	PRIMARY KEY(`model_uid`, `id`)
+) WITHOUT ROWID;
+--> statement-breakpoint
 CREATE TABLE `models` (
 	`project_id` text NOT NULL,
 	`id` text NOT NULL,

@@ -31,10 +31,12 @@ export async function loadExamples(knownKey: string | undefined): Promise<string
         : await (await call(env.ADMIN_KEY, "POST", "/projects", { name: "Examples" })).json<{
             key: string;
           }>();
-    for (const [id, { model, items }] of Object.entries(EXAMPLES)) {
+    for (const [id, { model, items, layouts = {} }] of Object.entries(EXAMPLES)) {
       if ((await call(key, "GET", `/models/${id}`)).ok) continue;
       await call(key, "PUT", `/models/${id}`, model);
       await call(key, "POST", `/models/${id}/items`, items);
+      for (const [name, layout] of Object.entries(layouts))
+        await call(key, "PUT", `/models/${id}/layouts/${name}`, layout);
     }
     return key;
   } finally {

@@ -55,7 +55,11 @@ export function measureCalibration(
         if (top.probability > BAND.low && top.probability < BAND.high)
           result.happened.push(Number(picked.id === top.id));
       }
-      const { done, doneBecause } = progressOf(model, history, confidenceOf(catalog, fit));
+      const { done, doneBecause } = progressOf(
+        model,
+        history,
+        confidenceOf(model, [{ catalog }], fit),
+      );
       if (doneBecause === "confident") {
         result.regrets.push(createJudge(model, taste, [items])(fit));
         result.answers.push(history.length);

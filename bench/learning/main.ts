@@ -5,6 +5,7 @@ import { parseArgs } from "node:util";
 import { printMachine } from "../report.ts";
 import { reportCalibration } from "./calibration.ts";
 import { reportCurves } from "./curves.ts";
+import { reportInterfaces } from "./interfaces.ts";
 import { reportPriors } from "./priors.ts";
 import { reportStudies } from "./real.ts";
 import { reportSampling } from "./sampling.ts";
@@ -26,6 +27,7 @@ const PARTS: Record<string, (settings: Settings) => void | Promise<void>> = {
   },
   sampling: reportSampling,
   curves: reportCurves,
+  interfaces: reportInterfaces,
   priors: reportPriors,
   calibration: reportCalibration,
 };

@@ -43,7 +43,11 @@ export function* session(
   for (;;) {
     const fit = solve(model, constraints);
     yield { fit, history: [...history] };
-    const [question] = nextQuestions(catalog, { ...asking, ...fit, history, constraints }, random);
+    const [question] = nextQuestions(
+      [{ catalog }],
+      { ...asking, ...fit, history, constraints },
+      random,
+    );
     if (!question) return;
     const { options } = question;
     const chosen = withSlip(bestIndex(user.taste, options), options.length, user.slipRate, slips);

@@ -2,6 +2,7 @@
 import { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { sizeSchema } from "../../lib/layout/definition.ts";
 import { Problem, type ProblemKind } from "../../lib/problem.ts";
 import type { AppContext } from "./env.ts";
 
@@ -14,6 +15,7 @@ export const problemSchema = z
     status: z.int(),
     detail: z.string().describe("The cause, and how to mend it."),
     field: z.string().optional().describe("Where the cause is, such as `options[0].values.price`."),
+    wouldFit: sizeSchema.optional().describe("When no rendering fits: a screen that would do."),
   })
   .meta({ id: "Problem" });
 
@@ -29,10 +31,13 @@ const STATUSES: Record<ProblemKind, [ContentfulStatusCode, string]> = {
   "not-configured": [503, "Service Unavailable"],
 };
 
-export function replyWithProblem(context: AppContext, { kind, message, field }: Problem): Response {
+export function replyWithProblem(
+  context: AppContext,
+  { kind, message, field, facts }: Problem,
+): Response {
   const [status, title] = STATUSES[kind];
   if (kind === "unauthorized") context.header("WWW-Authenticate", "Bearer");
-  const body = { type: "about:blank", title, status, detail: message, field };
+  const body = { type: "about:blank", title, status, detail: message, field, ...facts };
   return context.json(body, status, { "Content-Type": PROBLEM_TYPE });
 }
 

@@ -3,7 +3,8 @@ import { normalPdf } from "../math/normal.ts";
 import { dot, meanVector, type Vector } from "../math/vector.ts";
 import type { Belief } from "../model/prior.ts";
 import { type Factors, subtract } from "../model/values.ts";
-import type { Contest, Merit, Strategy } from "./strategy.ts";
+import type { Contest } from "../rank/contests.ts";
+import type { Merit, Strategy } from "./strategy.ts";
 
 /** Of what an answer is worth, the share that goes by later decisions and not the open ones. */
 const LATER_SHARE = 0.35;

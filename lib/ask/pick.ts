@@ -1,5 +1,6 @@
 import { type Factors, subtract } from "../model/values.ts";
-import type { Contest, Merit } from "./strategy.ts";
+import type { Contest } from "../rank/contests.ts";
+import type { Merit } from "./strategy.ts";
 
 /** Whether two options of a contest may be asked about, given how they differ. */
 export type Permit = (

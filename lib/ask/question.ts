@@ -1,13 +1,12 @@
+import type { FollowUp } from "../layout/cascade.ts";
 import { addOuter, multiply } from "../math/matrix.ts";
 import { type Random, shuffle } from "../math/random.ts";
 import { dot } from "../math/vector.ts";
 import type { Answer } from "../model/answers.ts";
-import type { Catalog } from "../model/catalog.ts";
 import { type Context, contextInTurn } from "../model/context.ts";
 import type { InlineOption } from "../model/items.ts";
 import { type Factors, subtract } from "../model/values.ts";
-import { Scorer } from "../rank/scores.ts";
-import { SHORTLIST, shortlistRows } from "../rank/shortlist.ts";
+import { type Constituent, type Contest, fitsWhole, toContests } from "../rank/contests.ts";
 import { AskedPairs } from "./asked.ts";
 import { information } from "./information.ts";
 import { outcomeBased } from "./outcome-based.ts";
@@ -30,6 +29,9 @@ export interface Question {
   /** The attributes that the options differ in. */
   readonly differences: string[];
   readonly context?: Context;
+  readonly layout?: string;
+  readonly node?: string;
+  readonly followUp?: FollowUp & Pick<Question, "context">;
 }
 
 export interface QuestionRequest extends Knowledge {
@@ -62,60 +64,69 @@ function anticipate(knowledge: Knowledge, difference: Factors): Knowledge {
   };
 }
 
+/** Only items are known by their ids. The same widget's id comes up in many nodes. */
+function idsOf({ catalog, rows, place }: Contest, pair: readonly number[]): (string | undefined)[] {
+  return place ? [] : pair.map((option) => catalog.ids[rows[option]]);
+}
+
 /** The questions most worth asking. Each allows for those before it, so that a batch is varied. */
 export function nextQuestions(
-  catalog: Catalog,
+  constituents: readonly Constituent[],
   request: QuestionRequest,
   random: Random,
 ): Question[] {
-  const { model, ids } = catalog;
   const { strategy = "information", size = 2, count = 1, history, weights } = request;
-  if (catalog.size < 2) return [];
+  if (constituents.every(({ catalog }) => catalog.size < 2)) return [];
+  const { model } = constituents[0].catalog;
   const asked = new AskedPairs(model, history, weights);
-  const isFixed = catalog.size <= SHORTLIST && (request.context || model.contexts.length === 0);
+  const isFixed = fitsWhole(constituents) && (request.context || model.contexts.length === 0);
   const questions: Question[] = [];
   let knowledge: Knowledge = request;
-  for (
-    let turn = history.length, tries = isFixed ? 1 : MOST_TRIES;
-    questions.length < count && tries > 0;
-    turn++
-  ) {
+  let tries = isFixed ? 1 : MOST_TRIES;
+  for (let turn = history.length; questions.length < count && tries > 0; turn++) {
     const context = request.context ?? contextInTurn(model.contexts, turn);
-    const rows = shortlistRows(new Scorer(catalog, weights, context).scores(), random);
-    const options = catalog.factorsAt(rows, context);
-    const idsOf = (first: number, second: number) => [ids[rows[first]], ids[rows[second]]];
-    const permit: Permit = (_, first, second, difference) =>
-      isOpen(difference, model.directed) && !asked.has(idsOf(first, second), difference, context);
-    const merits = STRATEGIES[strategy]([{ options }], knowledge, random);
-    const picked = pickOptions([{ options }], merits, permit, size)?.options;
+    const contests = toContests(constituents, weights, context, random);
+    const permit: Permit = (index, first, second, difference) =>
+      isOpen(difference, model.directed) &&
+      !asked.has(idsOf(contests[index], [first, second]), difference, context);
+    const picked = pickOptions(
+      contests,
+      STRATEGIES[strategy](contests, knowledge, random),
+      permit,
+      size,
+    );
     if (!picked) {
       tries--;
       continue;
     }
-    picked.forEach((second, index) => {
-      for (const first of picked.slice(0, index)) {
-        const difference = subtract(options[first], options[second]);
-        asked.add(idsOf(first, second), difference, context);
-        if (first === picked[0] && questions.length + 1 < count)
-          knowledge = anticipate(knowledge, difference);
-      }
-    });
+    const contest = contests[picked.contest];
     // People favour the first option, so the catalog's order must not decide which that is.
-    questions.push({
-      ...describeQuestion(
-        catalog,
-        shuffle(picked, random).map((option) => rows[option]),
-      ),
-      context,
+    questions.push(describeQuestion(contest, shuffle(picked.options, random), context));
+    if (questions.length === count) break;
+    picked.options.forEach((second, index) => {
+      for (const first of picked.options.slice(0, index)) {
+        const difference = subtract(contest.options[first], contest.options[second]);
+        asked.add(idsOf(contest, [first, second]), difference, context);
+        if (first === picked.options[0]) knowledge = anticipate(knowledge, difference);
+      }
     });
   }
   return questions;
 }
 
-function describeQuestion(catalog: Catalog, rows: readonly number[]): Question {
-  const [first, ...others] = rows.map((row) => catalog.cellsAt(row));
+function describeQuestion(
+  { catalog, rows, place }: Contest,
+  picked: readonly number[],
+  context: Context | undefined,
+): Question {
+  const [first, ...others] = picked.map((option) => catalog.cellsAt(rows[option]));
   const differences = [...catalog.model.byName.keys()].filter((_, column) =>
     others.some((cells) => Math.abs(cells[column] - first[column]) > 0),
   );
-  return { options: rows.map((row) => catalog.optionAt(row)), differences };
+  return {
+    options: picked.map((option) => catalog.optionAt(rows[option])),
+    differences,
+    context,
+    ...place,
+  };
 }

@@ -2,19 +2,13 @@ import type { Random } from "../math/random.ts";
 import type { Vector } from "../math/vector.ts";
 import type { Belief } from "../model/prior.ts";
 import type { Factors } from "../model/values.ts";
+import type { Contest } from "../rank/contests.ts";
 
 /** What is known of the user when a question is picked. */
 export interface Knowledge {
   readonly weights: Vector;
   readonly belief: Belief;
   readonly constraints: readonly { readonly difference: Factors }[];
-}
-
-/** Options of which the app will pick one, such as a catalog's shortlist. */
-export interface Contest {
-  readonly options: readonly Factors[];
-  /** The option in use, where that need not be the one with the highest score. */
-  readonly incumbent?: number;
 }
 
 /** How much it is worth to ask about two options of a contest. */

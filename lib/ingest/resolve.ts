@@ -1,22 +1,26 @@
-import { historyConstraints } from "../learn/solve.ts";
+import { resolveOverride } from "../layout/critique.ts";
+import type { Layout } from "../layout/layout.ts";
 import { fitUser } from "../learn/user.ts";
 import { LIMITS } from "../limits.ts";
-import { type Answer, type AnswerInput, resolveComparison } from "../model/answers.ts";
+import type { Answer } from "../model/answers.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { checkContext } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
 import { checkOptions } from "../model/options.ts";
 import { type Path, Problem } from "../problem.ts";
 import { currentSliders, resolveMove } from "../sliders/moves.ts";
+import { resolveComparison } from "./comparison.ts";
+import type { AnswerInput } from "./input.ts";
 
 export interface Sent {
-  readonly input: AnswerInput & { id: string };
+  readonly input: AnswerInput;
   readonly path: Path;
 }
 
 /** What answers are read against. Only slider moves need the user's own prior and history. */
 export interface Setting {
   readonly catalog: Catalog;
+  readonly layouts: ReadonlyMap<string, Layout>;
   readonly model: Model;
   readonly history: readonly Answer[];
 }
@@ -34,7 +38,7 @@ function checkRuns(sent: readonly Sent[]): void {
 
 /** Checks answers, and makes each self-contained. A move starts from what those before it leave. */
 export function resolveAnswers(
-  { catalog, model, history: before }: Setting,
+  { catalog, layouts, model, history: before }: Setting,
   sent: readonly Sent[],
 ): Answer[] {
   checkRuns(sent);
@@ -48,13 +52,10 @@ export function resolveAnswers(
     if (input.type === "slider") {
       checkOptions(model, input.items ?? [], [...path, "items"]);
       const history = [...before, ...answers].slice(-LIMITS.historyAnswers);
-      const sliders = currentSliders(
-        model,
-        history,
-        () => fitUser(model, history, historyConstraints(model, history)).weights,
-      );
+      const sliders = currentSliders(model, history, () => fitUser(model, history).weights);
       answers.push(resolveMove(catalog, sliders, history, input, path));
-    } else answers.push(resolveComparison(catalog, input, path));
+    } else if ("layout" in input) answers.push(resolveOverride(model, layouts, input, path));
+    else answers.push(resolveComparison(catalog, input, path));
   }
   return answers;
 }

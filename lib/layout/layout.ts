@@ -1,6 +1,7 @@
 import type { Vector } from "../math/vector.ts";
+import type { Context } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
-import { checkValues, type Factors, toCells, toFactors } from "../model/values.ts";
+import { checkValues, type Factors, toCells, toFactors, type Values } from "../model/values.ts";
 import { type Path, Problem } from "../problem.ts";
 import { readChoices } from "./choices.ts";
 import type { Choices, LayoutDefinition, LayoutOption, Size } from "./definition.ts";
@@ -23,8 +24,8 @@ export interface Layout extends Tree {
   readonly traceWeights: Vector;
 }
 
-/** Refuses a definition that is not sound, or whose values the model cannot read in full. */
-export function checkLayout(model: Model, { root, trace }: LayoutDefinition): void {
+/** Refuses a definition that is not sound, or whose values the model cannot read in full, and gives those. */
+export function checkLayout(model: Model, { root, trace }: LayoutDefinition): Values[] {
   const tree = createTree(root);
   weighNodes(tree, trace);
   tree.nodes.forEach(({ options }, node) => {
@@ -33,15 +34,20 @@ export function checkLayout(model: Model, { root, trace }: LayoutDefinition): vo
       checkValues(model, values, [...path, "options", position, "values"]);
     });
   });
+  return tree.options.map(({ values }) => values);
 }
 
-function compress(model: Model, options: readonly LayoutOption[]): SparseFactors {
+function compress(
+  model: Model,
+  options: readonly LayoutOption[],
+  context?: Context,
+): SparseFactors {
   const starts = new Int32Array(options.length + 1);
   const indexes = new Uint16Array(options.length * model.factorCount);
   const amounts = new Float64Array(indexes.length);
   let count = 0;
   options.forEach(({ values }, option) => {
-    const factors = toFactors(model, toCells(model, values));
+    const factors = toFactors(model, toCells(model, values), context);
     for (let k = 0; k < factors.length; k++) {
       if (factors[k] === 0 || Number.isNaN(factors[k])) continue;
       indexes[count] = k;
@@ -62,6 +68,11 @@ export function compileLayout(model: Model, { screen, root, trace }: LayoutDefin
     factorCount: model.factorCount,
     factors: compress(model, tree.options),
   };
+}
+
+/** A layout is compiled with every value of a context equally likely. */
+export function inContext(model: Model, layout: Layout, context: Context | undefined): Layout {
+  return context ? { ...layout, factors: compress(model, layout.options, context) } : layout;
 }
 
 /** What each option adds to a rendering's score, trace weight included. */

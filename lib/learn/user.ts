@@ -4,7 +4,7 @@ import type { Model } from "../model/model.ts";
 import { beliefAround } from "../model/prior.ts";
 import { slidersOfMove, standingMoves, weightsOfSliders } from "../sliders/panel.ts";
 import { learnBelief } from "./bayesian/learner.ts";
-import { type Fit, solve } from "./solve.ts";
+import { type Fit, historyConstraints, solve } from "./solve.ts";
 
 /**
  * A user's fit, from every kind of answer. `constraints` must be those of the history.
@@ -16,7 +16,7 @@ import { type Fit, solve } from "./solve.ts";
 export function fitUser(
   model: Model,
   history: readonly Answer[],
-  constraints: readonly Constraint[],
+  constraints: readonly Constraint[] = historyConstraints(model, history),
 ): Fit {
   const move = standingMoves(history).at(-1);
   if (!move) return solve(model, constraints);

@@ -1,68 +1,6 @@
-import { z } from "zod";
-import { LIMITS } from "../limits.ts";
-import { type Path, Problem, quote } from "../problem.ts";
-import { SLIDER } from "../sliders/coupling.ts";
-import { TRADEOFF_METHODS } from "../sliders/tradeoffs.ts";
-import type { Catalog } from "./catalog.ts";
-import { type Context, contextSchema } from "./context.ts";
+import type { Context } from "./context.ts";
 import type { Weights } from "./definition.ts";
-import { idSchema, listOf } from "./fields.ts";
-import { optionSchema } from "./items.ts";
-import { resolveOption, type SeenOption } from "./options.ts";
-
-const id = idSchema
-  .optional()
-  .describe("Makes a retry safe. The server makes one if it is missing.");
-const options = listOf(optionSchema, 2, LIMITS.options);
-
-const shared = { id, context: contextSchema };
-
-export const answerSchema = z
-  .discriminatedUnion("type", [
-    z.strictObject({
-      ...shared,
-      type: z.literal("choice"),
-      options,
-      chosen: z.int().min(0).nullable().describe('Counts from 0. Null is "none of these".'),
-      noneOffered: z
-        .boolean()
-        .optional()
-        .describe(
-          'Whether "none of these" was on offer. By default, true if the user ever took it.',
-        ),
-    }),
-    z.strictObject({ ...shared, type: z.literal("tie"), options }),
-    z.strictObject({ ...shared, type: z.literal("skip"), options }),
-    z.strictObject({
-      ...shared,
-      type: z.literal("ranking"),
-      options: options.describe("Best first."),
-    }),
-    z.strictObject({
-      ...shared,
-      type: z.literal("critique"),
-      before: optionSchema,
-      after: optionSchema,
-    }),
-    z.strictObject({
-      ...shared,
-      type: z.literal("slider"),
-      attribute: z.string(),
-      to: z.number().min(SLIDER.lowest).max(SLIDER.highest),
-      items: listOf(optionSchema, 0, LIMITS.items)
-        .optional()
-        .describe("Those being compared. Without it, the catalog."),
-      method: z.enum(TRADEOFF_METHODS).optional(),
-    }),
-    z.strictObject({ id, type: z.literal("slider-reset") }),
-  ])
-  .meta({ id: "Answer" });
-
-/** An answer as a client sends it. */
-export type AnswerInput = z.infer<typeof answerSchema>;
-
-export type SliderInput = Extract<AnswerInput, { type: "slider" }>;
-type ComparisonInput = Exclude<AnswerInput, { type: "slider" | "slider-reset" }>;
+import type { SeenOption } from "./options.ts";
 
 interface Logged {
   readonly id: string;
@@ -92,7 +30,13 @@ export type Answer =
             readonly noneOffered?: boolean;
           }
         | { readonly type: "tie" | "skip" | "ranking"; readonly options: SeenOption[] }
-        | { readonly type: "critique"; readonly before: SeenOption; readonly after: SeenOption }
+        | {
+            readonly type: "critique";
+            readonly before: SeenOption;
+            readonly after: SeenOption;
+            readonly layout?: string;
+            readonly node?: string;
+          }
         | { readonly type: "slider-reset" }
       ));
 
@@ -100,32 +44,4 @@ export type Answer =
 export function shownOptions(answer: Answer): readonly SeenOption[] {
   if (answer.type === "critique") return [answer.before, answer.after];
   return "options" in answer ? answer.options : [];
-}
-
-/** Checks a comparison against the model, and copies in the values of the items that it names. */
-export function resolveComparison(
-  catalog: Catalog,
-  input: ComparisonInput & { id: string },
-  path: Path,
-): Answer {
-  if (input.type === "critique") {
-    if (typeof input.after === "string" && input.after === input.before) {
-      throw new Problem("invalid", "is the same item as before", [...path, "after"]);
-    }
-    const before = resolveOption(catalog, input.before, [...path, "before"]);
-    return { ...input, before, after: resolveOption(catalog, input.after, [...path, "after"]) };
-  }
-  const count = input.options.length;
-  if (input.type === "choice" && (input.chosen ?? 0) >= count) {
-    const detail = `is ${input.chosen}, but counts from 0; with ${count} options, use 0 to ${count - 1}`;
-    throw new Problem("invalid", detail, [...path, "chosen"]);
-  }
-  const resolved = input.options.map((option, index) => {
-    const optionPath = [...path, "options", index];
-    if (input.options.indexOf(option) < index) {
-      throw new Problem("invalid", `${quote(option)} is listed twice; list it once`, optionPath);
-    }
-    return resolveOption(catalog, option, optionPath);
-  });
-  return { ...input, options: resolved };
 }

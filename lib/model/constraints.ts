@@ -1,6 +1,7 @@
 import { type Answer, shownOptions } from "./answers.ts";
 import type { Model } from "./model.ts";
-import { type Factors, noneFactors, seenFactors, subtract } from "./values.ts";
+import { optionFactors } from "./options.ts";
+import { type Factors, noneFactors, subtract } from "./values.ts";
 
 /** What an answer says of the weights: `weights · difference` is above zero, or near it. */
 export interface Constraint {
@@ -19,8 +20,8 @@ function neighbours(options: readonly Factors[]): Pair[] {
 }
 
 function comparedPairs(model: Model, answer: Answer, knowsNone: boolean): Pair[] {
-  const options = shownOptions(answer).map(({ values }) =>
-    seenFactors(model, values, answer.context),
+  const options = shownOptions(answer).map((option) =>
+    optionFactors(model, option, answer.context),
   );
   switch (answer.type) {
     case "choice": {

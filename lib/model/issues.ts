@@ -51,9 +51,13 @@ export function describeIssues(
     case "invalid_union": {
       if ("options" in issue && issue.options)
         return refuse(mismatch(`one of ${quoteList(issue.options)}`, value));
-      const meant = issue.errors.find((branch) => !isWrongType(branch));
+      const [meant] = issue.errors
+        .filter((branch) => !isWrongType(branch))
+        .sort((left, right) => left.length - right.length);
       if (meant) return describeIssues(meant, input, path);
-      return refuse(mismatch(issue.errors.map(([first]) => typeName(first)).join(" or "), value));
+      return refuse(
+        mismatch([...new Set(issue.errors.map(([first]) => typeName(first)))].join(" or "), value),
+      );
     }
     case "unrecognized_keys":
       return refuse("is not a known field; check its spelling, or leave it out", [

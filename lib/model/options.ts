@@ -1,14 +1,55 @@
+import { z } from "zod";
+import { LIMITS } from "../limits.ts";
 import { type Path, Problem, quote } from "../problem.ts";
 import { Catalog, itemCapacity } from "./catalog.ts";
-import type { InlineOption, Option } from "./items.ts";
+import type { Context } from "./context.ts";
+import { byName, idSchema, nestsWithin } from "./fields.ts";
+import { type InlineOption, type Option, optionSchema } from "./items.ts";
 import type { Model } from "./model.ts";
 import { scaleOf } from "./ranges.ts";
-import { checkValues, toCells, toValues, type Values } from "./values.ts";
+import { checkTotals, type Totals, totalFactors } from "./totals.ts";
+import {
+  checkValues,
+  type Factors,
+  seenFactors,
+  toCells,
+  toValues,
+  type Values,
+} from "./values.ts";
+
+/** A whole rendering, as a follow-up question shows it. */
+export interface WholeOption {
+  readonly id?: string | undefined;
+  readonly whole: true;
+  readonly values: Totals;
+}
 
 /** An option as an answer keeps it: every value that the user saw, and no `meta`. */
-export interface SeenOption {
-  readonly id?: string | undefined;
-  readonly values: Values;
+export type SeenOption =
+  { readonly id?: string | undefined; readonly values: Values } | WholeOption;
+
+export const wholeOptionSchema = z
+  .strictObject({
+    id: idSchema.optional(),
+    whole: z.literal(true),
+    values: byName<Totals[string]>("Totals over the rendering's nodes."),
+    meta: z
+      .unknown()
+      .refine((meta) => nestsWithin(meta, LIMITS.depth), "nests too deep")
+      .optional()
+      .describe("The rendering."),
+  })
+  .meta({ id: "WholeOption" });
+
+/** Anything that a question can show. */
+export const shownOptionSchema = z
+  .union([...optionSchema.options, wholeOptionSchema])
+  .meta({ id: "ShownOption" });
+
+export function optionFactors(model: Model, option: SeenOption, context?: Context): Factors {
+  return "whole" in option
+    ? totalFactors(model, option.values, context)
+    : seenFactors(model, option.values, context);
 }
 
 export interface Candidates {
@@ -33,9 +74,17 @@ function checkInline(model: Model, { values }: InlineOption, path: Path): void {
   }
 }
 
-export function resolveOption(catalog: Catalog, option: Option, path: Path): SeenOption {
+export function resolveOption(
+  catalog: Catalog,
+  option: z.infer<typeof shownOptionSchema>,
+  path: Path,
+): SeenOption {
   const { model } = catalog;
   if (typeof option !== "string") {
+    if ("whole" in option) {
+      checkTotals(model, option.values, [...path, "values"]);
+      return { id: option.id, whole: true, values: option.values };
+    }
     checkInline(model, option, path);
     return { id: option.id, values: toValues(model, toCells(model, option.values)) };
   }

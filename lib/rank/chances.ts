@@ -6,9 +6,9 @@ import type { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
 import type { Belief } from "../model/prior.ts";
 import { type Factors, noneFactors, subtract } from "../model/values.ts";
+import { SHORTLIST } from "./contests.ts";
 import { drawScores } from "./draws.ts";
 import { bestRows } from "./scores.ts";
-import { SHORTLIST } from "./shortlist.ts";
 
 export interface Chances {
   /** That the user would pick this row out of them all. */

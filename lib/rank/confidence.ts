@@ -4,9 +4,8 @@ import { dot, largest, sum } from "../math/vector.ts";
 import { Catalog } from "../model/catalog.ts";
 import { type Context, contextInTurn } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
+import { type Constituent, LEADERS, SHORTLIST, toContests } from "./contests.ts";
 import { drawScores } from "./draws.ts";
-import { Scorer } from "./scores.ts";
-import { LEADERS, SHORTLIST, shortlistRows } from "./shortlist.ts";
 
 const MOST_CONTEXTS = 4;
 
@@ -24,21 +23,36 @@ function spreadCatalog(model: Model): Catalog {
   return catalog;
 }
 
-function expectedRegret(catalog: Catalog, fit: Fit, context: Context | undefined): number {
-  const rows = shortlistRows(
-    new Scorer(catalog, fit.weights, context).scores(),
-    seededRandom("confidence"),
-  );
-  const options = catalog.factorsAt(rows, context);
-  const served = options.map((option) => dot(option, fit.weights));
-  const pick = served.indexOf(Math.max(...served));
-  const firstTypical = rows.length < catalog.size ? LEADERS : 0;
-  let regret = 0;
-  drawScores(options, fit.belief, (scores, share) => {
-    const best = largest(scores);
-    const gain = best - sum(scores.subarray(firstTypical)) / (scores.length - firstTypical);
-    if (gain > 0) regret += (share * (best - scores[pick])) / gain;
+/** Over several contests, what is lost and what could be gained each add up. */
+function expectedRegret(
+  constituents: readonly Constituent[],
+  fit: Fit,
+  context: Context | undefined,
+): number {
+  const contests = toContests(constituents, fit.weights, context, seededRandom("confidence"));
+  let end = 0;
+  const spans = contests.map(({ catalog, options }) => {
+    const served = options.map((option) => dot(option, fit.weights));
+    const start = end;
+    end += options.length;
+    const firstTypical = options.length < catalog.size ? start + LEADERS : start;
+    return { start, end, firstTypical, pick: start + served.indexOf(Math.max(...served)) };
   });
+  let regret = 0;
+  drawScores(
+    contests.flatMap(({ options }) => options),
+    fit.belief,
+    (scores, share) => {
+      let loss = 0;
+      let gain = 0;
+      for (const { start, end, firstTypical, pick } of spans) {
+        const best = largest(scores.subarray(start, end));
+        loss += best - scores[pick];
+        gain += best - sum(scores.subarray(firstTypical, end)) / (end - firstTypical);
+      }
+      if (gain > 0) regret += (share * loss) / gain;
+    },
+  );
   return regret;
 }
 
@@ -47,14 +61,20 @@ function expectedRegret(catalog: Catalog, fit: Fit, context: Context | undefined
  * the user's best, and 0 if it is no better than an average one. Without a context, a model's
  * contexts take turns.
  */
-export function confidenceOf(candidates: Catalog, fit: Fit, context?: Context): number {
-  const { model } = candidates;
-  const catalog = candidates.size < 2 ? spreadCatalog(model) : candidates;
+export function confidenceOf(
+  model: Model,
+  candidates: readonly Constituent[],
+  fit: Fit,
+  context?: Context,
+): number {
+  const constituents = candidates.some(({ catalog }) => catalog.size > 1)
+    ? candidates
+    : [{ catalog: spreadCatalog(model) }];
   const turns = context
     ? 1
     : Math.min(MOST_CONTEXTS, Math.max(1, ...model.contexts.map(({ values }) => values.length)));
   const regrets = Array.from({ length: turns }, (_, turn) =>
-    expectedRegret(catalog, fit, context ?? contextInTurn(model.contexts, turn)),
+    expectedRegret(constituents, fit, context ?? contextInTurn(model.contexts, turn)),
   );
   return Math.max(0, 1 - sum(regrets) / turns);
 }

@@ -1,5 +1,5 @@
 import type { Vector } from "../math/vector.ts";
-import type { Answer, SliderInput, SliderMove } from "../model/answers.ts";
+import type { Answer, SliderMove } from "../model/answers.ts";
 import type { Catalog } from "../model/catalog.ts";
 import type { Model } from "../model/model.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
@@ -52,7 +52,7 @@ export function resolveMove(
   catalog: Catalog,
   sliders: readonly Slider[],
   history: readonly Answer[],
-  input: SliderInput & { id: string },
+  input: Comparison & Pick<SliderMove, "id" | "attribute" | "to" | "context">,
   path: Path,
 ): SliderMove {
   const { id, attribute, to, context } = input;

@@ -8,7 +8,7 @@ import { Problem, quote } from "../problem.ts";
 import { type Database, randomTag, type Statement, transact } from "./database.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
 import { selectRanges, toObserved, widenStored } from "./ranges.ts";
-import { answers, items, models, priors, ranges, users } from "./schema.ts";
+import { answers, items, layouts, models, priors, ranges, users } from "./schema.ts";
 
 export type ModelRow = typeof models.$inferSelect;
 
@@ -101,7 +101,7 @@ export async function listModels(
 /** Deletes the models that match, and every row that they own. */
 export function modelDeletions(db: Database, which: SQL | undefined): Statement[] {
   const uids = db.select({ uid: models.uid }).from(models).where(which);
-  const owned = [answers, users, items, ranges, priors].map((table) =>
+  const owned = [answers, users, items, layouts, ranges, priors].map((table) =>
     db.delete(table).where(inArray(table.modelUid, uids)),
   );
   return [...owned, db.delete(models).where(which)];

@@ -1,4 +1,4 @@
-import { eq, inArray, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { ObservedRanges } from "../model/ranges.ts";
 import type { Database, Statement } from "./database.ts";
 import { models, ranges } from "./schema.ts";
@@ -13,12 +13,17 @@ export function toObserved(rows: readonly (typeof ranges.$inferSelect)[]): Obser
 }
 
 /** Merges in SQL, so that uploads running side by side lose none of each other's extremes. */
-export function widenStored(db: Database, uid: string, observed: ObservedRanges): Statement[] {
+export function widenStored(
+  db: Database,
+  uid: string,
+  observed: ObservedRanges,
+  condition?: SQL,
+): Statement[] {
   return Object.entries(observed).map(([attribute, [low, high]]) =>
     db
       .insert(ranges)
       .select(
-        sql`select ${models.uid}, ${attribute}, ${low}, ${high} from ${models} where ${eq(models.uid, uid)}`,
+        sql`select ${models.uid}, ${attribute}, ${low}, ${high} from ${models} where ${and(eq(models.uid, uid), condition)}`,
       )
       .onConflictDoUpdate({
         target: [ranges.modelUid, ranges.attribute],

@@ -34,7 +34,7 @@ export const models = sqliteTable(
     /** Owns the model's rows. A model that is made again under the same id gets a new one. */
     uid: text("uid").notNull(),
     definition: text("definition", { mode: "json" }).$type<ModelDefinition>().notNull(),
-    /** A random tag that changes with the definition, and with any item. */
+    /** A random tag that changes with the definition, and with any item or layout. */
     revision: text("revision").notNull(),
     /** The population prior that a new user starts from. */
     priorId: text("prior_id"),
@@ -83,6 +83,16 @@ export const items = sqliteTable(
     bytes: integer("bytes").notNull(),
     values: text("item_values").notNull(),
     meta: text("meta"),
+  },
+  (table) => [primaryKey({ columns: [table.modelUid, table.id] })],
+);
+
+export const layouts = sqliteTable(
+  "layouts",
+  {
+    modelUid: text("model_uid").notNull(),
+    id: text("id").notNull(),
+    definition: text("definition").notNull(),
   },
   (table) => [primaryKey({ columns: [table.modelUid, table.id] })],
 );

@@ -3,6 +3,7 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { LRUCache } from "lru-cache";
 import { withPopulation } from "../learn/population/population.ts";
+import { LIMITS } from "../limits.ts";
 import { Catalog } from "../model/catalog.ts";
 import { createModel, type Model } from "../model/model.ts";
 import { toCells } from "../model/values.ts";
@@ -10,6 +11,7 @@ import { Problem } from "../problem.ts";
 import type { Database } from "./database.ts";
 import { selectItems } from "./items.ts";
 import { unknownKey } from "./keys.ts";
+import { selectLayoutIds } from "./layouts.ts";
 import { noModel, type StoredModel } from "./models.ts";
 import { selectPrior } from "./priors.ts";
 import { selectRanges, toObserved } from "./ranges.ts";
@@ -26,6 +28,8 @@ export interface Address {
 interface Remembered extends StoredModel {
   /** The model with its present population prior. */
   readonly newcomer: Model;
+  /** The first few, which questions are about by default. */
+  readonly layoutIds: readonly string[];
   catalog?: Catalog;
 }
 
@@ -86,11 +90,14 @@ async function loadScope(address: Address): Promise<Scope> {
   const which = opensModel(address);
   const smallAndNew = sql`(select uid from ${models} where ${which}
     and item_count <= ${SMALL_CATALOG} and revision != ${known?.revision ?? ""})`;
-  const [[key], [row], observed, [prior], itemRows] = await db.batch([
+  const [[key], [row], observed, [prior], layoutRows, itemRows] = await db.batch([
     db.select({ projectId: keys.projectId }).from(keys).where(eq(keys.hash, keyHash)),
     db.select().from(models).where(which),
     selectRanges(db, which),
     selectPrior(db, which),
+    selectLayoutIds(db, sql`(select uid from ${models} where ${which})`, {
+      limit: LIMITS.layoutsPerRequest,
+    }),
     selectItems(db, smallAndNew, { limit: SMALL_CATALOG }),
   ]);
   if (!row) {
@@ -106,6 +113,7 @@ async function loadScope(address: Address): Promise<Scope> {
     ...row,
     model,
     catalog,
+    layoutIds: layoutRows.map(({ id }) => id),
     newcomer: withPopulation(model, prior?.population ?? null),
   };
   memory.set(memoryKey(address), stored);

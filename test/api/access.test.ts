@@ -16,7 +16,7 @@ function fill(path, project) {
     .replace(":project", project)
     .replace(":model", "m")
     .replace(":user", "u")
-    .replace(":id", "a");
+    .replace(/:id|:layout/, "a");
 }
 
 describe("every route", () => {

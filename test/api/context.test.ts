@@ -98,5 +98,7 @@ it("keeps the answers given before an attribute came to vary by a context", asyn
 
 it.each(Object.entries(EXAMPLES))("the %s example loads and asks", async (_, example) => {
   const { ok } = await createShop(example.model, example.items);
+  for (const [id, layout] of Object.entries(example.layouts ?? {}))
+    await ok("PUT", `/layouts/${id}`, layout);
   expect((await ok("POST", "/users/u/question")).question.options).toHaveLength(2);
 });

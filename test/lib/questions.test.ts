@@ -12,8 +12,11 @@ function ask(model, items, history, strategy) {
   const constraints = historyConstraints(model, history);
   const request = { strategy, history, constraints, ...solve(model, constraints) };
   return (
-    nextQuestions(Catalog.of(model, items), request, seededRandom(String(history.length)))[0] ??
-    null
+    nextQuestions(
+      [{ catalog: Catalog.of(model, items) }],
+      request,
+      seededRandom(String(history.length)),
+    )[0] ?? null
   );
 }
 
@@ -112,9 +115,12 @@ it("the information strategy spreads a batch over what is unknown", () => {
   const model = createModel({ attributes });
   const items = [0, 1, 0.99, 0.98].flatMap((x) => [point(`x${x}`, x, 0), point(`y${x}`, x, 0.6)]);
   const request = { count: 2, history: [], constraints: [], ...solve(model, []) };
-  const slopes = nextQuestions(Catalog.of(model, items), request, seededRandom("batch")).map(
-    ({ options: [left, right] }) =>
-      Math.sign((left.values.x - right.values.x) * (left.values.y - right.values.y)),
+  const slopes = nextQuestions(
+    [{ catalog: Catalog.of(model, items) }],
+    request,
+    seededRandom("batch"),
+  ).map(({ options: [left, right] }) =>
+    Math.sign((left.values.x - right.values.x) * (left.values.y - right.values.y)),
   );
   expect(slopes[0]).not.toBe(slopes[1]);
 });

@@ -1,0 +1,120 @@
+// ARNAULD's Figure 4 on the SUPPLE reconstruction: questions come from two interfaces, and the
+// weights are judged by the true cost of what they render for three others.
+import type { DeviceName } from "../../examples/supple/devices.ts";
+import { simulatedWeights, suppleModel } from "../../examples/supple/factors.ts";
+import { INTERFACES } from "../../examples/supple/interfaces.ts";
+import { toLayout } from "../../examples/supple/layout.ts";
+import { nextLayoutQuestions } from "../../lib/ask/layouts.ts";
+import type { StrategyName } from "../../lib/ask/question.ts";
+import { compileLayout, renderingFactors } from "../../lib/layout/layout.ts";
+import { render } from "../../lib/layout/render.ts";
+import { historyConstraints } from "../../lib/learn/solve.ts";
+import { fitUser } from "../../lib/learn/user.ts";
+import { seededRandom } from "../../lib/math/random.ts";
+import { dot, sum, type Vector } from "../../lib/math/vector.ts";
+import type { Answer } from "../../lib/model/answers.ts";
+import type { ModelDefinition } from "../../lib/model/definition.ts";
+import { createModel } from "../../lib/model/model.ts";
+import { optionFactors, type SeenOption } from "../../lib/model/options.ts";
+import { percent, printTable } from "../report.ts";
+import { withSlip } from "../simulated/session.ts";
+import { crossing, type Point, toPoints, writeChart } from "./chart.ts";
+import { type Settings, SLIP_RATES } from "./settings.ts";
+
+const ANSWERS = 40;
+const RUNS = 60;
+const TRAINING = ["classroom", "search"] as const;
+const TESTING = ["stereo", "email", "map"] as const;
+const SHOWN_AT = [12, 25, 40];
+
+interface Method {
+  readonly learner: ModelDefinition["learner"];
+  readonly strategy: StrategyName;
+  readonly size?: number;
+}
+
+const METHODS: Method[] = [
+  { learner: "max-margin", strategy: "random" },
+  { learner: "max-margin", strategy: "weight-based" },
+  { learner: "max-margin", strategy: "outcome-based" },
+  { learner: "max-margin", strategy: "information" },
+  { learner: "bayesian", strategy: "information" },
+  { learner: "bayesian", strategy: "information", size: 4 },
+];
+
+function nameOf({ learner, strategy, size }: Method): string {
+  return `${learner}, ${strategy}${size ? `, ${size} options` : ""}`;
+}
+
+/** The cost ratio after each answer. A follow-up counts as an answer of its own. */
+function runUser(method: Method, device: DeviceName, seed: string, slipRate: number): number[] {
+  const model = createModel({ ...suppleModel, learner: method.learner });
+  const compile = (id: keyof typeof INTERFACES) =>
+    compileLayout(model, toLayout(INTERFACES[id], device));
+  const [training, testing] = [
+    new Map(TRAINING.map((id) => [id, compile(id)])),
+    TESTING.map(compile),
+  ];
+  const truth = new Float64Array(model.factorCount);
+  truth.set(simulatedWeights(device, seededRandom(seed)));
+  const costOf = (weights: Vector): number =>
+    -sum(
+      testing.map((layout) =>
+        dot(truth, renderingFactors(layout, render(layout, weights).choices)),
+      ),
+    );
+  const ideal = costOf(truth);
+  const [slips, random] = [seededRandom(`${seed}/slips`), seededRandom(`${seed}/questions`)];
+  const history: Answer[] = [];
+  const ratios: number[] = [];
+  let pending: SeenOption[] | undefined;
+  while (ratios.length <= ANSWERS) {
+    const constraints = historyConstraints(model, history);
+    const fit = fitUser(model, history, constraints);
+    ratios.push(costOf(fit.weights) / ideal);
+    const [question] = pending
+      ? []
+      : nextLayoutQuestions(model, training, { ...method, ...fit, history, constraints }, random);
+    const options = pending ?? question?.options;
+    pending = question?.followUp?.options;
+    if (!options) continue;
+    const scores = options.map((option) => dot(truth, optionFactors(model, option)));
+    const chosen = withSlip(scores.indexOf(Math.max(...scores)), options.length, slipRate, slips);
+    history.push({ id: String(history.length), type: "choice", options, chosen });
+  }
+  return ratios;
+}
+
+export async function reportInterfaces({ seed, effort, figures }: Settings): Promise<void> {
+  const count = Math.ceil(effort * RUNS);
+  const points: Point[] = [];
+  const rows = SLIP_RATES.flatMap((slipRate) => {
+    const curves = METHODS.map((method) => {
+      const runs = Array.from({ length: count }, (_, run) =>
+        runUser(method, run % 2 === 0 ? "pointer" : "touch", `${seed}/interfaces/${run}`, slipRate),
+      );
+      return toPoints(`${percent(slipRate)} slips`, nameOf(method), runs);
+    });
+    points.push(...curves.flat());
+    const goal = curves[METHODS.findIndex(({ strategy }) => strategy === "outcome-based")][25].y;
+    return curves.map((curve) => [
+      percent(slipRate),
+      curve[0].series,
+      ...SHOWN_AT.map(
+        (answers) => `${curve[answers].y.toFixed(2)} ± ${curve[answers].error.toFixed(2)}`,
+      ),
+      crossing(curve, goal)?.toFixed(0) ?? `over ${ANSWERS}`,
+    ]);
+  });
+  printTable(
+    `Cost ratio on unseen interfaces, ${count} simulated users, from ${points[0].y.toFixed(2)} with no answers`,
+    [
+      "Slips",
+      "Method",
+      ...SHOWN_AT.map((answers) => `${answers} answers`),
+      "Answers to match outcome-based at 25",
+    ],
+    rows,
+  );
+  await writeChart(`${figures}/interfaces.svg`, { x: "answers", y: "cost over the ideal" }, points);
+}

@@ -1,0 +1,69 @@
+// A request's answers, on their way into the log.
+import type { z } from "@hono/zod-openapi";
+import { nanoid } from "nanoid";
+import { stringify } from "safe-stable-stringify";
+import type { AnswerInput, answerSchema } from "../lib/ingest/input.ts";
+import { resolveAnswers, type Sent } from "../lib/ingest/resolve.ts";
+import type { Answer } from "../lib/model/answers.ts";
+import { Problem } from "../lib/problem.ts";
+import { loadLayouts } from "../lib/store/layouts.ts";
+import { type Fingerprints, findStoredIds, idTaken } from "../lib/store/log.ts";
+import { loadCatalog, type Scope } from "../lib/store/scope.ts";
+import { readSnapshot } from "../lib/store/snapshot.ts";
+import { hash } from "./http/access.ts";
+
+type Body = z.infer<typeof answerSchema>;
+
+export interface Submission {
+  /** One for each answer in the request, in its order. */
+  readonly ids: string[];
+  /** An answer that the request repeats is here once. */
+  readonly sent: Sent[];
+  readonly fingerprints: Fingerprints;
+}
+
+export async function identify(body: Body | Body[]): Promise<Submission> {
+  const inputs = [body]
+    .flat()
+    .map((input) => ({ ...input, id: input.id ?? nanoid() }) as AnswerInput);
+  const sent: Sent[] = [];
+  const fingerprints = new Map<string, string>();
+  for (const [index, input] of inputs.entries()) {
+    const fingerprint = await hash(stringify(input));
+    const earlier = fingerprints.get(input.id);
+    if (earlier === undefined) sent.push({ input, path: Array.isArray(body) ? [index] : [] });
+    else if (earlier !== fingerprint) throw idTaken(input.id);
+    fingerprints.set(input.id, fingerprint);
+  }
+  return { ids: inputs.map(({ id }) => id), sent, fingerprints };
+}
+
+/** The answers that the log lacks. A retry must succeed even if its items have gone since. */
+export async function resolveNew(
+  scope: Scope,
+  { sent, fingerprints }: Submission,
+): Promise<Answer[]> {
+  const catalog = await loadCatalog(scope);
+  const layouts = await loadLayouts(
+    scope,
+    sent.flatMap(({ input }) => ("layout" in input ? input.layout : [])),
+  );
+  const findNew = async (): Promise<Sent[]> => {
+    const stored = await findStoredIds(scope, fingerprints);
+    return sent.filter(({ input }) => !stored.has(input.id));
+  };
+  if (sent.some(({ input }) => input.type === "slider")) {
+    const [{ model, history }, fresh] = await Promise.all([
+      readSnapshot(scope, "always"),
+      findNew(),
+    ]);
+    return resolveAnswers({ catalog, layouts, model, history }, fresh);
+  }
+  const setting = { catalog, layouts, model: catalog.model, history: [] };
+  try {
+    return resolveAnswers(setting, sent);
+  } catch (error) {
+    if (!scope.isFresh || !(error instanceof Problem)) throw error;
+    return resolveAnswers(setting, await findNew());
+  }
+}

@@ -1,0 +1,60 @@
+import { z } from "zod";
+import type { Answer } from "../model/answers.ts";
+import { idSchema } from "../model/fields.ts";
+import type { Model } from "../model/model.ts";
+import type { SeenOption } from "../model/options.ts";
+import { toCells, toValues } from "../model/values.ts";
+import { type Path, Problem, quote, quoteList } from "../problem.ts";
+import { applyPins } from "./choices.ts";
+import { choicesSchema, sizeSchema } from "./definition.ts";
+import type { Layout } from "./layout.ts";
+import { findOption } from "./tree.ts";
+
+/** The user replaced one node's option. `screen` and `pins` are those that they saw it under. */
+export const overrideSchema = z.object({
+  layout: idSchema,
+  node: idSchema,
+  from: idSchema,
+  to: idSchema,
+  screen: sizeSchema.optional(),
+  pins: choicesSchema.optional(),
+});
+
+export type Override = z.infer<typeof overrideSchema> & Pick<Answer, "id" | "context">;
+
+/** ARNAULD's narrow reading: this option beats that one, wherever the two are on offer. */
+export function resolveOverride(
+  model: Model,
+  layouts: ReadonlyMap<string, Layout>,
+  override: Override,
+  path: Path,
+): Answer {
+  const refuse = (field: string, detail: string): Problem =>
+    new Problem("invalid", detail, [...path, field]);
+  const layout = layouts.get(override.layout);
+  if (!layout) throw refuse("layout", `there is no layout ${quote(override.layout)}; put it first`);
+  const node = layout.indexOf.get(override.node);
+  if (node === undefined)
+    throw refuse("node", `must be one of ${quoteList([...layout.indexOf.keys()])}`);
+  if (override.to === override.from) throw refuse("to", "is the same option as from");
+  applyPins(layout, override.pins ?? {});
+  const [before, after] = (["from", "to"] as const).map((field): SeenOption => {
+    const option = layout.options[findOption(layout, node, override[field])];
+    if (!option)
+      throw refuse(
+        field,
+        `must be one of ${quoteList(layout.nodes[node].options.map(({ id }) => id))}`,
+      );
+    return { id: option.id, values: toValues(model, toCells(model, option.values)) };
+  });
+  const { id, context } = override;
+  return {
+    id,
+    type: "critique",
+    before,
+    after,
+    context,
+    layout: override.layout,
+    node: override.node,
+  };
+}
