@@ -1,8 +1,7 @@
 import { dot, type Vector } from "../math/vector.ts";
-import { type Answer, shownOptions } from "../model/answers.ts";
+import { type Answer, shownFactors, shownOptions } from "../model/answers.ts";
 import { type Context, chancesOf } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
-import { optionFactors } from "../model/options.ts";
 import { type Factors, subtract } from "../model/values.ts";
 
 type Id = string | undefined;
@@ -24,7 +23,7 @@ export class AskedPairs {
     const difference = new Float64Array(model.factorCount);
     for (const answer of history) {
       const options = shownOptions(answer);
-      const factors = options.map((option) => optionFactors(model, option, answer.context));
+      const factors = shownFactors(model, answer);
       const chosen = answer.type === "choice" ? answer.chosen : null;
       for (let second = 1; second < options.length; second++) {
         for (let first = 0; first < second; first++) {

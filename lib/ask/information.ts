@@ -1,8 +1,8 @@
-import { addOuter, type Matrix, multiply } from "../math/matrix.ts";
+import { addOuter, type Matrix, multiply, multiplyEach } from "../math/matrix.ts";
 import { normalPdf } from "../math/normal.ts";
-import { dot, meanVector, type Vector } from "../math/vector.ts";
+import { createVectors, dot, dotEach, meanVector, type Vector } from "../math/vector.ts";
 import type { Belief } from "../model/prior.ts";
-import { type Factors, subtract } from "../model/values.ts";
+import { type Factors, measureFrom, subtract } from "../model/values.ts";
 import type { Contest } from "../rank/contests.ts";
 import type { Merit, Strategy } from "./strategy.ts";
 
@@ -23,9 +23,8 @@ interface Outlook {
 }
 
 function outlookOf({ options: raw }: Contest, { mean, covariance }: Belief): Outlook {
-  const centre = meanVector(raw);
-  const options = raw.map((option) => subtract(option, centre));
-  const columns = options.map((option) => multiply(covariance, option));
+  const options = measureFrom(meanVector(raw), raw);
+  const columns = multiplyEach(covariance, options);
   const variances = options.map((option, index) => dot(option, columns[index]));
   return { options, scores: options.map((option) => dot(option, mean)), columns, variances };
 }
@@ -65,17 +64,28 @@ function laterDecisions(outlooks: readonly Outlook[], mean: Vector): Matrix {
   return stakes;
 }
 
-function meritOf(outlook: Outlook, stakes: Matrix, noise: number): Merit {
-  const { scores, columns } = outlook;
-  const staked = columns.map((column) => multiply(stakes, column));
+function meritOf(
+  { options, scores, columns, variances }: Outlook,
+  stakes: Matrix,
+  noise: number,
+): Merit {
+  const staked = multiplyEach(stakes, columns);
   const own = columns.map((column, index) => dot(column, staked[index]));
-  return (first, second) => {
-    const spread = gapVariance(outlook, first, second) + 2 * noise * noise;
-    const removed = own[first] + own[second] - 2 * dot(columns[first], staked[second]);
-    return (
-      (removed / spread) * Math.exp((-LEAD_DECAY * (scores[first] - scores[second]) ** 2) / spread)
-    );
-  };
+  const [shared, sharedStake, ...merits] = createVectors(options.length + 2, options.length);
+  for (let second = 1; second < options.length; second++) {
+    dotEach(options, columns[second], shared, second);
+    dotEach(columns, staked[second], sharedStake, second);
+    const row = merits[second];
+    for (let first = 0; first < second; first++) {
+      const spread = variances[first] + variances[second] - 2 * shared[first] + 2 * noise * noise;
+      const removed = own[first] + own[second] - 2 * sharedStake[first];
+      // The start of the exponential's series orders the pairs that matter as the whole would.
+      const lead = scores[first] - scores[second];
+      const decay = (LEAD_DECAY * lead * lead) / spread;
+      row[first] = removed / (spread * (1 + decay * (1 + decay * (0.5 + decay / 6))));
+    }
+  }
+  return (first, second) => (first < second ? merits[second][first] : merits[first][second]);
 }
 
 /**

@@ -46,9 +46,10 @@ export function pickOptions(
   let best: Pick | undefined;
   let bestMerit = -Infinity;
   contests.forEach(({ options }, contest) => {
+    const meritOf = merits[contest];
     for (let second = 1; second < options.length; second++) {
       for (let first = 0; first < second; first++) {
-        const merit = merits[contest](first, second);
+        const merit = meritOf(first, second);
         if (!(merit > bestMerit && permits(contest, first, second))) continue;
         best = { contest, options: [first, second] };
         bestMerit = merit;

@@ -1,9 +1,48 @@
 export type Vector = Float64Array;
 
+/** Zeroed, in one buffer: allocating each on its own would cost more than most uses of them. */
+export function createVectors(count: number, size: number): Vector[] {
+  const buffer = new ArrayBuffer(count * size * Float64Array.BYTES_PER_ELEMENT);
+  const vectors: Vector[] = [];
+  for (let index = 0; index < count; index++) {
+    vectors.push(new Float64Array(buffer, index * size * Float64Array.BYTES_PER_ELEMENT, size));
+  }
+  return vectors;
+}
+
 export function dot(left: Vector, right: Vector): number {
   let total = 0;
   for (let k = 0; k < left.length; k++) total += left[k] * right[k];
   return total;
+}
+
+/** Writes the dot product of `vector` with each of the first `count` rows. Four at a time share its loads. */
+export function dotEach(
+  rows: readonly Vector[],
+  vector: Vector,
+  result: Vector,
+  count = rows.length,
+): void {
+  let row = 0;
+  for (; row + 4 <= count; row += 4) {
+    const [a, b, c, d] = [rows[row], rows[row + 1], rows[row + 2], rows[row + 3]];
+    let first = 0;
+    let second = 0;
+    let third = 0;
+    let fourth = 0;
+    for (let k = 0; k < vector.length; k++) {
+      const entry = vector[k];
+      first += a[k] * entry;
+      second += b[k] * entry;
+      third += c[k] * entry;
+      fourth += d[k] * entry;
+    }
+    result[row] = first;
+    result[row + 1] = second;
+    result[row + 2] = third;
+    result[row + 3] = fourth;
+  }
+  for (; row < count; row++) result[row] = dot(rows[row], vector);
 }
 
 export function largestMagnitude(vector: Vector): number {

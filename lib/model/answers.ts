@@ -1,6 +1,8 @@
 import type { Context } from "./context.ts";
 import type { Weights } from "./definition.ts";
-import type { SeenOption } from "./options.ts";
+import type { Model } from "./model.ts";
+import { optionFactors, type SeenOption } from "./options.ts";
+import type { Factors } from "./values.ts";
 
 interface Logged {
   readonly id: string;
@@ -39,6 +41,22 @@ export type Answer =
           }
         | { readonly type: "slider-reset" }
       ));
+
+const encoded = new WeakMap<
+  Answer,
+  { encodings: Model["encodings"]; factors: readonly Factors[] }
+>();
+
+/** The factors of `shownOptions`. Learning and asking both want them, so they are worked out once. */
+export function shownFactors(model: Model, answer: Answer): readonly Factors[] {
+  const known = encoded.get(answer);
+  if (known?.encodings === model.encodings) return known.factors;
+  const factors = shownOptions(answer).map((option) =>
+    optionFactors(model, option, answer.context),
+  );
+  encoded.set(answer, { encodings: model.encodings, factors });
+  return factors;
+}
 
 /** Empty for an answer that compares nothing. */
 export function shownOptions(answer: Answer): readonly SeenOption[] {

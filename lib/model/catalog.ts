@@ -20,6 +20,8 @@ export class Catalog {
   /** JSON text, until a reply needs it. */
   readonly #metas: (string | undefined)[] = [];
   readonly #rows = new Map<string, number>();
+  /** Kept for a catalog that is small enough to be weighed whole. */
+  #factors: Factors[] = [];
   /** Row-major, with a column for each attribute. */
   cells: Vector;
 
@@ -78,8 +80,15 @@ export class Catalog {
     return missing;
   }
 
-  /** An unknown factor takes the mean of these rows' known ones. */
+  /** An unknown factor takes the mean of these rows' known ones. The vectors must not be changed. */
   factorsAt(rows: readonly number[], context: Context | undefined): Factors[] {
+    if (context || rows.length < this.size) return this.#encode(rows, context);
+    if (this.#factors.length < this.size)
+      this.#factors = this.#encode([...this.ids.keys()], undefined);
+    return rows.map((row) => this.#factors[row]);
+  }
+
+  #encode(rows: readonly number[], context: Context | undefined): Factors[] {
     const factors = rows.map((row) => toFactors(this.model, this.cellsAt(row), context));
     for (let k = 0; k < this.model.factorCount; k++) {
       if (!factors.some((each) => Number.isNaN(each[k]))) continue;

@@ -1,6 +1,5 @@
-import { type Answer, shownOptions } from "./answers.ts";
+import { type Answer, shownFactors } from "./answers.ts";
 import type { Model } from "./model.ts";
-import { optionFactors } from "./options.ts";
 import { type Factors, noneFactors, subtract } from "./values.ts";
 
 /** What an answer says of the weights: `weights · difference` is above zero, or near it. */
@@ -20,9 +19,7 @@ function neighbours(options: readonly Factors[]): Pair[] {
 }
 
 function comparedPairs(model: Model, answer: Answer, knowsNone: boolean): Pair[] {
-  const options = shownOptions(answer).map((option) =>
-    optionFactors(model, option, answer.context),
-  );
+  const options = [...shownFactors(model, answer)];
   switch (answer.type) {
     case "choice": {
       if (answer.chosen === null || (answer.noneOffered ?? knowsNone))

@@ -1,5 +1,5 @@
 import { LIMITS } from "../limits.ts";
-import type { Vector } from "../math/vector.ts";
+import { createVectors, type Vector } from "../math/vector.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import type { Context } from "./context.ts";
 import type { Attribute } from "./definition.ts";
@@ -106,6 +106,13 @@ export function noneFactors(model: Model, context?: Context): Factors {
     for (const cell of cells) addFactors(encoding, cell, context, factors, 1 / cells.length);
   }
   return factors;
+}
+
+/** Each option's difference from `origin`. */
+export function measureFrom(origin: Factors, options: readonly Factors[]): Factors[] {
+  return createVectors(options.length, origin.length).map((difference, index) =>
+    subtract(options[index], origin, difference),
+  );
 }
 
 /** A factor that is unknown on either side counts as no difference. */

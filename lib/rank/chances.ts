@@ -1,11 +1,11 @@
 import type { Fit } from "../learn/solve.ts";
-import { addOuter, multiply } from "../math/matrix.ts";
+import { addOuter, multiplyEach } from "../math/matrix.ts";
 import { normalCdf } from "../math/normal.ts";
 import { dot, largest, meanVector, sum, type Vector } from "../math/vector.ts";
 import type { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
 import type { Belief } from "../model/prior.ts";
-import { type Factors, noneFactors, subtract } from "../model/values.ts";
+import { type Factors, measureFrom, noneFactors, subtract } from "../model/values.ts";
 import { SHORTLIST } from "./contests.ts";
 import { drawScores } from "./draws.ts";
 import { bestRows } from "./scores.ts";
@@ -60,7 +60,7 @@ function passingChances(scores: Vector, deviation: number): (score: number) => n
   const width = (2 * REACH * deviation) / BINS;
   const binOf = (score: number): number => Math.min(BINS, Math.floor((top - score) / width));
   const counts = new Float64Array(BINS + 1);
-  for (const score of scores) counts[binOf(score)]++;
+  for (let row = 0; row < scores.length; row++) counts[binOf(scores[row])]++;
   let chances = counts;
   for (let left = BISECTIONS, low = -REACH, high = REACH; left > 0; left--) {
     const level = (low + high) / 2;
@@ -73,10 +73,10 @@ function passingChances(scores: Vector, deviation: number): (score: number) => n
 }
 
 function typicalDeviation(options: readonly Factors[], { covariance, noise }: Belief): number {
-  const centre = meanVector(options);
-  const variances = options
-    .map((option) => subtract(option, centre))
-    .map((each) => dot(each, multiply(covariance, each)));
+  const offsets = measureFrom(meanVector(options), options);
+  const variances = multiplyEach(covariance, offsets).map((column, index) =>
+    dot(column, offsets[index]),
+  );
   return Math.sqrt(Math.max(0, sum(variances)) / options.length + noise * noise);
 }
 

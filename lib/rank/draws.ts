@@ -1,8 +1,8 @@
 import { factorCholesky } from "../math/cholesky.ts";
 import { randomNormal, seededRandom } from "../math/random.ts";
-import { dot, type Vector } from "../math/vector.ts";
+import { dot, dotEach, type Vector } from "../math/vector.ts";
 import type { Belief } from "../model/prior.ts";
-import { type Factors, subtract } from "../model/values.ts";
+import { type Factors, measureFrom } from "../model/values.ts";
 
 /** Few options get many pairs of draws, and so a finer estimate, for the same work. */
 const SCORES_DRAWN = 6400;
@@ -35,7 +35,7 @@ export function drawScores(
   );
   const root = covariance.slice();
   factorCholesky(root, size);
-  const differences = options.map((option) => subtract(option, options[0]));
+  const differences = measureFrom(options[0], options);
   const centres = differences.map((difference) => dot(difference, mean));
   const [draw, move] = [new Float64Array(size), new Float64Array(size)];
   const [above, below] = [new Float64Array(options.length), new Float64Array(options.length)];
@@ -46,8 +46,9 @@ export function drawScores(
       for (let k = 0; k <= row; k++) total += root[row * size + k] * draw[k];
       move[row] = total;
     }
+    dotEach(differences, move, above);
     for (let option = 0; option < options.length; option++) {
-      const deviation = dot(differences[option], move);
+      const deviation = above[option];
       above[option] = centres[option] + deviation;
       below[option] = centres[option] - deviation;
     }

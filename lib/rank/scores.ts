@@ -7,7 +7,7 @@ import { naturalWeights } from "../model/weights.ts";
 export class Scorer {
   readonly #catalog: Catalog;
   readonly #slopes: Vector;
-  readonly #levels: (readonly number[] | undefined)[];
+  readonly #levels: (Vector | undefined)[];
   #averages: Vector | undefined;
 
   constructor(catalog: Catalog, weights: Vector, context?: Context) {
@@ -15,7 +15,7 @@ export class Scorer {
     this.#catalog = catalog;
     this.#slopes = Float64Array.from(natural, ([slope]) => slope);
     this.#levels = catalog.model.encodings.map(
-      ({ positions }, column) => positions && natural[column],
+      ({ positions }, column) => positions && Float64Array.from(natural[column]),
     );
   }
 
@@ -47,16 +47,21 @@ export class Scorer {
     return this.#averages;
   }
 
-  score(row: number): number {
-    let total = 0;
-    for (let column = 0; column < this.#slopes.length; column++) total += this.share(row, column);
-    return total;
-  }
-
   /** O(rows * attributes). */
   scores(): Vector {
-    const scores = new Float64Array(this.#catalog.size);
-    for (let row = 0; row < scores.length; row++) scores[row] = this.score(row);
+    const { cells, size } = this.#catalog;
+    const [slopes, levels] = [this.#slopes, this.#levels];
+    const scores = new Float64Array(size);
+    for (let row = 0, at = 0; row < size; row++) {
+      let total = 0;
+      for (let column = 0; column < slopes.length; column++, at++) {
+        const cell = cells[at];
+        const own = levels[column];
+        if (Number.isNaN(cell)) total += this.share(row, column);
+        else total += own === undefined ? cell * slopes[column] : own[cell | 0];
+      }
+      scores[row] = total;
+    }
     return scores;
   }
 }

@@ -6,6 +6,8 @@ import { createSites, type Group, isPreference, type Site, slipChance, tiltOf } 
 
 /** No one step may shrink a variance by more than this, so that rounding cannot make it negative. */
 const LEAST_VARIANCE_KEPT = 1e-6;
+/** In standard deviations. Most sites soon settle, and then save the update of the covariance. */
+const LEAST_CHANGE = 0.003;
 /** The prior's slip rate counts as this many answers beside the user's own. */
 const SLIP_ANSWERS = 10;
 /** At a half, an answer would say nothing. */
@@ -139,11 +141,13 @@ export class Propagation {
     const newMean = cavityMean + cavityVariance * slope;
     const precision = (1 / kept - 1) / cavityVariance;
     const shift = slope + precision * newMean;
-    if (!Number.isFinite(shift)) return 0;
+    const move = Math.abs(newMean - mean) / Math.sqrt(variance);
+    const change = move + Math.abs(precision - site.precision) * variance;
+    if (!(change > LEAST_CHANGE && change < Infinity)) return 0;
     this.#absorb(mean, variance, precision - site.precision, shift - site.shift);
     site.precision = precision;
     site.shift = shift;
-    return Math.abs(newMean - mean) / Math.sqrt(variance);
+    return move;
   }
 
   /** Multiplies the Gaussian by one in the gap whose covariance with the weights is in `#column`. */

@@ -1,6 +1,6 @@
 // Each kind of evidence, and how likely it is under a Gaussian over the score gap that it speaks of.
 import { inverseMills, normalCdf, normalPdf } from "../../math/normal.ts";
-import type { Vector } from "../../math/vector.ts";
+import { createVectors, type Vector } from "../../math/vector.ts";
 import type { Constraint } from "../../model/constraints.ts";
 
 /** One piece of evidence, and the Gaussian in `direction · weights` that stands in for it. */
@@ -31,18 +31,15 @@ export function createSites(
   constraints: readonly Constraint[],
 ): Group[] {
   const size = directed.length + 1;
-  const memory = new Float64Array((directed.length + constraints.length) * size);
+  const directions = createVectors(directed.filter(Boolean).length + constraints.length, size);
   let used = 0;
-  const createSite = (kind: Site["kind"]): Site => {
-    used += size;
-    return {
-      kind,
-      direction: memory.subarray(used - size, used),
-      precision: 0,
-      shift: 0,
-      holds: 1,
-    };
-  };
+  const createSite = (kind: Site["kind"]): Site => ({
+    kind,
+    direction: directions[used++],
+    precision: 0,
+    shift: 0,
+    holds: 1,
+  });
   const groups: Group[] = [];
   directed.forEach((isDirected, factor) => {
     if (!isDirected) return;

@@ -1,5 +1,5 @@
 import { factorCholesky, solveCholesky } from "../../math/cholesky.ts";
-import type { Vector } from "../../math/vector.ts";
+import { createVectors, type Vector } from "../../math/vector.ts";
 import type { Hinge, HingeProgram } from "./hinges.ts";
 import { RowBlocks } from "./row-blocks.ts";
 
@@ -69,8 +69,7 @@ function startSearch({ movePrices, hinges }: HingeProgram): Search {
   });
   const size = movePrices.length;
   const rows = new RowBlocks(all, size);
-  const length = rows.paddedCount;
-  const memory = new Float64Array(ROW_VECTORS.length * length);
+  const vectors = createVectors(ROW_VECTORS.length, rows.paddedCount);
   const search = {
     count: all.length,
     rows,
@@ -78,12 +77,7 @@ function startSearch({ movePrices, hinges }: HingeProgram): Search {
     point: new Float64Array(size),
     pointStep: new Float64Array(size),
     normal: new Float64Array(size * size),
-    ...Object.fromEntries(
-      ROW_VECTORS.map((name, index) => [
-        name,
-        memory.subarray(index * length, (index + 1) * length),
-      ]),
-    ),
+    ...Object.fromEntries(ROW_VECTORS.map((name, index) => [name, vectors[index]])),
   } as Search;
   const total = all.reduce((sum, { price }) => (Number.isFinite(price) ? sum + price : sum), 0);
   const largestDual = (STARTING_DUAL * total) / all.length;

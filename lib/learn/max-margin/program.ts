@@ -1,4 +1,10 @@
-import { compareVectors, dot, largestMagnitude, type Vector } from "../../math/vector.ts";
+import {
+  compareVectors,
+  createVectors,
+  dot,
+  largestMagnitude,
+  type Vector,
+} from "../../math/vector.ts";
 import type { Constraint } from "../../model/constraints.ts";
 import type { Model } from "../../model/model.ts";
 import type { Hinge, HingeProgram } from "./hinges.ts";
@@ -28,16 +34,18 @@ interface Row {
 }
 
 /** Each difference is scaled to a largest entry of 1, so close and far pairs count alike. */
-function toRows({ kind, difference }: Constraint): Row[] {
-  const length = largestMagnitude(difference);
-  const isTie = kind === "tie";
-  return (isTie ? [length, -length] : [length]).map((scale) => {
-    const direction = new Float64Array(difference.length);
-    for (let k = 0; k < direction.length; k++) {
+function toRows(constraints: readonly Constraint[], size: number): Row[] {
+  const ties = constraints.filter(({ kind }) => kind === "tie");
+  const directions = createVectors(constraints.length + ties.length, size);
+  // A tie has a row for each side.
+  return [...constraints, ...ties].map(({ kind, difference }, row) => {
+    const scale = (row < constraints.length ? 1 : -1) * largestMagnitude(difference);
+    const direction = directions[row];
+    for (let k = 0; k < size; k++) {
       const entry = difference[k] / scale;
       if (Math.abs(entry) >= NEGLIGIBLE) direction[k] = entry;
     }
-    return { direction, isTie, count: 1 };
+    return { direction, isTie: kind === "tie", count: 1 };
   });
 }
 
@@ -112,7 +120,7 @@ export function maxMarginProgram(
   model: Model,
   constraints: readonly Constraint[],
 ): MaxMarginProgram {
-  const rows = mergeRows(constraints.flatMap(toRows));
+  const rows = mergeRows(toRows(constraints, model.factorCount));
   const factors = [...model.directed.keys()].filter((factor) =>
     rows.some(({ direction }) => direction[factor] !== 0),
   );
