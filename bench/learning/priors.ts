@@ -20,7 +20,7 @@ const NEW_USERS = 40;
 const DRAWS = new Map([
   [6, 10],
   [12, 8],
-  [40, 3],
+  [40, 6],
 ]);
 const COLUMNS = [
   "None, 5 answers",
@@ -31,7 +31,14 @@ const COLUMNS = [
   "200 and a junk user",
 ];
 
-/** For each learner, a row of mean regrets on unseen items. */
+const TABLES = [
+  "Bayesian, catalog",
+  "Bayesian, unseen",
+  "Max-margin, catalog",
+  "Max-margin, unseen",
+];
+
+/** A row of mean regrets for each of the tables. */
 async function runPopulation(
   seed: string,
   count: number,
@@ -72,23 +79,30 @@ async function runPopulation(
     const unseen = Array.from({ length: UNSEEN.sets }, () =>
       drawItems(attributes, UNSEEN.size, random),
     );
-    return { user, judge: createJudge(models[0], user.taste, unseen) };
+    return {
+      user,
+      judges: [[items], unseen].map((sets) => createJudge(models[0], user.taste, sets)),
+    };
   });
-  const regretAfter = (model: Model, answers: number): number =>
-    mean(
-      newcomers.map(({ user, judge }) =>
-        judge(firstSteps(session(model, catalog, user), answers)[answers].fit),
-      ),
-    );
-  return models.map((model) => [
-    regretAfter(model, 5),
-    regretAfter(model, 15),
-    ...populations.map((population) => regretAfter(withPopulation(model, population), 5)),
-  ]);
+  const regretsAfter = (model: Model, answers: number): number[] => {
+    const runs = newcomers.map(({ user, judges }) => {
+      const { fit } = firstSteps(session(model, catalog, user), answers)[answers];
+      return judges.map((judge) => judge(fit));
+    });
+    return [0, 1].map((measure) => mean(runs.map((run) => run[measure])));
+  };
+  return models.flatMap((model) => {
+    const columns = [
+      regretsAfter(model, 5),
+      regretsAfter(model, 15),
+      ...populations.map((population) => regretsAfter(withPopulation(model, population), 5)),
+    ];
+    return [0, 1].map((measure) => columns.map((column) => column[measure]));
+  });
 }
 
 export async function reportPriors({ seed, effort }: Settings): Promise<void> {
-  const tables: string[][][] = [[], []];
+  const tables: string[][][] = TABLES.map(() => []);
   for (const [count, draws] of DRAWS) {
     for (const kind of POPULATIONS) {
       const results: number[][][] = [];
@@ -97,10 +111,8 @@ export async function reportPriors({ seed, effort }: Settings): Promise<void> {
           await runPopulation(`${seed}/priors/${count}/${kind}/${results.length}`, count, kind),
         );
       }
-      tables.forEach((rows, learner) => {
-        const columns = COLUMNS.map((_, column) =>
-          results.map((result) => result[learner][column]),
-        );
+      tables.forEach((rows, table) => {
+        const columns = COLUMNS.map((_, column) => results.map((result) => result[table][column]));
         rows.push([
           `${count}, ${kind}`,
           ...columns.map((each) => `${mean(each).toFixed(3)} ± ${standardError(each).toFixed(3)}`),
@@ -108,9 +120,9 @@ export async function reportPriors({ seed, effort }: Settings): Promise<void> {
       });
     }
   }
-  ["Bayesian", "Max-margin"].forEach((learner, index) => {
+  TABLES.forEach((title, index) => {
     printTable(
-      `${learner}: regret on unseen items by prior, after 5 answers unless stated`,
+      `${title} regret by prior, after 5 answers unless stated`,
       ["Attributes, tastes", ...COLUMNS],
       tables[index],
     );

@@ -12,8 +12,12 @@ import { roundsFor } from "./sample.ts";
 const FEWEST_USERS = 10;
 
 // These were tuned on simulated users and on the population halves of three real studies.
-/** EM is slow to find a scale, so each weight starts where a typical difference is worth this. */
-const STARTING_GAP = 0.2;
+/** Against the noise, real people's weights are this much smaller than the model's own prior has them. */
+const STARTING_SCALE = 0.25;
+/** The root mean square difference of two values that are spread evenly over their range. */
+const EVEN_DIFFERENCE = 0.4;
+/** EM is slow to find a scale. So a factor whose differences are far below that starts larger. */
+const STRETCH_POWER = 1.25;
 /** The model's own prior counts as (FEW_USERS / n)^2 users: most of the fit at 10, none at 200. */
 const FEW_USERS = 40;
 /** It also always counts as this many users for the mean, and for the correlations. */
@@ -35,6 +39,11 @@ function typicalDifferences(users: Users, size: number): Vector {
     });
   }
   return squares.map((square, k) => Math.sqrt(square / Math.max(counts[k], 1)));
+}
+
+function startingScale(difference: number): number {
+  const stretch = difference > 0 ? EVEN_DIFFERENCE / difference : 1;
+  return STARTING_SCALE * Math.max(1, stretch) ** STRETCH_POWER;
 }
 
 function rescale(belief: Belief, scales: Vector): Belief {
@@ -124,7 +133,7 @@ export function fitPopulation(model: Model, users: Users): Population {
   const evidence = users.length ** 3 / (users.length ** 3 + FEW_USERS ** 2);
   let prior = rescale(
     own,
-    differences.map((each) => (each > 0 ? (STARTING_GAP / each) ** evidence : 1)),
+    differences.map((each) => startingScale(each) ** evidence),
   );
   const propagations = users.map((user) => new Propagation(prior, directed, user));
   const answers = sum(propagations.map((each) => each.answers));
