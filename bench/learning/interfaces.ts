@@ -55,8 +55,7 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
     new Map(TRAINING.map((id) => [id, compile(id)])),
     TESTING.map(compile),
   ];
-  const truth = new Float64Array(model.factorCount);
-  truth.set(simulatedWeights(device, seededRandom(seed)));
+  const truth = simulatedWeights(device, seededRandom(seed));
   const costOf = (weights: Vector): number =>
     -sum(
       testing.map((layout) =>

@@ -75,9 +75,9 @@ export const suppleModel: ModelDefinition = {
 
 /** Per factor of `suppleModel`. All are positive, so every rendering has a positive cost. */
 export function targetWeights(device: DeviceName): Vector {
-  return Float64Array.from(ROWS, ([, [pointer, touch]]) =>
-    device === "pointer" ? pointer : touch,
-  );
+  const costs = ROWS.map(([, [pointer, touch]]) => (device === "pointer" ? pointer : touch));
+  // The last factor is that of "none of these", which no rendering has.
+  return Float64Array.of(...costs, 0);
 }
 
 /** Two in three of a simulated user's weights are within a factor of 1.65 of the device's. */

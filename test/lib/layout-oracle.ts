@@ -53,7 +53,7 @@ export function randomCase({ seed, nodeCount, groupCount, freeNodes, grain }) {
   const { width, height } = sizeOf(nodes[0], pick([...renderings(nodes[0], pins)]));
   const stretch = () => pick([1, 1, 0.7 + 0.5 * random()]);
   const screen = { width: width * stretch(), height: height * stretch() };
-  const weights = Float64Array.of(pick([1, -1, 0.3, 0]), pick([1, -2, 0]));
+  const weights = Float64Array.of(pick([1, -1, 0.3, 0]), pick([1, -2, 0]), 0);
   return { definition: { screen, root: nodes[0], trace }, weights, pins };
 }
 

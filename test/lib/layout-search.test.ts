@@ -52,7 +52,7 @@ function rowOf(width, ...children) {
 }
 
 describe("rendering", () => {
-  it("equals brute force, with groups, pins, traces and fractional sizes", () => {
+  it("equals brute force, with groups, pins, traces and fractional sizes", async () => {
     const seen = { fitting: 0, squeezed: 0, unfitting: 0 };
     const property = fc.property(cases, ({ definition, weights, pins }) => {
       const { root, screen } = definition;
@@ -86,7 +86,7 @@ describe("rendering", () => {
       expect(result.width).toBeCloseTo(sizeOf(root, result.choices).width, 9);
       expect(result.height).toBeCloseTo(sizeOf(root, result.choices).height, 9);
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    await fc.assert(property, { seed: 1, numRuns: 1000 });
     expect(Math.min(...Object.values(seen))).toBeGreaterThan(100);
   });
 
@@ -105,7 +105,7 @@ describe("rendering", () => {
     },
   );
 
-  it("keeps each box within its parent, and clear of its siblings in a row or a column", () => {
+  it("keeps each box within its parent, and clear of its siblings in a row or a column", async () => {
     const property = fc.property(cases, ({ definition, weights }) => {
       const result = attempt(compileLayout(model, definition), weights);
       fc.pre(!(result instanceof NothingFits));
@@ -127,7 +127,7 @@ describe("rendering", () => {
         }
       }
     });
-    fc.assert(property, { seed: 2, numRuns: 100 });
+    await fc.assert(property, { seed: 2, numRuns: 100 });
   });
 
   it("fits 0.1 and 0.2 in 0.3, but nothing larger", () => {

@@ -69,7 +69,7 @@ describe.each(["pointer", "touch"])("the SUPPLE reconstruction on a %s device", 
     const used = ["classroom", "search"].flatMap((name) => [
       ...compile(name, device).factors.indexes,
     ]);
-    expect(new Set(used).size).toBe(model.factorCount);
+    expect(new Set(used).size).toBe(model.encodings.length);
   });
 
   it.each(Object.keys(INTERFACES))("has a tight screen for %s, on which weights matter", (name) => {

@@ -21,23 +21,23 @@ function lead(weights, [winner, loser]) {
 
 const openPairs = shops(2, 2).filter(({ model, items }) => couldPrefer(model, ...items));
 
-it("max-margin follows a first answer, unless it goes against every stated direction", () => {
+it("max-margin follows a first answer, unless it goes against every stated direction", async () => {
   const property = fc.property(openPairs, ({ model, items }) => {
     expect(lead(learnWith("max-margin", model, [ranking(items)]), items)).toBeGreaterThan(0);
   });
-  fc.assert(property, { seed: 3, numRuns: 1000 });
+  await fc.assert(property, { seed: 3, numRuns: 1000 });
 });
 
 describe.each(["max-margin", "bayesian"])("the %s learner", (learner) => {
   const learn = (model, history) => learnWith(learner, model, history);
 
-  it("moves toward an answer that it did not expect", () => {
+  it("moves toward an answer that it did not expect", async () => {
     const property = fc.property(openPairs, ({ model, items }) => {
       const before = lead(learn(model, []), items);
       fc.pre(before <= 0);
       expect(lead(learn(model, [ranking(items)]), items)).toBeGreaterThan(before);
     });
-    fc.assert(property, { seed: 8, numRuns: 300 });
+    await fc.assert(property, { seed: 8, numRuns: 300 });
   });
 
   it("follows the majority of contradictory answers, and narrows the gap of a tie", () => {
@@ -53,7 +53,7 @@ describe.each(["max-margin", "bayesian"])("the %s learner", (learner) => {
     }
   });
 
-  it("keeps to the stated directions, whatever it is told", () => {
+  it("keeps to the stated directions, whatever it is told", async () => {
     const property = fc.property(shops(3, 10), ({ model, items }) => {
       const weights = learn(model, [ranking(items), ranking(items)]);
       for (const left of items) {
@@ -64,7 +64,7 @@ describe.each(["max-margin", "bayesian"])("the %s learner", (learner) => {
         }
       }
     });
-    fc.assert(property, { seed: 4, numRuns: 200 });
+    await fc.assert(property, { seed: 4, numRuns: 200 });
   });
 
   it("is not overturned by one slip on a lopsided pair", () => {
@@ -83,14 +83,14 @@ describe.each(["max-margin", "bayesian"])("the %s learner", (learner) => {
     expect(weights.x).toBeGreaterThan(weights.y);
   });
 
-  it("gives weights that come back unchanged as presets", () => {
+  it("gives weights that come back unchanged as presets", async () => {
     const property = fc.property(shops(4, 4), ({ model, items }) => {
       const weights = learn(model, [ranking(items)]);
       const preset = learn({ definition: { ...model.definition, prior: { weights } } }, []);
       for (const { values } of items)
         expect(utility(preset, values)).toBeCloseTo(utility(weights, values), 8);
     });
-    fc.assert(property, { seed: 5, numRuns: 200 });
+    await fc.assert(property, { seed: 5, numRuns: 200 });
   });
 });
 

@@ -26,22 +26,22 @@ function cases(family) {
 }
 
 describe("the max-margin learner", () => {
-  it.each(FAMILIES)("reaches HiGHS's objective on %s answers", (family) => {
+  it.each(FAMILIES)("reaches HiGHS's objective on %s answers", async (family) => {
     const property = fc.property(cases(fc.constant(family)), (problem) => {
       const { weights, verified } = learnMaxMargin(problem.model, problem.constraints);
       expect(verified).toBe(true);
       expect(excessOverHighs(problem, weights)).toBeLessThan(1e-6);
     });
-    fc.assert(property, { seed: 1, numRuns: 60 });
+    await fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
-  it("gives the same weights for the same answers in another order", () => {
+  it("gives the same weights for the same answers in another order", async () => {
     const property = fc.property(cases(fc.constantFrom(...FAMILIES)), ({ model, constraints }) => {
       expect(learnMaxMargin(model, constraints.toReversed())).toEqual(
         learnMaxMargin(model, constraints),
       );
     });
-    fc.assert(property, { seed: 2, numRuns: 60 });
+    await fc.assert(property, { seed: 2, numRuns: 60 });
   });
 
   it.each([

@@ -35,7 +35,7 @@ const idsOf = ({ options }) => options.map(({ id }) => id).sort();
 describe.each(STRATEGY_NAMES)("the %s strategy", (strategy) => {
   it.each(["skip", "choice", "tie"])(
     "asks only open pairs, and ends, when every answer is a %s",
-    (type) => {
+    async (type) => {
       const property = fc.property(shops(0, 7), ({ model, items }) => {
         const isOpen = (left, right) =>
           couldPrefer(model, left, right) && couldPrefer(model, right, left);
@@ -55,7 +55,7 @@ describe.each(STRATEGY_NAMES)("the %s strategy", (strategy) => {
           items.some((left) => items.some((right) => isOpen(left, right))),
         );
       });
-      fc.assert(property, { seed: 6, numRuns: 60 });
+      await fc.assert(property, { seed: 6, numRuns: 60 });
     },
   );
 
@@ -125,11 +125,11 @@ it("the information strategy spreads a batch over what is unknown", () => {
   expect(slopes[0]).not.toBe(slopes[1]);
 });
 
-it("finds the best rows as a stable sort would", () => {
+it("finds the best rows as a stable sort would", async () => {
   const scores = fc.array(fc.integer({ min: -5, max: 5 }), { maxLength: 200, size: "max" });
   const property = fc.property(scores, fc.integer({ min: 1, max: 30 }), (values, limit) => {
     const sorted = [...values.keys()].sort((left, right) => values[right] - values[left]);
     expect(bestRows(Float64Array.from(values), limit)).toEqual(sorted.slice(0, limit));
   });
-  fc.assert(property, { seed: 7 });
+  await fc.assert(property, { seed: 7 });
 });

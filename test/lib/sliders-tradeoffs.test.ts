@@ -58,12 +58,12 @@ describe.each(TRADEOFF_METHODS)("the %s matrix", (method) => {
 });
 
 describe("correlation", () => {
-  it("equals a textbook Spearman", () => {
+  it("equals a textbook Spearman", async () => {
     const property = fc.property(cases(60), (columns) => {
       const expected = columns.map((x, i) => columns.map((y, j) => (i === j ? 1 : spearman(x, y))));
       expect(largestGap(correlation(columns), expected)).toBeLessThan(1e-12);
     });
-    fc.assert(property, { seed: 1, numRuns: 300 });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
   });
 
   it.each([2, 9, 100_000])("tells a rival from an ally over %i items", (items) => {
@@ -85,11 +85,11 @@ describe("correlation", () => {
 });
 
 describe("swap-distance", () => {
-  it("equals a literal run of Figure 2 up to 8 items", () => {
+  it("equals a literal run of Figure 2 up to 8 items", async () => {
     const property = fc.property(cases(8), (columns) => {
       expect(largestGap(swapDistance(columns), literalFigure2(columns))).toBeLessThan(1e-12);
     });
-    fc.assert(property, { seed: 2, numRuns: 200 });
+    await fc.assert(property, { seed: 2, numRuns: 200 });
   });
 
   it.each(FAMILIES)("is within 0.05 of a long sampled run on %s columns", (family) => {

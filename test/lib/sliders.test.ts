@@ -15,14 +15,14 @@ const TRADEOFFS = [
 const position = fc.double({ min: 0, max: 100, noNaN: true });
 
 describe("the learning rule", () => {
-  it("equals the paper's double loop", () => {
+  it("equals the paper's double loop", async () => {
     const delta = fc.integer({ min: -1000, max: 1000 }).map((tenths) => tenths / 10);
     const move = fc.record({ attribute: fc.nat(2), delta });
     const property = fc.property(fc.array(move, { maxLength: 60, size: "max" }), (moves) => {
       const gap = largestGap(personalMatrix(TRADEOFFS, moves), doubleLoop(TRADEOFFS, moves));
       expect(gap).toBeLessThan(1e-12);
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   it("still equals it after 10,000 moves, with every slider on the scale", () => {
@@ -69,12 +69,12 @@ describe("the coupling rule", () => {
     expect(moveSlider([10, 20, 90], TRADEOFFS, 0, 70)).toEqual([70, 0, 100]);
   });
 
-  it("puts the moved slider exactly where it was put", () => {
+  it("puts the moved slider exactly where it was put", async () => {
     const positions = fc.tuple(position, position, position);
     const property = fc.property(positions, fc.nat(2), position, (before, attribute, to) => {
       expect(moveSlider(Object.freeze(before), TRADEOFFS, attribute, to)[attribute]).toBe(to);
     });
-    fc.assert(property, { seed: 2, numRuns: 500 });
+    await fc.assert(property, { seed: 2, numRuns: 500 });
   });
 
   it("changes nothing on a move of zero", () => {
