@@ -27,7 +27,7 @@ const answeredSchema = stepSchema.extend({
   ids: z.array(z.string()).describe("The answers' ids, in order."),
   followUp: followUpSchema.optional(),
   ...slidersSchema.partial().shape,
-  ranking: z.array(rankedSchema).optional().describe("With the sliders, after a slider move."),
+  ranking: z.array(rankedSchema).optional().describe("With the sliders, after a move or a reset."),
 });
 
 type Extras = Partial<z.infer<typeof answeredSchema>>;
@@ -38,7 +38,7 @@ const RANKED_AFTER_MOVE = 100;
 /** What a drag needs, so that it costs one request. */
 async function afterMove(
   user: SolvedUser,
-  move: Extract<AnswerInput, { type: "slider" }>,
+  move: Extract<AnswerInput, { type: "slider" | "slider-reset" }>,
 ): Promise<Extras> {
   const { catalog, indexes, unknown } = await loadCandidates(user.scope, move.items);
   const limit = move.items ? undefined : RANKED_AFTER_MOVE;
@@ -68,7 +68,7 @@ async function afterOverride(
 }
 
 async function extrasOf(user: SolvedUser, last: AnswerInput | undefined): Promise<Extras> {
-  if (last?.type === "slider") return afterMove(user, last);
+  if (last?.type === "slider" || last?.type === "slider-reset") return afterMove(user, last);
   return last && "layout" in last ? afterOverride(user, last) : {};
 }
 
@@ -92,7 +92,7 @@ ingest.openapi(
     const last = submission.sent.at(-1)?.input;
     const asking = {
       ...context.req.valid("query"),
-      context: last && "context" in last ? last.context : undefined,
+      context: last?.context,
     };
     return withScope(context.var.user, async (scope) => {
       const answers = await resolveNew(scope, submission);

@@ -1,9 +1,10 @@
 import { z } from "@hono/zod-openapi";
+import { checkContext, contextSchema } from "../lib/model/context.ts";
 import type { Comparison } from "../lib/sliders/columns.ts";
 import { currentSliders, type SliderView, viewSliders } from "../lib/sliders/moves.ts";
 import { slidersOfWeights } from "../lib/sliders/panel.ts";
 import { TRADEOFF_METHODS } from "../lib/sliders/tradeoffs.ts";
-import { loadCatalog, withScope } from "../lib/store/scope.ts";
+import { loadCatalog, type Scope, withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
@@ -20,7 +21,9 @@ import {
 import { type SolvedUser, solveUser } from "./state.ts";
 
 const method = z.enum(TRADEOFF_METHODS).optional().describe("`correlation` by default.");
-const body = { content: json(z.strictObject({ items: candidatesSchema, method })) };
+const body = {
+  content: json(z.strictObject({ items: candidatesSchema, method, context: contextSchema })),
+};
 const query = z.object({
   items: z
     .string()
@@ -55,6 +58,15 @@ export async function viewUser(
   );
 }
 
+/** Gives the ids that the catalog lacks. */
+async function checkComparison(
+  scope: Scope,
+  { items, context }: Comparison,
+): Promise<string[] | undefined> {
+  if (context) checkContext(scope.stored.model.contexts, context, ["context"]);
+  return (await loadCandidates(scope, items)).unknown;
+}
+
 function fromQuery({ items, method }: z.infer<typeof query>): Comparison {
   return { items: items?.split(",").filter((id) => id !== ""), method };
 }
@@ -65,7 +77,7 @@ function readSliders(
 ): Promise<z.infer<typeof slidersSchema>> {
   return withScope(context.var.user, async (scope) => {
     const user = await solveUser(context, scope, await readSnapshot(scope, "always"));
-    const { unknown } = await loadCandidates(scope, comparison.items);
+    const unknown = await checkComparison(scope, comparison);
     return { ...(await viewUser(user, comparison)), unknown };
   });
 }
@@ -77,7 +89,7 @@ function readTradeoffs(
 ): Promise<z.infer<typeof tradeoffsSchema>> {
   return withScope(context.var.user, async (scope) => {
     const { model } = await readSnapshot(scope, "if-unsolved");
-    const { unknown } = await loadCandidates(scope, comparison.items);
+    const unknown = await checkComparison(scope, comparison);
     const sliders = slidersOfWeights(model, model.prior.weights);
     const { attributes, matrix } = viewSliders(await loadCatalog(scope), sliders, [], comparison);
     return { attributes, matrix, unknown };

@@ -15,6 +15,9 @@ export function resolveComparison(catalog: Catalog, input: ComparisonInput, path
     const before = resolveOption(catalog, input.before, [...path, "before"]);
     return { ...input, before, after: resolveOption(catalog, input.after, [...path, "after"]) };
   }
+  if (input.type === "choice" && input.chosen === null && input.noneOffered === false) {
+    throw new Problem("invalid", "cannot be false when chosen is null", [...path, "noneOffered"]);
+  }
   const count = input.options.length;
   if (input.type === "choice" && (input.chosen ?? 0) >= count) {
     const detail = `is ${input.chosen}, but counts from 0; with ${count} options, use 0 to ${count - 1}`;

@@ -15,6 +15,14 @@ const id = idSchema
 const shared = { id, context: contextSchema };
 const options = listOf(shownOptionSchema, 2, LIMITS.options);
 
+const panel = {
+  ...shared,
+  items: listOf(optionSchema, 0, LIMITS.items)
+    .optional()
+    .describe("Those being compared. Without it, the catalog."),
+  method: z.enum(TRADEOFF_METHODS).optional(),
+};
+
 const critique = { ...shared, type: z.literal("critique") };
 const swapSchema = z.strictObject({
   ...critique,
@@ -59,16 +67,12 @@ export const answerSchema = z
     }),
     critiqueSchema,
     z.strictObject({
-      ...shared,
+      ...panel,
       type: z.literal("slider"),
       attribute: z.string(),
       to: z.number().min(SLIDER.lowest).max(SLIDER.highest),
-      items: listOf(optionSchema, 0, LIMITS.items)
-        .optional()
-        .describe("Those being compared. Without it, the catalog."),
-      method: z.enum(TRADEOFF_METHODS).optional(),
     }),
-    z.strictObject({ id, type: z.literal("slider-reset") }),
+    z.strictObject({ ...panel, type: z.literal("slider-reset") }),
   ])
   .meta({ id: "Answer" });
 

@@ -44,13 +44,10 @@ export function resolveAnswers(
   checkRuns(sent);
   const answers: Answer[] = [];
   for (const { input, path } of sent) {
-    if (input.type === "slider-reset") {
-      answers.push(input);
-      continue;
-    }
     checkContext(model.contexts, input.context, [...path, "context"]);
-    if (input.type === "slider") {
-      checkOptions(model, input.items ?? [], [...path, "items"]);
+    if ("items" in input) checkOptions(model, input.items ?? [], [...path, "items"]);
+    if (input.type === "slider-reset") answers.push({ id: input.id, type: input.type });
+    else if (input.type === "slider") {
       const history = [...before, ...answers].slice(-LIMITS.historyAnswers);
       const sliders = currentSliders(model, history, () => fitUser(model, history).weights);
       answers.push(resolveMove(catalog, sliders, history, input, path));

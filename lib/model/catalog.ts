@@ -52,8 +52,8 @@ export class Catalog {
     this.ids.push(id);
   }
 
-  addOption({ id, values, meta }: InlineOption): void {
-    this.add(id, toCells(this.model, values), JSON.stringify(meta));
+  addOption({ id, values, meta, missing }: InlineOption): void {
+    this.add(id, toCells(this.model, values, missing), JSON.stringify(meta));
   }
 
   copyRow(source: Catalog, row: number): void {
@@ -70,14 +70,14 @@ export class Catalog {
   }
 
   /** The attributes that the model gained, or changed the type of, since the row was stored. */
-  missingAt(row: number): string[] {
+  missingAt(row: number): string[] | undefined {
     const { encodings } = this.model;
     const missing: string[] = [];
     for (let column = 0; column < encodings.length; column++) {
       const cell = this.cells[row * encodings.length + column];
       if (Number.isNaN(cell)) missing.push(encodings[column].attribute.name);
     }
-    return missing;
+    return missing.length > 0 ? missing : undefined;
   }
 
   /** An unknown factor takes the mean of these rows' known ones. The vectors must not be changed. */
@@ -106,6 +106,6 @@ export class Catalog {
 
   optionAt(row: number): InlineOption {
     const values = toValues(this.model, this.cellsAt(row));
-    return { id: this.ids[row], values, meta: this.metaAt(row) };
+    return { id: this.ids[row], values, meta: this.metaAt(row), missing: this.missingAt(row) };
   }
 }

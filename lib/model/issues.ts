@@ -72,7 +72,8 @@ export function describeIssues(
     case "too_big": {
       const bound =
         issue.code === "too_small" ? `at least ${issue.minimum}` : `at most ${issue.maximum}`;
-      if (typeof value === "number") return refuse(mismatch(bound, value));
+      if (issue.origin !== "string" && issue.origin !== "array")
+        return refuse(mismatch(bound, value));
       const { length } = value as string | unknown[];
       return refuse(
         `has ${length} ${Array.isArray(value) ? "entries" : "characters"}; send ${bound}`,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
 import { Problem, quote } from "../problem.ts";
-import { idSchema, listOf, nestsWithin } from "./fields.ts";
+import { idSchema, listOf, nameSchema, nestsWithin } from "./fields.ts";
 import type { Model } from "./model.ts";
 import { checkValues, valuesSchema } from "./values.ts";
 
@@ -31,7 +31,14 @@ export const itemSchema = z
 
 export const itemsSchema = listOf(itemSchema, 0, LIMITS.items);
 
-export const inlineOptionSchema = itemSchema.partial({ id: true }).meta({ id: "InlineOption" });
+export const inlineOptionSchema = itemSchema
+  .partial({ id: true })
+  .extend({
+    missing: listOf(nameSchema, 0, LIMITS.factors)
+      .optional()
+      .describe("Attributes whose values are unknown."),
+  })
+  .meta({ id: "InlineOption" });
 
 export const optionSchema = z
   .union([idSchema, inlineOptionSchema])

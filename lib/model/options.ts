@@ -6,7 +6,7 @@ import type { Context } from "./context.ts";
 import { byName, idSchema, nestsWithin } from "./fields.ts";
 import { type InlineOption, type Option, optionSchema } from "./items.ts";
 import type { Model } from "./model.ts";
-import { scaleOf } from "./ranges.ts";
+import { rangeOf, scaleOf } from "./ranges.ts";
 import { checkTotals, type Totals, totalFactors } from "./totals.ts";
 import {
   checkValues,
@@ -63,11 +63,12 @@ export interface Candidates {
 /** With no range, a number's scale is 1. Much larger values would drown every other attribute. */
 const LARGEST_UNSCALED = 100;
 
-function checkInline(model: Model, { values }: InlineOption, path: Path): void {
-  checkValues(model, values, [...path, "values"]);
+function checkInline(model: Model, { values, missing }: InlineOption, path: Path): void {
+  checkValues(model, values, [...path, "values"], missing);
   for (const { attribute } of model.encodings) {
     if (attribute.type !== "number" || scaleOf(attribute, model.observed)) continue;
-    if (Math.abs(Number(values[attribute.name])) > LARGEST_UNSCALED) {
+    const [onlyValue = 0] = rangeOf(attribute, model.observed) ?? [];
+    if (Math.abs(Number(values[attribute.name]) - onlyValue) > LARGEST_UNSCALED) {
       const detail = 'has no scale to be read on; give the attribute a "range", or add items';
       throw new Problem("invalid", detail, [...path, "values", attribute.name]);
     }
@@ -86,7 +87,10 @@ export function resolveOption(
       return { id: option.id, whole: true, values: option.values };
     }
     checkInline(model, option, path);
-    return { id: option.id, values: toValues(model, toCells(model, option.values)) };
+    return {
+      id: option.id,
+      values: toValues(model, toCells(model, option.values, option.missing)),
+    };
   }
   const row = catalog.rowOf(option);
   if (row === undefined) {

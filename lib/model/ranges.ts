@@ -8,7 +8,7 @@ import type { Values } from "./values.ts";
  */
 export type ObservedRanges = Readonly<Record<string, Range>>;
 
-function rangeOf(attribute: Attribute, observed: ObservedRanges): Range | undefined {
+export function rangeOf(attribute: Attribute, observed: ObservedRanges): Range | undefined {
   if (attribute.type !== "number") return undefined;
   const seen = Object.hasOwn(observed, attribute.name) ? observed[attribute.name] : undefined;
   return attribute.range ?? seen;
@@ -45,17 +45,12 @@ export function widenedRanges(
   return widened;
 }
 
-/** When a model is replaced, a number without a `range` keeps the scale that it had. */
-export function carryRanges(
-  previous: ModelDefinition,
-  observed: ObservedRanges,
-  next: ModelDefinition,
-): ObservedRanges {
-  const known = new Map(previous.attributes.map((each) => [each.name, rangeOf(each, observed)]));
-  return Object.fromEntries(
-    unscaled(next).flatMap(({ name }) => {
-      const range = known.get(name);
-      return range ? [[name, range]] : [];
-    }),
-  );
+/** The ranges that a new definition no longer states. They go on as if items had had them. */
+export function droppedRanges(previous: ModelDefinition, next: ModelDefinition): ObservedRanges {
+  const stated = ({ attributes }: ModelDefinition): [string, Range][] =>
+    attributes.flatMap((each) =>
+      each.type === "number" && each.range ? [[each.name, each.range]] : [],
+    );
+  const kept = new Map(stated(next));
+  return Object.fromEntries(stated(previous).filter(([name]) => !kept.has(name)));
 }

@@ -27,8 +27,13 @@ export function findEncoding(
   throw new Problem("invalid", detail, [...path, name]);
 }
 
-/** Refuses values that the model cannot read in full. */
-export function checkValues(model: Model, values: Values, path: Path): void {
+/** Refuses values that the model cannot read, or that lack one not declared `missing`. */
+export function checkValues(
+  model: Model,
+  values: Values,
+  path: Path,
+  missing: readonly string[] = [],
+): void {
   for (const name of Object.keys(values)) {
     const encoding = findEncoding(model.byName, name, path);
     if (Number.isNaN(toCell(encoding, values[name]))) {
@@ -37,7 +42,8 @@ export function checkValues(model: Model, values: Values, path: Path): void {
     }
   }
   for (const { attribute } of model.encodings) {
-    if (attribute.default === undefined && !Object.hasOwn(values, attribute.name)) {
+    const isGiven = Object.hasOwn(values, attribute.name) || missing.includes(attribute.name);
+    if (!isGiven && attribute.default === undefined) {
       const detail = `is missing; send ${expectation(attribute)}, or give the attribute a default`;
       throw new Problem("invalid", detail, [...path, attribute.name]);
     }
@@ -68,8 +74,12 @@ function readCells(model: Model, values: Values, useDefaults: boolean): Cells {
   return cells;
 }
 
-export function toCells(model: Model, values: Values): Cells {
-  return readCells(model, values, true);
+export function toCells(model: Model, values: Values, missing?: readonly string[]): Cells {
+  const cells = readCells(model, values, true);
+  if (!missing) return cells;
+  return cells.map((cell, column) =>
+    missing.includes(model.encodings[column].attribute.name) ? Number.NaN : cell,
+  );
 }
 
 /** For values that a user saw. A default set since then was not on the screen. */

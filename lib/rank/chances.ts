@@ -28,11 +28,12 @@ const REACH = 6;
 
 /** The belief moved onto the weights that are served, and widened by how far that is. */
 function centred({ weights, belief }: Fit): { belief: Belief; scale: number } {
-  const scale = Math.sqrt(dot(belief.mean, belief.mean) / dot(weights, weights)) || 1;
-  const mean = weights.map((weight) => (weight === 0 ? 0 : weight * scale));
+  const ratio = Math.sqrt(dot(belief.mean, belief.mean) / dot(weights, weights));
+  const scale = ratio > 0 && ratio < Infinity ? ratio : 1;
+  const mean = weights.map((weight) => weight * scale);
   const covariance = belief.covariance.slice();
   addOuter(covariance, subtract(belief.mean, mean), 1);
-  return { belief: { ...belief, mean, covariance }, scale: Number.isFinite(scale) ? scale : 1 };
+  return { belief: { ...belief, mean, covariance }, scale };
 }
 
 /** The chance that the user means each option: a softmax for their noise, over draws of their weights. */

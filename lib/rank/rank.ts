@@ -48,7 +48,6 @@ export function rank(catalog: Catalog, fit: Fit, options: RankOptions = {}): Ran
   const scores = scorer.scores();
   const chances = pickChances(catalog, scores, fit, context, noneOffered);
   const items = bestRows(scores, limit).map((row): RankedItem => {
-    const missing = catalog.missingAt(row);
     return {
       id: catalog.ids[row] ?? null,
       index: indexes?.[row],
@@ -56,7 +55,7 @@ export function rank(catalog: Catalog, fit: Fit, options: RankOptions = {}): Ran
       probability: chances.of(row),
       meta: catalog.metaAt(row),
       explain: explain ? byName((column) => scorer.share(row, column)) : undefined,
-      missing: missing.length > 0 ? missing : undefined,
+      missing: catalog.missingAt(row),
     };
   });
   return {

@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Vector } from "../math/vector.ts";
 import type { Catalog } from "../model/catalog.ts";
+import type { Context } from "../model/context.ts";
 import type { Option } from "../model/items.ts";
 import { selectCandidates } from "../model/options.ts";
 import { naturalWeights } from "../model/weights.ts";
@@ -12,6 +13,7 @@ import { type TradeoffMethod, tradeoffMatrix } from "./tradeoffs.ts";
 export interface Comparison {
   readonly items?: readonly Option[];
   readonly method?: TradeoffMethod;
+  readonly context?: Context;
 }
 
 /** Entries of all the matrices that are kept for one catalog: about two megabytes. */
@@ -21,13 +23,13 @@ const KEPT_ENTRIES = 2 ** 18;
 const kept = new WeakMap<Catalog, LRUCache<string, number[][]>>();
 
 /** For each slider, its attribute over the items: 0 at the worst end of its range, and 1 at the best. */
-function toColumns(items: Catalog, sliders: readonly Slider[]): Vector[] {
+function toColumns(items: Catalog, sliders: readonly Slider[], context?: Context): Vector[] {
   const { model, cells, size } = items;
   const shapes = weightsOfSliders(
     model,
     sliders.map((slider) => ({ ...slider, position: SLIDER.start })),
   );
-  const natural = naturalWeights(model, shapes, undefined, 1);
+  const natural = naturalWeights(model, shapes, context, 1);
   return sliders.map(({ encoding }) => {
     const column = model.encodings.indexOf(encoding);
     const levels = natural[column];
@@ -43,7 +45,7 @@ function toColumns(items: Catalog, sliders: readonly Slider[]): Vector[] {
 export function tradeoffsAmong(
   catalog: Catalog,
   sliders: readonly Slider[],
-  { items, method = "correlation" }: Comparison,
+  { items, method = "correlation", context }: Comparison,
 ): number[][] {
   const matrices =
     kept.get(catalog) ??
@@ -55,10 +57,12 @@ export function tradeoffsAmong(
   const key = JSON.stringify([
     method,
     items,
+    context,
     sliders.map(({ encoding, shape }) => [encoding.start, shape.map(Math.fround)]),
   ]);
   const compared = (): Catalog => (items ? selectCandidates(catalog, items).catalog : catalog);
-  const matrix = matrices.get(key) ?? tradeoffMatrix(method, toColumns(compared(), sliders));
+  const matrix =
+    matrices.get(key) ?? tradeoffMatrix(method, toColumns(compared(), sliders, context));
   matrices.set(key, matrix);
   return matrix;
 }

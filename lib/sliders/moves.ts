@@ -52,7 +52,7 @@ export function resolveMove(
   catalog: Catalog,
   sliders: readonly Slider[],
   history: readonly Answer[],
-  input: Comparison & Pick<SliderMove, "id" | "attribute" | "to" | "context">,
+  input: Comparison & Pick<SliderMove, "id" | "attribute" | "to">,
   path: Path,
 ): SliderMove {
   const { id, attribute, to, context } = input;

@@ -1,12 +1,10 @@
 // A user's sliders, and how they stand for weights.
 import type { Vector } from "../math/vector.ts";
 import type { Answer, SliderMove } from "../model/answers.ts";
-import type { Weights } from "../model/definition.ts";
-import type { Encoding } from "../model/encoding.ts";
+import type { Weight } from "../model/definition.ts";
+import { type Encoding, toFactorWeights } from "../model/encoding.ts";
 import type { Model } from "../model/model.ts";
-import { readPresets } from "../model/presets.ts";
 import { nameBlocks, naturalBlocks, swing } from "../model/weights.ts";
-import { Problem } from "../problem.ts";
 import { SLIDER } from "./coupling.ts";
 
 export interface Slider {
@@ -32,11 +30,8 @@ export function slidersOfWeights(model: Model, weights: Vector): Slider[] {
   const widest = Math.max(...swings);
   const scale = Math.min(SLIDER.start, SLIDER.highest / widest);
   return model.encodings.flatMap((encoding, column): Slider[] => {
-    const { attribute, start, blocks, width } = encoding;
-    const hasEnds = attribute.better ? width > 0 : swings[column] > LEAST_SWING * widest;
-    if (!hasEnds) return [];
-    const own = [...weights.subarray(start, start + blocks * width)];
-    const shape = own.map((weight) => (swings[column] > 0 ? weight / swings[column] : 1));
+    const shape = toShape(encoding, natural[column]);
+    if (!shape || !(encoding.attribute.better || swings[column] > LEAST_SWING * widest)) return [];
     // Rounding keeps a weight of 1 at 50 exactly, whatever its range.
     return [{ encoding, shape, position: Number((scale * swings[column]).toFixed(9)) }];
   });
@@ -77,20 +72,31 @@ export function recordSliders(
   };
 }
 
-/** Gives nothing where the attribute has changed too much since the move. */
-function readShape(
-  model: Model,
-  { attribute, start, blocks, width }: Encoding,
-  shapes: Weights,
-): number[] | undefined {
-  if (!Object.hasOwn(shapes, attribute.name)) return undefined;
-  try {
-    const weights = readPresets({ [attribute.name]: shapes[attribute.name] }, model.byName);
-    return Array.from({ length: blocks * width }, (_, k) => weights.get(start + k) ?? 0);
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+function entryOf(weight: Weight | undefined, key: string): Weight | undefined {
+  return typeof weight === "object" && Object.hasOwn(weight, key) ? weight[key] : undefined;
+}
+
+/** As much of a stored shape as the attribute can still use, by block and level. */
+function readShape({ attribute, by }: Encoding, stored: Weight | undefined): number[][] {
+  return (by?.values.map((value) => entryOf(stored, value) ?? stored) ?? [stored]).map((block) => {
+    const levels =
+      attribute.type === "category"
+        ? attribute.values.map((value) => entryOf(block, value))
+        : [block];
+    return levels.map((level) => (typeof level === "number" ? level : 0));
+  });
+}
+
+/** The shape of some natural weights. Nothing, if they do not say which end is better. */
+function toShape(encoding: Encoding, natural: readonly number[][]): number[] | undefined {
+  const { better } = encoding.attribute;
+  const width = swing(encoding, natural);
+  const shape = natural
+    .flatMap((block) => toFactorWeights(encoding, block))
+    .map((weight) => weight / width);
+  if (shape.length === 0) return undefined;
+  if (shape.every((weight) => Number.isFinite(weight) && !(better && weight < 0))) return shape;
+  return better ? shape.map(() => 1) : undefined;
 }
 
 /** The sliders as a move left them. An attribute that is new since then starts from the prior. */
@@ -99,7 +105,8 @@ export function slidersOfMove(model: Model, { positions, shapes }: SliderMove): 
     slidersOfWeights(model, model.prior.weights).map((slider) => [slider.encoding, slider]),
   );
   return model.encodings.flatMap((encoding) => {
-    const shape = readShape(model, encoding, shapes);
+    const stored = entryOf(shapes, encoding.attribute.name);
+    const shape = stored === undefined ? undefined : toShape(encoding, readShape(encoding, stored));
     return shape
       ? { encoding, shape, position: positions[encoding.attribute.name] }
       : (fresh.get(encoding) ?? []);

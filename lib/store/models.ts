@@ -3,7 +3,7 @@ import { stringify } from "safe-stable-stringify";
 import { itemCapacity } from "../model/catalog.ts";
 import type { ModelDefinition } from "../model/definition.ts";
 import { createModel, type Model } from "../model/model.ts";
-import { carryRanges } from "../model/ranges.ts";
+import { droppedRanges } from "../model/ranges.ts";
 import { Problem, quote } from "../problem.ts";
 import { type Database, randomTag, type Statement, transact } from "./database.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
@@ -56,23 +56,17 @@ export async function putModel(
   const previous = await findModel(db, projectId, id);
   // An app may put its model at every start, which should not drop every user's cached weights.
   if (previous && stringify(previous.definition) === stringify(definition)) return previous;
-  const observed = previous
-    ? carryRanges(previous.definition, previous.model.observed, definition)
-    : {};
-  createModel(definition, observed);
+  createModel(definition);
   if (previous && previous.itemCount > itemCapacity(definition)) {
     const detail = `this many can describe ${itemCapacity(definition)} items, and the model has ${previous.itemCount}; use fewer, or delete items`;
     throw new Problem("invalid", detail, ["attributes"]);
   }
-  const changes = { definition, revision: randomTag() };
+  // New presets would count for nothing beside a population that was fitted without them.
+  const keepsPrior = stringify(previous?.definition.prior) === stringify(definition.prior);
+  const changes = { definition, revision: randomTag(), priorId: keepsPrior ? undefined : null };
   const [[row]] = await transact(
     db,
-    previous
-      ? [
-          db.delete(ranges).where(eq(ranges.modelUid, previous.uid)),
-          ...widenStored(db, previous.uid, observed),
-        ]
-      : [],
+    previous ? widenStored(db, previous.uid, droppedRanges(previous.definition, definition)) : [],
     [
       db
         .insert(models)

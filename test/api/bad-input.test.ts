@@ -88,6 +88,11 @@ const REFUSALS = {
     ["chosen below zero", { ...choice("a", "b"), chosen: -1 }, "chosen"],
     ["chosen between two", { ...choice("a", "b"), chosen: 0.5 }, "chosen"],
     ["chosen as an id", { ...choice("a", "b"), chosen: "a" }, "chosen"],
+    [
+      "none, when it was not offered",
+      { ...choice("a", "b"), chosen: null, noneOffered: false },
+      "noneOffered",
+    ],
     ["one option", { type: "tie", options: ["a"] }, "options"],
     ["eleven options", { type: "ranking", options: many(11) }, "options"],
     ["an option twice", choice("a", "a"), "options[1]"],
@@ -210,6 +215,11 @@ it("takes the names of Object's own members as attributes and category values", 
     ["b", undefined],
     ["a", undefined],
   ]);
+});
+
+it("words a number in a query as a number", async () => {
+  const { body } = await (await createShop()).send("GET", "/items?limit=5000");
+  expect(body.detail).toBe('limit: must be at most 1000, not "5000"');
 });
 
 it("answers an unknown route with a problem", async () => {

@@ -69,8 +69,12 @@ describe("models", () => {
     await Promise.all(ITEMS.map((item) => ok("POST", "/items", [item])));
     expect(await price()).toBeCloseTo(-1 / 550, 12);
     await ok("DELETE", "/items/b");
-    await ok("PUT", "", { attributes: unscaled.slice(0, 3) });
+    await ok("PUT", "", { attributes: unscaled.slice(1) });
+    await ok("PUT", "", { attributes: unscaled });
     expect(await price()).toBeCloseTo(-1 / 550, 12);
+    await ok("PUT", "", { attributes: ATTRIBUTES });
+    await ok("PUT", "", { attributes: unscaled });
+    expect(await price()).toBeCloseTo(-1 / 800, 12);
   });
 });
 

@@ -60,6 +60,16 @@ describe.each(["max-margin", "bayesian"])(
   },
 );
 
+it("gives way to new presets, but outlasts other changes to the model", async () => {
+  const shop = await createShop();
+  await addScreenLovers(shop, 12);
+  await shop.ok("POST", "/population");
+  await shop.ok("PUT", "", { attributes: ATTRIBUTES, learner: "bayesian" });
+  expect((await shop.ok("GET", "/population")).count).toBe(12);
+  await shop.ok("PUT", "", { attributes: ATTRIBUTES, prior: { weights: { screen: -1 } } });
+  expect((await shop.ok("GET", "/users/new/weights")).weights.screen).toBeCloseTo(-1, 12);
+});
+
 it("the cron refits a model when enough has happened, unless it has opted out", async () => {
   const [shop, optedOut] = [
     await createShop(),

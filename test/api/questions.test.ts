@@ -26,6 +26,29 @@ describe("questions", () => {
     expect(step.question).toEqual((await ok("POST", QUESTION)).question);
   });
 
+  it("can be sent back when items lack a value, or all share one that has no range", async () => {
+    const attributes = [
+      { name: "x", type: "number" },
+      { name: "year", type: "number" },
+      { name: "brand", type: "category", values: ["old", "new"], default: "new" },
+    ];
+    const { ok } = await createShop(
+      { attributes },
+      [0, 1].map((x) => ({ id: `i${x}`, values: { x, year: 2000, brand: "old" } })),
+    );
+    await ok("PUT", "", {
+      attributes: [
+        ...attributes.slice(0, 2),
+        { ...attributes[2], values: ["new"] },
+        { name: "added", type: "boolean" },
+      ],
+    });
+    const { options } = (await ok("POST", QUESTION)).question;
+    expect(options[0].missing).toEqual(["brand", "added"]);
+    await ok("POST", "/users/u/answers", choice(...options, "x"));
+    expect((await ok("GET", "/users/u/answers/x")).options[0].values).toEqual(options[0].values);
+  });
+
   it("follow the strategy that an answer asks for", async () => {
     const attributes = makeAttributes(6);
     const { ok } = await createShop(

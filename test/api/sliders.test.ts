@@ -154,7 +154,7 @@ describe("moves", () => {
     await ok("POST", ANSWERS, moves[2]);
     await ok("DELETE", `${ANSWERS}/z`);
     expect(await ok("GET", SLIDERS)).toEqual(second);
-    await ok("POST", ANSWERS, { type: "slider-reset", id: "reset" });
+    expect(await ok("POST", ANSWERS, { type: "slider-reset", id: "reset" })).toMatchObject(start);
     expect(await ok("GET", SLIDERS)).toEqual(start);
     await ok("DELETE", `${ANSWERS}/reset`);
     expect(await ok("GET", SLIDERS)).toEqual(second);
@@ -188,7 +188,43 @@ describe("moves", () => {
     },
   );
 
-  it("all the way down still rank, with finite figures", async () => {
+  it("keep their meaning when a range, a category or a context changes", async () => {
+    const wider = { ...attributes[3], values: ["red", "blue", "green"] };
+    const { ok } = await createShop({ attributes: [...attributes.slice(0, 3), wider] }, items);
+    const { positions, importance } = await ok("POST", ANSWERS, [
+      choice("b", "a"),
+      choice("d", "c"),
+      move("colour", 100),
+    ]);
+    const contexts = [{ name: "time", values: ["day", "night"] }];
+    const changed = [
+      { ...attributes[0], range: [0, 90_000] },
+      { ...attributes[1], by: "time" },
+      ...attributes.slice(2),
+    ];
+    await ok("PUT", "", { attributes: changed, contexts });
+    expect((await ok("GET", SLIDERS)).positions).toEqual(positions);
+    expect(Object.values((await ok("GET", "/users/u/weights")).importance)).toEqual(
+      near(Object.values(importance)),
+    );
+  });
+
+  it("are coupled by the trade-offs of their context", async () => {
+    const { ok } = await createShop(
+      {
+        attributes: [attributes[0], { name: "speed", type: "number", range: [0, 8], by: "time" }],
+        contexts: [{ name: "time", values: ["day", "night"] }],
+        prior: { weights: { speed: { day: 1, night: -1 } } },
+      },
+      items.map(({ id, values: { price, speed } }) => ({ id, values: { price, speed } })),
+    );
+    expect((await ok("POST", SLIDERS, { context: { time: "day" } })).matrix[0][1]).toBe(-1);
+    expect(
+      (await ok("POST", ANSWERS, move("price", 60, { context: { time: "night" } }))).positions,
+    ).toEqual([60, 60]);
+  });
+
+  it.each([0, 1e-160])("down to %d still rank, with finite figures", async (to) => {
     const { ok } = await createShop({ attributes }, items);
     const reply = await ok(
       "POST",
@@ -196,9 +232,9 @@ describe("moves", () => {
       attributes
         .slice(0, 3)
         .map(({ name }) => move(name, 0, { items: ["a"] }))
-        .concat(move("price", 0)),
+        .concat(move("price", to, { items: ["a"] })),
     );
-    expect(reply.positions).toEqual([0, 0, 0]);
+    expect(reply.positions).toEqual([to, 0, 0]);
     expect(reply.ranking.reduce((total, { probability }) => total + probability, 0)).toBeCloseTo(
       1,
       9,
