@@ -37,6 +37,9 @@ export function crossing(curve: readonly Point[], level: number): number | undef
   return before.x + (before.y - level) / (before.y - after.y);
 }
 
+/** Lower values rest on a user or two, and are drawn here. */
+const FLOOR = 0.001;
+
 /** Lines on a logarithmic y axis, each in a band of one standard error. */
 export async function writeChart(
   file: string,
@@ -45,13 +48,14 @@ export async function writeChart(
 ): Promise<void> {
   const values = points.map((point) => ({
     ...point,
-    low: Math.max(point.y - point.error, point.y / 3),
-    high: point.y + point.error,
+    y: Math.max(point.y, FLOOR),
+    low: Math.max(point.y - point.error, FLOOR),
+    high: Math.max(point.y + point.error, FLOOR),
   }));
   const y = { type: "quantitative", title: axes.y, scale: { type: "log", nice: false } } as const;
   const { spec } = compile({
-    data: { values: values.filter((point) => point.y > 0) },
-    facet: { field: "panel", title: null, sort: null },
+    data: { values },
+    facet: { field: "panel", title: null, sort: [...new Set(points.map(({ panel }) => panel))] },
     columns: 3,
     resolve: { scale: { y: "independent" } },
     config: {

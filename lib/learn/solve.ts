@@ -26,8 +26,20 @@ type Learner = (
   belief: Belief,
 ) => Omit<Fit, "belief">;
 
+/** A margin of 1 would throw weights that are already close far off. Tuned on simulated users. */
+const FITTED_MARGIN = 1 / 3;
+
 const LEARNERS: Record<ModelDefinition["learner"], Learner> = {
-  "max-margin": learnMaxMargin,
+  "max-margin": (model, constraints, belief) => {
+    if (!model.prior.isFitted) return learnMaxMargin(model, constraints);
+    // The population's mean alone would lose its correlations, which the belief carries.
+    const start = beliefWeights(belief, model.directed).map((weight) => weight / FITTED_MARGIN);
+    const { weights, verified } = learnMaxMargin(
+      { ...model, prior: { ...model.prior, weights: start } },
+      constraints,
+    );
+    return { weights: weights.map((weight) => weight * FITTED_MARGIN), verified };
+  },
   bayesian: ({ directed }, _, belief) => ({
     weights: beliefWeights(belief, directed),
     verified: true,

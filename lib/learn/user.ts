@@ -28,7 +28,12 @@ export function fitUser(
   );
   const weights = weightsOfSliders(model, slidersOfMove(model, move));
   weights[model.factorCount - 1] = before.mean[model.factorCount - 1];
-  const prior = { ...model.prior, weights, belief: beliefAround(weights, before, model.directed) };
+  const prior = {
+    ...model.prior,
+    isFitted: false,
+    weights,
+    belief: beliefAround(weights, before, model.directed),
+  };
   return solve(
     { ...model, prior },
     constraints.filter(({ answer }) => later.has(answer)),

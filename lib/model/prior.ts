@@ -23,6 +23,8 @@ export interface Prior {
   readonly sampleSize: number;
   /** Turns learned weights back into the units that the preset weights were given in. */
   readonly unit: number;
+  /** True where it was fitted to a population, and not stated. */
+  readonly isFitted?: boolean;
   /** As it is before the weights with a stated direction are cut off at zero. */
   readonly belief: Belief;
 }

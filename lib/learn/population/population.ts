@@ -49,7 +49,7 @@ export function toPopulation(
 
 /** The model with the population as its prior. A factor that the fit did not see keeps its own. */
 export function withPopulation(model: Model, population: Population | null): Model {
-  if (!population) return model;
+  if (!population || population.factors.length === 0) return model;
   const own = model.prior.belief;
   const places = new Map(population.factors.map(({ label }, place) => [label, place]));
   const sources = factorsOf(model).map(({ label, slope }) => {
@@ -70,7 +70,7 @@ export function withPopulation(model: Model, population: Population | null): Mod
   const belief = { mean, covariance, noise: population.noise, slipRate: population.slipRate };
   const expected = beliefWeights(learnBelief(belief, model.directed, []), model.directed);
   const weights = expected.map((weight, k) => (sources[k] ? weight : model.prior.weights[k]));
-  return { ...model, prior: { ...model.prior, weights, belief } };
+  return { ...model, prior: { ...model.prior, weights, belief, isFitted: true } };
 }
 
 export interface PriorSummary {
