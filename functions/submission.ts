@@ -53,11 +53,11 @@ export async function resolveNew(
     return sent.filter(({ input }) => !stored.has(input.id));
   };
   if (sent.some(({ input }) => input.type === "slider")) {
-    const [{ model, history }, fresh] = await Promise.all([
+    const [{ model, history, solved }, fresh] = await Promise.all([
       readSnapshot(scope, "always"),
       findNew(),
     ]);
-    return resolveAnswers({ catalog, layouts, model, history }, fresh);
+    return resolveAnswers({ catalog, layouts, model, history, fit: solved?.fit }, fresh);
   }
   const setting = { catalog, layouts, model: catalog.model, history: [] };
   try {

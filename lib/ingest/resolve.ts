@@ -1,5 +1,6 @@
 import { resolveOverride } from "../layout/critique.ts";
 import type { Layout } from "../layout/layout.ts";
+import type { Fit } from "../learn/solve.ts";
 import { fitUser } from "../learn/user.ts";
 import { LIMITS } from "../limits.ts";
 import type { Answer } from "../model/answers.ts";
@@ -23,6 +24,8 @@ export interface Setting {
   readonly layouts: ReadonlyMap<string, Layout>;
   readonly model: Model;
   readonly history: readonly Answer[];
+  /** Of that history, if it is at hand. */
+  readonly fit?: Fit;
 }
 
 /** A run of moves over the same items takes one solve and one matrix. Each new run takes more. */
@@ -38,7 +41,7 @@ function checkRuns(sent: readonly Sent[]): void {
 
 /** Checks answers, and makes each self-contained. A move starts from what those before it leave. */
 export function resolveAnswers(
-  { catalog, layouts, model, history: before }: Setting,
+  { catalog, layouts, model, history: before, fit }: Setting,
   sent: readonly Sent[],
 ): Answer[] {
   checkRuns(sent);
@@ -49,7 +52,12 @@ export function resolveAnswers(
     if (input.type === "slider-reset") answers.push({ id: input.id, type: input.type });
     else if (input.type === "slider") {
       const history = [...before, ...answers].slice(-LIMITS.historyAnswers);
-      const sliders = currentSliders(model, history, () => fitUser(model, history).weights);
+      const known = answers.length === 0 ? fit : undefined;
+      const sliders = currentSliders(
+        model,
+        history,
+        () => (known ?? fitUser(model, history)).weights,
+      );
       answers.push(resolveMove(catalog, sliders, history, input, path));
     } else if ("layout" in input) answers.push(resolveOverride(model, layouts, input, path));
     else answers.push(resolveComparison(catalog, input, path));
