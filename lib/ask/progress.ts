@@ -11,10 +11,10 @@ export interface Progress {
   readonly doneBecause?: (typeof DONE_REASONS)[number];
 }
 
-export const DEFAULT_DONE_AT = 0.95;
+const DEFAULT_DONE_AT = 0.95;
 /** Skips in a row: the first advises stopping, and the second ends the questions. */
 const SKIPS = { done: 5, end: 30 };
-/** About twice what a simulated user who slips needs to become confident. */
+/** Three to four times what a simulated user who slips needs to become confident. */
 const ENOUGH = { answers: 24, perFactor: 2 };
 
 function skipsInARow(history: readonly Answer[]): number {

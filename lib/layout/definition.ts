@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
-import { idSchema, listOf } from "../model/fields.ts";
+import { byName, idSchema, listOf } from "../model/fields.ts";
 import { itemSchema } from "../model/items.ts";
 import { valuesSchema } from "../model/values.ts";
 import { LAYOUT_LIMITS } from "./limits.ts";
@@ -95,11 +95,6 @@ export type LayoutDefinition = z.infer<typeof layoutSchema>;
 /** An option's id for each node's id. */
 export type Choices = Readonly<Record<string, string>>;
 
-/** Passed on untouched, as only the layout can judge its entries. */
-export const choicesSchema = z
-  .unknown()
-  .refine(
-    (input) => typeof input === "object" && input !== null && !Array.isArray(input),
-    "must be an object of option ids, keyed by node id",
-  )
-  .meta({ type: "object", additionalProperties: { type: "string" } }) as z.ZodType<Choices>;
+export const choicesSchema: z.ZodType<Choices> = byName<string>(
+  "An option's id for each node's id.",
+);

@@ -90,7 +90,7 @@ export function scoreOptions(layout: Layout, weights: Vector): Vector {
 }
 
 /** The trace-weighted sum of the factors of some options, given by their numbers. */
-export function sumFactors(layout: Layout, options: Iterable<number>): Factors {
+function sumFactors(layout: Layout, options: Iterable<number>): Factors {
   const { starts, indexes, amounts } = layout.factors;
   const total = new Float64Array(layout.factorCount);
   for (const option of options) {

@@ -42,7 +42,7 @@ export function nestsWithin(value: unknown, depth: number): boolean {
 }
 
 /**
- * An object keyed by names from the model, passed on untouched: only the model can judge its entries.
+ * An object keyed by names, passed on untouched: only the model or layout can judge its entries.
  * (`z.record` would copy it, and silently drop a `__proto__` key.)
  */
 export function byName<T>(description: string): z.ZodType<Record<string, T>> {

@@ -114,6 +114,14 @@ const REFUSALS = {
       withText(choice("a", { values: { price: "TEXT" } }), "[".repeat(1e5) + "]".repeat(1e5)),
       "options[1].values",
     ],
+    [
+      "deep pins",
+      withText(
+        { type: "critique", layout: "l", node: "n", from: "a", to: "b", pins: { n: "TEXT" } },
+        "[".repeat(1e5) + "]".repeat(1e5),
+      ),
+      "pins",
+    ],
     ["too many", Array(LIMITS.answersPerRequest + 1).fill(choice("a", "b")), undefined],
   ],
   "POST /users/u/answers?strategy=best": [["an unknown strategy", choice("a", "b"), "strategy"]],
