@@ -2,7 +2,6 @@ import { z } from "@hono/zod-openapi";
 import { type AnswerInput, answerSchema } from "../lib/ingest/input.ts";
 import { findFollowUp } from "../lib/layout/cascade.ts";
 import type { Override } from "../lib/layout/critique.ts";
-import { inContext } from "../lib/layout/layout.ts";
 import { createWork } from "../lib/layout/render.ts";
 import { fitUser } from "../lib/learn/user.ts";
 import { LIMITS } from "../lib/limits.ts";
@@ -51,20 +50,12 @@ async function afterOverride(
   { scope, model, history }: SolvedUser,
   override: Override,
 ): Promise<Extras> {
-  const { context, from, to } = override;
   const layout = (await loadLayouts(scope, [override.layout])).get(override.layout);
   const place = history.findIndex(({ id }) => id === override.id);
   if (!layout || place < 0) return {};
   const { weights } = fitUser(model, history.slice(0, place));
-  const change = { ...override, between: [from, to] };
-  const followUp = findFollowUp(
-    model,
-    inContext(model, layout, context),
-    weights,
-    change,
-    createWork(),
-  );
-  return { followUp: followUp && { ...followUp, context } };
+  const change = { ...override, between: [override.from, override.to] };
+  return { followUp: findFollowUp(model, layout, weights, change, createWork()) };
 }
 
 async function extrasOf(user: SolvedUser, last: AnswerInput | undefined): Promise<Extras> {

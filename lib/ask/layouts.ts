@@ -34,13 +34,13 @@ export function nextLayoutQuestions(
     const { options, node = "", context } = question;
     const layout = layouts.get(question.layout ?? "");
     if (!layout || options.length !== 2) return question;
-    const change = { node, between: options.map(({ id }) => id ?? "") };
-    const followUp = findFollowUp(model, inContext(model, layout, context), weights, change, work);
+    const change = { node, between: options.map(({ id }) => id ?? ""), context };
+    const followUp = findFollowUp(model, layout, weights, change, work);
     if (!followUp) return question;
     const [left, right] = followUp.options.map((option) => optionFactors(model, option, context));
     const difference = subtract(left, right);
     if (!isOpen(difference, model.directed) || asked.has([], difference, context)) return question;
     asked.add([], difference, context);
-    return { ...question, followUp: { ...followUp, context } };
+    return { ...question, followUp };
   });
 }

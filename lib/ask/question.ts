@@ -31,7 +31,7 @@ export interface Question {
   readonly context?: Context;
   readonly layout?: string;
   readonly node?: string;
-  readonly followUp?: FollowUp & Pick<Question, "context">;
+  readonly followUp?: FollowUp;
 }
 
 export interface QuestionRequest extends Knowledge {

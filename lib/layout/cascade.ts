@@ -1,11 +1,12 @@
 import type { Vector } from "../math/vector.ts";
+import type { Context } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
 import type { WholeOption } from "../model/options.ts";
 import { sumTotals } from "../model/totals.ts";
 import { toCells } from "../model/values.ts";
 import { Problem } from "../problem.ts";
 import { readChoices } from "./choices.ts";
-import type { Layout } from "./layout.ts";
+import { inContext, type Layout } from "./layout.ts";
 import { type Rendering, type RenderRequest, render } from "./render.ts";
 import type { Work } from "./search/work.ts";
 
@@ -13,6 +14,7 @@ import type { Work } from "./search/work.ts";
 export interface Change extends RenderRequest {
   readonly node: string;
   readonly between: readonly string[];
+  readonly context?: Context;
 }
 
 /** The whole-screen comparison that follows a local one (ARNAULD, Figure 2b). */
@@ -21,6 +23,7 @@ export interface FollowUp {
   readonly differences: string[];
   /** The nodes that the two renderings differ in. */
   readonly nodes: string[];
+  readonly context?: Context;
 }
 
 /** For a rendering that is only an aid, whose failure must not fail the request. */
@@ -58,9 +61,10 @@ export function findFollowUp(
   const isElsewhere = (id: string): boolean => decisionOf(id) !== decisionOf(change.node);
   const otherPins = Object.entries(change.pins ?? {}).filter(([id]) => isElsewhere(id));
   const scaled = weights.map((weight) => weight * model.prior.unit);
+  const situated = inContext(model, layout, change.context);
   const [first, second] = change.between.map((option) => {
     const pins = Object.fromEntries([...otherPins, [change.node, option]]);
-    return tryRender(layout, scaled, { screen: change.screen, pins }, work);
+    return tryRender(situated, scaled, { screen: change.screen, pins }, work);
   });
   if (!first || !second) return undefined;
   const nodes = Object.keys(first.choices).filter((id) => first.choices[id] !== second.choices[id]);
@@ -71,5 +75,5 @@ export function findFollowUp(
   const differences = [...model.byName.keys()].filter(
     (name) => JSON.stringify(options[0].values[name]) !== JSON.stringify(options[1].values[name]),
   );
-  return { options, differences, nodes };
+  return { options, differences, nodes, context: change.context };
 }

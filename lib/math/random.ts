@@ -22,11 +22,23 @@ export function randomNormal(random: Random): number {
   return Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
 }
 
+/** Fisher-Yates, in place, on the entries from `start` up to `end`. */
+export function shuffleRange(
+  entries: { [index: number]: unknown },
+  start: number,
+  end: number,
+  random: Random,
+): void {
+  for (let last = end - 1; last > start; last--) {
+    const pick = start + randomIndex(last - start + 1, random);
+    const entry = entries[pick];
+    entries[pick] = entries[last];
+    entries[last] = entry;
+  }
+}
+
 export function shuffle<T>(list: readonly T[], random: Random): T[] {
   const shuffled = [...list];
-  for (let last = shuffled.length - 1; last > 0; last--) {
-    const other = randomIndex(last + 1, random);
-    [shuffled[last], shuffled[other]] = [shuffled[other], shuffled[last]];
-  }
+  shuffleRange(shuffled, 0, shuffled.length, random);
   return shuffled;
 }

@@ -1,6 +1,6 @@
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import type { ContextDefinition } from "./definition.ts";
-import { byName } from "./fields.ts";
+import { byName, own } from "./fields.ts";
 
 /** For each context, the value that holds, or the chance of each value. */
 export type Context = Readonly<Record<string, string | Readonly<Record<string, number>>>>;
@@ -11,10 +11,6 @@ export const contextSchema = byName<Context[string]>(
 
 /** Lets three probabilities be written as 0.33 each. */
 const SUM_TOLERANCE = 0.02;
-
-function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
-  return record && Object.hasOwn(record, key) ? record[key] : undefined;
-}
 
 function checkChances(values: readonly string[], given: unknown, path: Path): void {
   if (typeof given === "string" && values.includes(given)) return;

@@ -57,3 +57,11 @@ export function byName<T>(description: string): z.ZodType<Record<string, T>> {
     Record<string, T>
   >;
 }
+
+/** An entry of such an object. A name like `constructor` must not find what every object inherits. */
+export function own<T>(
+  record: Readonly<Record<string, T>> | undefined,
+  key: string,
+): T | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}

@@ -1,5 +1,6 @@
 import { LIMITS } from "../limits.ts";
 import type { Attribute, ModelDefinition, Range } from "./definition.ts";
+import { own } from "./fields.ts";
 import type { Values } from "./values.ts";
 
 /**
@@ -10,8 +11,7 @@ export type ObservedRanges = Readonly<Record<string, Range>>;
 
 export function rangeOf(attribute: Attribute, observed: ObservedRanges): Range | undefined {
   if (attribute.type !== "number") return undefined;
-  const seen = Object.hasOwn(observed, attribute.name) ? observed[attribute.name] : undefined;
-  return attribute.range ?? seen;
+  return attribute.range ?? own(observed, attribute.name);
 }
 
 /** The range that sets a number's scale, where one is known. */
@@ -36,7 +36,7 @@ export function widenedRanges(
     const before = rangeOf(attribute, observed) ?? [Infinity, -Infinity];
     let [low, high] = before;
     for (const values of rows) {
-      const value = Number(Object.hasOwn(values, name) ? values[name] : attribute.default);
+      const value = Number(own(values, name) ?? attribute.default);
       low = Math.min(low, value);
       high = Math.max(high, value);
     }

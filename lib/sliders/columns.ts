@@ -5,8 +5,7 @@ import type { Context } from "../model/context.ts";
 import type { Option } from "../model/items.ts";
 import { selectCandidates } from "../model/options.ts";
 import { naturalWeights } from "../model/weights.ts";
-import { SLIDER } from "./coupling.ts";
-import { type Slider, weightsOfSliders } from "./panel.ts";
+import { type Slider, weightsOfShapes } from "./panel.ts";
 import { type TradeoffMethod, tradeoffMatrix } from "./tradeoffs.ts";
 
 /** The items that are being compared, and how their trade-offs are measured. */
@@ -25,11 +24,8 @@ const kept = new WeakMap<Catalog, LRUCache<string, number[][]>>();
 /** For each slider, its attribute over the items: 0 at the worst end of its range, and 1 at the best. */
 function toColumns(items: Catalog, sliders: readonly Slider[], context?: Context): Vector[] {
   const { model, cells, size } = items;
-  const shapes = weightsOfSliders(
-    model,
-    sliders.map((slider) => ({ ...slider, position: SLIDER.start })),
-  );
-  const natural = naturalWeights(model, shapes, context, 1);
+
+  const natural = naturalWeights(model, weightsOfShapes(model, sliders), context, 1);
   return sliders.map(({ encoding }) => {
     const column = model.encodings.indexOf(encoding);
     const levels = natural[column];

@@ -3,6 +3,7 @@ import type { Vector } from "../math/vector.ts";
 import type { Answer, SliderMove } from "../model/answers.ts";
 import type { Weight } from "../model/definition.ts";
 import { type Encoding, toFactorWeights } from "../model/encoding.ts";
+import { own } from "../model/fields.ts";
 import type { Model } from "../model/model.ts";
 import { nameBlocks, naturalBlocks, swing } from "../model/weights.ts";
 import { SLIDER } from "./coupling.ts";
@@ -49,16 +50,20 @@ export function weightsOfSliders(model: Model, sliders: readonly Slider[]): Vect
   return weights;
 }
 
+/** The weights with every slider at its start, where each attribute spans 1. */
+export function weightsOfShapes(model: Model, sliders: readonly Slider[]): Vector {
+  return weightsOfSliders(
+    model,
+    sliders.map((slider) => ({ ...slider, position: SLIDER.start })),
+  );
+}
+
 /** What a move stores of the sliders: by name and in natural units, so that it outlasts the model. */
 export function recordSliders(
   model: Model,
   sliders: readonly Slider[],
 ): Pick<SliderMove, "positions" | "shapes"> {
-  const centred = weightsOfSliders(
-    model,
-    sliders.map((slider) => ({ ...slider, position: SLIDER.start })),
-  );
-  const named = nameBlocks(model, naturalBlocks(model, centred, 1));
+  const named = nameBlocks(model, naturalBlocks(model, weightsOfShapes(model, sliders), 1));
   const entries = <T>(value: (slider: Slider, name: string) => T): Record<string, T> =>
     Object.fromEntries(
       sliders.map((slider) => [
@@ -73,7 +78,7 @@ export function recordSliders(
 }
 
 function entryOf(weight: Weight | undefined, key: string): Weight | undefined {
-  return typeof weight === "object" && Object.hasOwn(weight, key) ? weight[key] : undefined;
+  return typeof weight === "object" ? own(weight, key) : undefined;
 }
 
 /** As much of a stored shape as the attribute can still use, by block and level. */

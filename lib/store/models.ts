@@ -27,23 +27,14 @@ function isModel(projectId: string, id: string): SQL | undefined {
   return and(eq(models.projectId, projectId), eq(models.id, id));
 }
 
-async function findModel(
-  db: Database,
-  projectId: string,
-  id: string,
-): Promise<StoredModel | undefined> {
+export async function readModel(db: Database, projectId: string, id: string): Promise<StoredModel> {
   const which = isModel(projectId, id);
   const [[row], observed] = await db.batch([
     db.select().from(models).where(which),
     selectRanges(db, which),
   ]);
-  return row && { ...row, model: createModel(row.definition, toObserved(observed)) };
-}
-
-export async function readModel(db: Database, projectId: string, id: string): Promise<StoredModel> {
-  const stored = await findModel(db, projectId, id);
-  if (!stored) throw noModel(id);
-  return stored;
+  if (!row) throw noModel(id);
+  return { ...row, model: createModel(row.definition, toObserved(observed)) };
 }
 
 /** Creates or replaces a model. Its items, users and answers stay. */
@@ -53,7 +44,7 @@ export async function putModel(
   id: string,
   definition: ModelDefinition,
 ): Promise<ModelRow> {
-  const previous = await findModel(db, projectId, id);
+  const previous = await db.select().from(models).where(isModel(projectId, id)).get();
   // An app may put its model at every start, which should not drop every user's cached weights.
   if (previous && stringify(previous.definition) === stringify(definition)) return previous;
   createModel(definition);

@@ -1,4 +1,4 @@
-import { type Random, randomIndex, seededRandom } from "../../math/random.ts";
+import { type Random, seededRandom, shuffleRange } from "../../math/random.ts";
 import type { Vector } from "../../math/vector.ts";
 import { createTally, decay } from "./tally.ts";
 
@@ -37,7 +37,7 @@ export function sampledPositions(columns: readonly Vector[]): Vector {
   const sums = Array.from({ length: ORDERS_PER_SHUFFLE }, () => new Float64Array(columns.length));
   const tally = createTally(columns.length);
   for (let round = 0; round < SHUFFLES; round++) {
-    shuffle(ring, 0, items, random);
+    shuffleRange(ring, 0, items, random);
     drawOrders(starts, spans, items, runLength, random);
     // One attribute at a time, so that the prefix sums never copy the whole catalog.
     columns.forEach((column, attribute) => {
@@ -82,7 +82,7 @@ function drawOrders(
   for (let order = 0; order < ORDERS_PER_SHUFFLE; order++) {
     // The first place weighs most, so it goes evenly round the ring. A short last run stays last.
     const first = Math.floor(((order + random()) / ORDERS_PER_SHUFFLE) * items);
-    shuffle(runs, 1, Math.floor(items / runLength), random);
+    shuffleRange(runs, 1, Math.floor(items / runLength), random);
     for (let span = 0; span < spans.length; span++) {
       const start = first + runs[spans[span].run] + spans[span].offset;
       starts[order * spans.length + span] = start < items ? start : start - items;
@@ -96,15 +96,5 @@ function accumulate(prefix: Vector, column: Vector, ring: Int32Array): void {
   for (let k = 1; k < prefix.length; k++) {
     total += column[ring[k < ring.length ? k : k - ring.length]];
     prefix[k] = total;
-  }
-}
-
-/** Fisher-Yates, on the entries from `start` up to `end`. */
-function shuffle(entries: Int32Array, start: number, end: number, random: Random): void {
-  for (let last = end - 1; last > start; last--) {
-    const pick = start + randomIndex(last - start + 1, random);
-    const entry = entries[pick];
-    entries[pick] = entries[last];
-    entries[last] = entry;
   }
 }
