@@ -31,7 +31,9 @@ export interface Setting {
 /** A run of moves over the same items takes one solve and one matrix. Each new run takes more. */
 function checkRuns(sent: readonly Sent[]): void {
   const keys = sent.map(({ input }) =>
-    input.type === "slider" ? JSON.stringify([input.items, input.method]) : undefined,
+    input.type === "slider"
+      ? JSON.stringify([input.items, input.method, input.context])
+      : undefined,
   );
   const runs = keys.filter((key, index) => key !== undefined && key !== keys[index - 1]).length;
   if (runs <= LIMITS.sliderRuns) return;

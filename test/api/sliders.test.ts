@@ -268,6 +268,16 @@ describe("moves", () => {
     );
   });
 
+  it("count each change of context as a new run, since it takes a new matrix", async () => {
+    const contexts = [{ name: "time", values: ["day", "night"] }];
+    const { ok, send } = await createShop({ attributes, contexts }, items);
+    const runs = Array.from({ length: 26 }, (_, i) =>
+      move("price", i, { context: { time: { day: i / 32, night: 1 - i / 32 } } }),
+    );
+    expectProblem(await send("POST", ANSWERS, runs), 413);
+    await ok("POST", ANSWERS, runs.slice(1));
+  });
+
   it("refuse more separate runs than a request may solve for", async () => {
     const runs = Array(26)
       .fill([choice("a", "b"), move("price", 10)])
