@@ -3,6 +3,7 @@ import { defineConfig } from "vitest/config";
 
 const bindings = {
   ADMIN_KEY: "an-admin-key-for-the-tests-alone",
+  LOG: "failures",
   MIGRATIONS: await readD1Migrations("migrations"),
 };
 
@@ -14,7 +15,10 @@ export default defineConfig({
       {
         extends: true,
         plugins: [
-          cloudflareTest({ wrangler: { configPath: "wrangler.toml" }, miniflare: { bindings } }),
+          cloudflareTest({
+            wrangler: { configPath: "wrangler.toml" },
+            miniflare: { bindings, d1Databases: ["SPARE_1", "SPARE_2", "SPARE_3"] },
+          }),
         ],
         test: {
           name: "workerd",

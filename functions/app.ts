@@ -1,9 +1,13 @@
 import { Problem, quote } from "../lib/problem.ts";
-import { requireSetUp } from "./http/access.ts";
+import { history } from "./history.ts";
+import { SCHEMES } from "./http/access.ts";
+import { allowBrowsers, exchange } from "./http/exchange.ts";
 import { handleError, replyWithProblem } from "./http/problems.ts";
 import { createRouter } from "./http/routes.ts";
+import { requireSetUp } from "./http/settings.ts";
 import { ingest } from "./ingest.ts";
 import { items } from "./items.ts";
+import { keys } from "./keys.ts";
 import { layouts } from "./layouts.ts";
 import { models } from "./models.ts";
 import { population } from "./population.ts";
@@ -13,20 +17,28 @@ import { rank } from "./rank.ts";
 import { render } from "./render.ts";
 import { sliders } from "./sliders.ts";
 import { solve } from "./solve.ts";
+import { tokens } from "./tokens.ts";
+import { upkeep } from "./upkeep.ts";
+import { usage } from "./usage.ts";
 import { users } from "./users.ts";
 import { weights } from "./weights.ts";
 
 export const app = createRouter();
 
-app.use(requireSetUp);
+app.use(exchange, allowBrowsers, requireSetUp);
 app.get("/health", (context) => context.json({ status: "ok" }));
 for (const stage of [
   projects,
+  upkeep,
+  keys,
+  tokens,
+  usage,
   models,
   items,
   layouts,
   population,
   users,
+  history,
   ingest,
   solve,
   weights,
@@ -38,10 +50,11 @@ for (const stage of [
   app.route("/", stage);
 }
 
-for (const scheme of ["adminKey", "projectKey"]) {
+for (const [scheme, description] of Object.entries(SCHEMES)) {
   app.openAPIRegistry.registerComponent("securitySchemes", scheme, {
     type: "http",
     scheme: "bearer",
+    description,
   });
 }
 app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Rather", version: "1" } });

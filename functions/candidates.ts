@@ -4,7 +4,8 @@ import { Catalog } from "../lib/model/catalog.ts";
 import { listOf } from "../lib/model/fields.ts";
 import { type Option, optionSchema } from "../lib/model/items.ts";
 import { type Candidates, checkOptions, selectCandidates } from "../lib/model/options.ts";
-import { loadCatalog, type Scope } from "../lib/store/scope.ts";
+import { loadCatalog } from "../lib/store/catalogs.ts";
+import type { Scope } from "../lib/store/scope.ts";
 
 export const candidatesSchema = listOf(optionSchema, 0, LIMITS.items)
   .optional()

@@ -1,5 +1,14 @@
+import { Cluster } from "../lib/store/cluster.ts";
 import { app } from "./app.ts";
 import type { Bindings } from "./http/env.ts";
 import { refitDueModels } from "./refit.ts";
+import { keepUp } from "./upkeep.ts";
 
-export default { fetch: app.fetch, scheduled: refitDueModels } satisfies ExportedHandler<Bindings>;
+/** As in wrangler.toml. Any other schedule refits populations. */
+const UPKEEP_CRON = "*/5 * * * *";
+
+export default {
+  fetch: app.fetch,
+  scheduled: ({ cron, scheduledTime }, env) =>
+    (cron === UPKEEP_CRON ? keepUp : refitDueModels)(new Cluster(env), scheduledTime),
+} satisfies ExportedHandler<Bindings>;

@@ -13,6 +13,7 @@ import { withScope } from "../lib/store/scope.ts";
 import { loadCandidates } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { answerParams, createRouter, json, replies, USER, userParams } from "./http/routes.ts";
+import { defaultPrice } from "./http/settings.ts";
 import { askingQuery, askUser, followUpSchema, questionSchema } from "./question.ts";
 import { rankedSchema } from "./rank.ts";
 import { slidersSchema, viewUser } from "./sliders.ts";
@@ -79,7 +80,7 @@ ingest.openapi(
     responses: replies("All the answers stand. The state, and the next question.", answeredSchema),
   },
   async (context) => {
-    const submission = await identify(context.req.valid("json"));
+    const submission = identify(context.req.valid("json"));
     const last = submission.sent.at(-1)?.input;
     const asking = {
       ...context.req.valid("query"),
@@ -90,7 +91,7 @@ ingest.openapi(
       const user = await solveUser(
         context,
         scope,
-        await appendAnswers(scope, answers, submission.fingerprints),
+        await appendAnswers(scope, answers, submission.fingerprints, defaultPrice(context.env)),
       );
       const [question = null] = askUser(user, await loadSubject(scope), asking);
       return context.json(

@@ -31,10 +31,10 @@ items.openapi(
     ),
   },
   async (context) => {
-    const { db, model: stored } = context.var;
+    const { cluster, model: stored } = context.var;
     const sent = context.req.valid("json");
     checkItems(stored.model, sent);
-    return context.json(await upsertItems(db, stored, sent), 200);
+    return context.json(await upsertItems(cluster.main, stored, sent), 200);
   },
 );
 
@@ -52,7 +52,7 @@ items.openapi(
   },
   async (context) => {
     const { rows, next } = await listItems(
-      context.var.db,
+      context.var.cluster.main,
       context.var.model.uid,
       context.req.valid("query"),
     );
@@ -71,7 +71,11 @@ items.openapi(
   },
   async (context) =>
     context.json(
-      await readItem(context.var.db, context.var.model.uid, context.req.valid("param").id),
+      await readItem(
+        context.var.cluster.main,
+        context.var.model.uid,
+        context.req.valid("param").id,
+      ),
       200,
     ),
 );
@@ -86,7 +90,11 @@ items.openapi(
     responses: deleted,
   },
   async (context) => {
-    await deleteItem(context.var.db, context.var.model.uid, context.req.valid("param").id);
+    await deleteItem(
+      context.var.cluster.main,
+      context.var.model.uid,
+      context.req.valid("param").id,
+    );
     return context.body(null, 204);
   },
 );

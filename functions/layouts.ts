@@ -33,10 +33,10 @@ layouts.openapi(
     responses: replies("The layout, created or replaced.", storedSchema),
   },
   async (context) => {
-    const { db, model: stored } = context.var;
+    const { cluster, model: stored } = context.var;
     const { layout: id } = context.req.valid("param");
     const { id: _id, ...definition } = context.req.valid("json");
-    await putLayout(db, stored, id, definition, checkLayout(stored.model, definition));
+    await putLayout(cluster.main, stored, id, definition, checkLayout(stored.model, definition));
     return context.json({ id, ...definition }, 200);
   },
 );
@@ -51,7 +51,7 @@ layouts.openapi(
   async (context) => {
     const { layout: id } = context.req.valid("param");
     return context.json(
-      { id, ...(await readLayout(context.var.db, context.var.model.uid, id)) },
+      { id, ...(await readLayout(context.var.cluster.main, context.var.model.uid, id)) },
       200,
     );
   },
@@ -60,7 +60,11 @@ layouts.openapi(
 layouts.openapi(
   { ...route, method: "delete", operationId: "deleteLayout", responses: deleted },
   async (context) => {
-    await deleteLayout(context.var.db, context.var.model.uid, context.req.valid("param").layout);
+    await deleteLayout(
+      context.var.cluster.main,
+      context.var.model.uid,
+      context.req.valid("param").layout,
+    );
     return context.body(null, 204);
   },
 );
@@ -79,7 +83,7 @@ layouts.openapi(
   },
   async (context) => {
     const { rows, next } = await listLayouts(
-      context.var.db,
+      context.var.cluster.main,
       context.var.model.uid,
       context.req.valid("query"),
     );

@@ -12,6 +12,7 @@ import {
   pageQuery,
   replies,
 } from "./http/routes.ts";
+import { deleteAndSweep } from "./upkeep.ts";
 
 const modelSchema = definitionSchema
   .extend({ id: z.string(), itemCount: z.int() })
@@ -36,10 +37,10 @@ models.openapi(
     responses: replies("The model, created or replaced. Its items and answers stay.", modelSchema),
   },
   async (context) => {
-    const { db, project } = context.var;
+    const { cluster, project } = context.var;
     const { id: _id, itemCount: _itemCount, ...definition } = context.req.valid("json");
     return context.json(
-      present(await putModel(db, project, context.req.valid("param").model, definition)),
+      present(await putModel(cluster.main, project, context.req.valid("param").model, definition)),
       200,
     );
   },
@@ -59,7 +60,7 @@ models.openapi(
   },
   async (context) => {
     const { rows, next } = await listModels(
-      context.var.db,
+      context.var.cluster.main,
       context.var.project,
       context.req.valid("query"),
     );
@@ -88,8 +89,11 @@ models.openapi(
     request: { params: modelParams },
     responses: deleted,
   },
-  async (context) => {
-    await deleteModel(context.var.db, context.var.project, context.req.valid("param").model);
-    return context.body(null, 204);
+  (context) => {
+    const { cluster, project } = context.var;
+    return deleteAndSweep(
+      context,
+      deleteModel(cluster.main, project, context.req.valid("param").model),
+    );
   },
 );

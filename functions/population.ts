@@ -2,7 +2,8 @@ import { z } from "@hono/zod-openapi";
 import { describePrior, withPopulation } from "../lib/learn/population/population.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
 import type { Model } from "../lib/model/model.ts";
-import { dropPrior, type PriorRow, readPrior, sampleUsers } from "../lib/store/priors.ts";
+import { dropPrior, type PriorRow, readPrior } from "../lib/store/priors.ts";
+import { sampleUsers } from "../lib/store/samples.ts";
 import { access } from "./http/access.ts";
 import {
   createRouter,
@@ -53,8 +54,8 @@ population.openapi(
     responses: replies("What a new user starts from.", populationSchema),
   },
   async (context) => {
-    const { db, model: stored } = context.var;
-    return context.json(present(stored.model, await readPrior(db, stored.uid)), 200);
+    const { cluster, model: stored } = context.var;
+    return context.json(present(stored.model, await readPrior(cluster.main, stored.uid)), 200);
   },
 );
 
@@ -66,9 +67,12 @@ population.openapi(
     responses: replies("The population, refitted now.", populationSchema),
   },
   async (context) => {
-    const { db, model: stored } = context.var;
+    const { cluster, model: stored } = context.var;
     return context.json(
-      present(stored.model, await refit(db, stored, await sampleUsers(db, stored.uid))),
+      present(
+        stored.model,
+        await refit(cluster.main, stored, await sampleUsers(cluster, stored.uid)),
+      ),
       200,
     );
   },
@@ -77,7 +81,7 @@ population.openapi(
 population.openapi(
   { ...route, method: "delete", operationId: "dropPopulation", responses: deleted },
   async (context) => {
-    await dropPrior(context.var.db, context.var.model.uid);
+    await dropPrior(context.var.cluster.main, context.var.model.uid);
     return context.body(null, 204);
   },
 );

@@ -1,32 +1,53 @@
 import { z } from "@hono/zod-openapi";
-import { idSchema, nameSchema } from "../lib/model/fields.ts";
+import { LIMITS } from "../lib/limits.ts";
+import { nameSchema } from "../lib/model/fields.ts";
 import {
   createProject,
   deleteProject,
   listProjects,
   type Project,
   readProject,
+  updateProject,
 } from "../lib/store/projects.ts";
-import { access, createKey, hash } from "./http/access.ts";
+import { hash } from "../lib/store/tags.ts";
+import { access } from "./http/access.ts";
+import { makeKey } from "./http/credentials.ts";
 import {
+  created,
   createRouter,
   deleted,
   json,
   nextSchema,
+  onceHeader,
+  PROJECT,
   pageQuery,
-  problems,
+  projectParams as params,
   replies,
+  SECRET,
   timeSchema,
   toTime,
 } from "./http/routes.ts";
+import { deleteAndSweep } from "./upkeep.ts";
+
+const settingsSchema = z.strictObject({
+  name: nameSchema,
+  monthlyCap: z.int().min(0).nullable().describe("Answers in a UTC month. Null is no cap."),
+  rateLimit: z.int().min(1).describe("Requests a second, from its keys and from its tokens."),
+  pricePer1000: z
+    .number()
+    .min(0)
+    .max(LIMITS.magnitude)
+    .nullable()
+    .describe("The price of 1,000 answers. Null is the deployment's."),
+});
 
 const projectSchema = z
-  .object({ id: z.string(), name: z.string(), createdAt: timeSchema })
+  .object({ id: z.string(), ...settingsSchema.shape, createdAt: timeSchema })
   .meta({ id: "Project" });
-const params = z.object({ project: idSchema });
 
 function present(project: Project): z.infer<typeof projectSchema> {
-  return { ...project, createdAt: toTime(project.createdAt) };
+  const { id, name, monthlyCap, rateLimit, pricePer1000, createdAt } = project;
+  return { id, name, monthlyCap, rateLimit, pricePer1000, createdAt: toTime(createdAt) };
 }
 
 export const projects = createRouter();
@@ -37,23 +58,23 @@ projects.openapi(
     method: "post",
     path: "/v1/projects",
     operationId: "createProject",
-    request: { body: { required: true, content: json(z.strictObject({ name: nameSchema })) } },
-    responses: {
-      201: {
-        description: "The project and its key, which is shown only this once.",
-        content: json(projectSchema.extend({ key: z.string() })),
+    request: {
+      headers: onceHeader,
+      body: {
+        required: true,
+        content: json(settingsSchema.partial().extend({ name: nameSchema })),
       },
-      ...problems,
     },
+    responses: created(
+      "The project and its key, which is shown only this once.",
+      projectSchema.extend({ key: z.string() }),
+    ),
   },
   async (context) => {
-    const key = createKey();
-    const project = await createProject(
-      context.var.db,
-      context.req.valid("json").name,
-      await hash(key),
-    );
-    return context.json({ ...present(project), key }, 201, { "Cache-Control": "no-store" });
+    const settings = context.req.valid("json");
+    const key = makeKey(context, settings);
+    const project = await createProject(context.var.cluster.main, settings, hash(key));
+    return context.json({ ...present(project), key }, 201, SECRET);
   },
 );
 
@@ -70,38 +91,44 @@ projects.openapi(
     ),
   },
   async (context) => {
-    const { rows, next } = await listProjects(context.var.db, context.req.valid("query"));
+    const page = context.req.valid("query");
+    const { rows, next } = await listProjects(context.var.cluster.main, page, "live");
     return context.json({ projects: rows.map(present), next }, 200);
   },
 );
 
+const route = { ...access.admin, path: PROJECT, request: { params } } as const;
+
 projects.openapi(
   {
-    ...access.admin,
+    ...route,
     method: "get",
-    path: "/v1/projects/{project}",
     operationId: "readProject",
-    request: { params },
     responses: replies("The project.", projectSchema),
   },
-  async (context) =>
-    context.json(
-      present(await readProject(context.var.db, context.req.valid("param").project)),
-      200,
-    ),
+  async (context) => {
+    const { cluster, project } = context.var;
+    return context.json(present(await readProject(cluster.main, project)), 200);
+  },
 );
 
 projects.openapi(
   {
-    ...access.admin,
-    method: "delete",
-    path: "/v1/projects/{project}",
-    operationId: "deleteProject",
-    request: { params },
-    responses: deleted,
+    ...route,
+    method: "patch",
+    operationId: "updateProject",
+    request: { params, body: { required: true, content: json(settingsSchema.partial()) } },
+    responses: replies("The project, with the fields that were sent changed.", projectSchema),
   },
   async (context) => {
-    await deleteProject(context.var.db, context.req.valid("param").project);
-    return context.body(null, 204);
+    const { cluster, project } = context.var;
+    const changes = context.req.valid("json");
+    return context.json(present(await updateProject(cluster.main, project, changes)), 200);
   },
+);
+
+projects.openapi(
+  { ...route, method: "delete", operationId: "deleteProject", responses: deleted },
+  (context) =>
+    deleteAndSweep(context, deleteProject(context.var.cluster.main, context.var.project)),
 );

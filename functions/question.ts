@@ -99,7 +99,7 @@ question.openapi(
   (context) =>
     withScope(context.var.user, async (scope) => {
       const { items, layouts, constituents, ...asking } = context.req.valid("json");
-      const user = await solveUser(context, scope, await readSnapshot(scope, "always"));
+      const user = await solveUser(context, scope, await readSnapshot(scope, "history"));
       const subject = await loadSubject(scope, { items, layouts, constituents });
       if (asking.context) checkContext(user.model.contexts, asking.context, ["context"]);
       const questions = askUser(user, subject, asking);

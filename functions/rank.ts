@@ -54,7 +54,7 @@ rank.openapi(
   (context) =>
     withScope(context.var.user, async (scope) => {
       const { items, ...options } = context.req.valid("json");
-      const { fit } = await solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
+      const { fit } = await solveUser(context, scope, await readSnapshot(scope, "weights"));
       const { catalog, indexes, unknown } = await loadCandidates(scope, items);
       return context.json({ ...rankCatalog(catalog, fit, { ...options, indexes }), unknown }, 200);
     }),

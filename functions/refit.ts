@@ -1,22 +1,22 @@
 import { fitPopulation } from "../lib/learn/population/fit.ts";
 import { takeSample } from "../lib/learn/population/sample.ts";
-import { type Database, openDatabase } from "../lib/store/database.ts";
+import type { Cluster } from "../lib/store/cluster.ts";
+import type { Database } from "../lib/store/database.ts";
 import { readModel, type StoredModel } from "../lib/store/models.ts";
 import {
   dueModels,
   markChecked,
   type PriorRow,
-  readHistories,
   readPrior,
-  type SampledUsers,
-  sampleUsers,
   savePrior,
 } from "../lib/store/priors.ts";
-import type { Bindings } from "./http/env.ts";
-import { logFailure } from "./http/problems.ts";
+import { readHistories, type SampledUsers, sampleUsers } from "../lib/store/samples.ts";
+import { publishStamps } from "../lib/store/stamps.ts";
+import { logFailure } from "./http/logs.ts";
 
-/** A check takes 3 of an invocation's 1,000 queries, and a fit up to 24 more. */
-const MOST_CHECKS = 150;
+/** Of an invocation's 1,000 round trips, which leaves enough for the model in hand. */
+const MOST_TRIPS = 850;
+const MOST_CHECKS = 200;
 const MOST_FITS = 20;
 /** A prior is kept for good, so a new one must be worth it: this much more activity, or any in a week. */
 const NOTABLE_CHANGE = 0.1;
@@ -28,10 +28,7 @@ export async function refit(
   { uid, model }: StoredModel,
   sampled: SampledUsers,
 ): Promise<PriorRow | undefined> {
-  const population = fitPopulation(
-    model,
-    await takeSample(model, readHistories(db, uid, sampled.ids)),
-  );
+  const population = fitPopulation(model, await takeSample(model, readHistories(uid, sampled)));
   return population.count > 0
     ? savePrior(db, uid, population, sampled.activity)
     : readPrior(db, uid);
@@ -44,21 +41,20 @@ function isDue(prior: PriorRow | undefined, { activity }: SampledUsers, now: num
 }
 
 /** The cron. Models take turns, and one that fails waits for its next turn like any other. */
-export async function refitDueModels(
-  { scheduledTime }: ScheduledController,
-  env: Bindings,
-): Promise<void> {
-  const db = openDatabase(env.DB);
+export async function refitDueModels(cluster: Cluster, scheduledTime: number): Promise<void> {
+  const db = cluster.main;
   let fits = 0;
   for (const { projectId, id, uid } of await dueModels(db, MOST_CHECKS)) {
+    if (cluster.cost.trips > MOST_TRIPS) return;
     try {
       await markChecked(db, uid, scheduledTime);
-      const sampled = await sampleUsers(db, uid);
+      const sampled = await sampleUsers(cluster, uid);
       if (!isDue(await readPrior(db, uid), sampled, scheduledTime)) continue;
       if (++fits > MOST_FITS) return await markChecked(db, uid, 0);
       await refit(db, await readModel(db, projectId, id), sampled);
+      await publishStamps(cluster, projectId);
     } catch (error) {
-      logFailure(error as Error);
+      logFailure(error);
     }
   }
 }

@@ -41,7 +41,7 @@ render.openapi(
     withScope(context.var.user, async (scope) => {
       const request = context.req.valid("json");
       const [snapshot, found] = await Promise.all([
-        readSnapshot(scope, "if-unsolved"),
+        readSnapshot(scope, "weights"),
         loadLayouts(scope, [request.layout]),
       ]);
       const layout = found.get(request.layout);

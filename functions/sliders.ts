@@ -4,7 +4,8 @@ import type { Comparison } from "../lib/sliders/columns.ts";
 import { currentSliders, type SliderView, viewSliders } from "../lib/sliders/moves.ts";
 import { slidersOfWeights } from "../lib/sliders/panel.ts";
 import { TRADEOFF_METHODS } from "../lib/sliders/tradeoffs.ts";
-import { loadCatalog, type Scope, withScope } from "../lib/store/scope.ts";
+import { loadCatalog } from "../lib/store/catalogs.ts";
+import { type Scope, withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
@@ -76,7 +77,7 @@ function readSliders(
   comparison: Comparison,
 ): Promise<z.infer<typeof slidersSchema>> {
   return withScope(context.var.user, async (scope) => {
-    const user = await solveUser(context, scope, await readSnapshot(scope, "always"));
+    const user = await solveUser(context, scope, await readSnapshot(scope, "history"));
     const unknown = await checkComparison(scope, comparison);
     return { ...(await viewUser(user, comparison)), unknown };
   });
@@ -88,7 +89,7 @@ function readTradeoffs(
   comparison: Comparison,
 ): Promise<z.infer<typeof tradeoffsSchema>> {
   return withScope(context.var.user, async (scope) => {
-    const { model } = await readSnapshot(scope, "if-unsolved");
+    const { model } = await readSnapshot(scope, "weights");
     const unknown = await checkComparison(scope, comparison);
     const sliders = slidersOfWeights(model, model.prior.weights);
     const { attributes, matrix } = viewSliders(await loadCatalog(scope), sliders, [], comparison);
@@ -97,7 +98,7 @@ function readTradeoffs(
 }
 
 const tradeoffsRoute = {
-  ...access.user,
+  ...access.userByKey,
   path: `${MODEL}/tradeoffs`,
   responses: replies("The trade-offs R among the items.", tradeoffsSchema),
 } as const;

@@ -4,7 +4,7 @@ import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";
-import { presentState, solveUser, stateSchema } from "./state.ts";
+import { presentState, solveAfresh, stateSchema } from "./state.ts";
 
 const solutionSchema = stateSchema
   .extend({
@@ -31,8 +31,7 @@ solve.openapi(
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const snapshot = await readSnapshot(scope, "always");
-      const user = await solveUser(context, scope, { ...snapshot, solved: undefined });
+      const user = await solveAfresh(scope, await readSnapshot(scope, "log"));
       const review = reviewAnswers(user.model, user.fit.weights, user.constraints);
       return context.json({ ...presentState(user), ...review, verified: user.fit.verified }, 200);
     }),

@@ -11,7 +11,7 @@ import type { Scope } from "../lib/store/scope.ts";
 import { cacheSolved, type Snapshot } from "../lib/store/snapshot.ts";
 import type { Solved } from "../lib/store/solved.ts";
 import type { AppContext } from "./http/env.ts";
-import { logFailure } from "./http/problems.ts";
+import { logFailure } from "./http/logs.ts";
 import { loadSubject } from "./subject.ts";
 
 export const progressSchema = z.object({
@@ -47,22 +47,30 @@ export interface SolvedUser extends Snapshot, Solved {
   readonly constraints: readonly Constraint[];
 }
 
+export async function solveAfresh(scope: Scope, snapshot: Snapshot): Promise<SolvedUser> {
+  const { model, history } = snapshot;
+  const constraints = historyConstraints(model, history);
+  const fit = fitUser(model, history, constraints);
+  const { constituents } = await loadSubject(scope);
+  const progress = progressOf(model, history, confidenceOf(model, constituents, fit));
+  return { ...snapshot, fit, progress, scope, constraints };
+}
+
 /** Takes what is cached, or solves and caches after the reply. Losing that write costs only a solve. */
 export async function solveUser(
   context: AppContext,
   scope: Scope,
   snapshot: Snapshot,
 ): Promise<SolvedUser> {
-  const { model, history } = snapshot;
-  const constraints = historyConstraints(model, history);
-  let { solved } = snapshot;
-  if (!solved) {
-    const fit = fitUser(model, history, constraints);
-    const { constituents } = await loadSubject(scope);
-    solved = { fit, progress: progressOf(model, history, confidenceOf(model, constituents, fit)) };
-    context.executionCtx.waitUntil(cacheSolved(scope, snapshot, solved).catch(logFailure));
-  }
-  return { ...snapshot, ...solved, scope, constraints };
+  const { model, history, solved } = snapshot;
+  if (solved)
+    return { ...snapshot, ...solved, scope, constraints: historyConstraints(model, history) };
+  const user = await solveAfresh(scope, snapshot);
+  const caching = cacheSolved(scope, snapshot, { fit: user.fit, progress: user.progress });
+  context.executionCtx.waitUntil(
+    caching.catch((error) => logFailure(error, context.var.requestId)),
+  );
+  return user;
 }
 
 export function presentState({

@@ -6,11 +6,12 @@ import type { AnswerInput, answerSchema } from "../lib/ingest/input.ts";
 import { resolveAnswers, type Sent } from "../lib/ingest/resolve.ts";
 import type { Answer } from "../lib/model/answers.ts";
 import { Problem } from "../lib/problem.ts";
+import { loadCatalog } from "../lib/store/catalogs.ts";
 import { loadLayouts } from "../lib/store/layouts.ts";
 import { type Fingerprints, findStoredIds, idTaken } from "../lib/store/log.ts";
-import { loadCatalog, type Scope } from "../lib/store/scope.ts";
+import type { Scope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
-import { hash } from "./http/access.ts";
+import { hash } from "../lib/store/tags.ts";
 
 type Body = z.infer<typeof answerSchema>;
 
@@ -22,14 +23,14 @@ export interface Submission {
   readonly fingerprints: Fingerprints;
 }
 
-export async function identify(body: Body | Body[]): Promise<Submission> {
+export function identify(body: Body | Body[]): Submission {
   const inputs = [body]
     .flat()
     .map((input) => ({ ...input, id: input.id ?? nanoid() }) as AnswerInput);
   const sent: Sent[] = [];
   const fingerprints = new Map<string, string>();
   for (const [index, input] of inputs.entries()) {
-    const fingerprint = await hash(stringify(input));
+    const fingerprint = hash(stringify(input));
     const earlier = fingerprints.get(input.id);
     if (earlier === undefined) sent.push({ input, path: Array.isArray(body) ? [index] : [] });
     else if (earlier !== fingerprint) throw idTaken(input.id);
@@ -52,16 +53,16 @@ export async function resolveNew(
     const stored = await findStoredIds(scope, fingerprints);
     return sent.filter(({ input }) => !stored.has(input.id));
   };
-  if (sent.some(({ input }) => input.type === "slider")) {
-    const [{ model, history, solved }, fresh] = await Promise.all([
-      readSnapshot(scope, "always"),
-      findNew(),
-    ]);
-    return resolveAnswers({ catalog, layouts, model, history, fit: solved?.fit }, fresh);
-  }
-  const setting = { catalog, layouts, model: catalog.model, history: [] };
+  const hasMove = sent.some(({ input }) => input.type === "slider");
+  // A move starts from what the answers before it leave, so those that are stored must not count twice.
+  const [user, fresh] = await Promise.all([
+    hasMove ? readSnapshot(scope, "history") : undefined,
+    hasMove && sent.length > 1 ? findNew() : sent,
+  ]);
+  const { model = catalog.model, history = [], solved } = user ?? {};
+  const setting = { catalog, layouts, model, history, fit: solved?.fit };
   try {
-    return resolveAnswers(setting, sent);
+    return resolveAnswers(setting, fresh);
   } catch (error) {
     if (!scope.isFresh || !(error instanceof Problem)) throw error;
     return resolveAnswers(setting, await findNew());

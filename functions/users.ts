@@ -1,49 +1,29 @@
+// A user's life: listing, merging and erasing.
 import { z } from "@hono/zod-openapi";
-import type { UserKey } from "../lib/store/snapshot.ts";
-import {
-  eraseUser,
-  type LoggedAnswer,
-  listAnswers,
-  listUsers,
-  readAnswer,
-  readUser,
-} from "../lib/store/users.ts";
+import { idSchema } from "../lib/model/fields.ts";
+import { Problem } from "../lib/problem.ts";
+import { eraseAcrossProject, eraseUser, readPresence } from "../lib/store/erasures.ts";
+import { mergeUser } from "../lib/store/merge.ts";
+import { scopeOf, withScope } from "../lib/store/scope.ts";
+import { readSnapshot } from "../lib/store/snapshot.ts";
+import { listUsers, readUser } from "../lib/store/users.ts";
 import { access } from "./http/access.ts";
-import type { AppContext } from "./http/env.ts";
 import {
-  answerParams,
   createRouter,
   deleted,
+  json,
   MODEL,
   modelParams,
   nextSchema,
   pageQuery,
   replies,
-  timeSchema,
-  toTime,
   USER,
   userParams,
 } from "./http/routes.ts";
+import { presentState, solveUser, stateSchema } from "./state.ts";
 
-const userSchema = z
-  .object({ id: z.string(), version: z.int(), answers: z.int() })
-  .meta({ id: "User" });
-
-const loggedSchema = z
-  .looseObject({ id: z.string(), type: z.string(), createdAt: timeSchema })
-  .meta({
-    id: "LoggedAnswer",
-    description:
-      "The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.",
-  });
-
-function present({ answer, createdAt }: LoggedAnswer): z.infer<typeof loggedSchema> {
-  return { ...answer, createdAt: toTime(createdAt) };
-}
-
-function userOf(context: AppContext): UserKey {
-  return { db: context.var.db, stored: context.var.model, userId: context.req.param().user };
-}
+const counts = { version: z.int(), answers: z.int() };
+const userSchema = z.object({ id: z.string(), ...counts }).meta({ id: "User" });
 
 export const users = createRouter();
 
@@ -60,72 +40,84 @@ users.openapi(
     ),
   },
   async (context) => {
-    const { rows, next } = await listUsers(
-      context.var.db,
-      context.var.model.uid,
-      context.req.valid("query"),
-    );
+    const { cluster, model } = context.var;
+    const { rows, next } = await listUsers(cluster, model.uid, context.req.valid("query"));
     return context.json({ users: rows, next }, 200);
   },
 );
 
-users.openapi(
-  {
-    ...access.model,
-    method: "get",
-    path: USER,
-    operationId: "readUser",
-    request: { params: userParams },
-    responses: replies("The user. One who never answered has version 0.", userSchema),
-  },
-  async (context) => context.json(await readUser(userOf(context)), 200),
-);
+const inModel = { ...access.user, path: USER, request: { params: userParams } } as const;
 
 users.openapi(
   {
-    ...access.model,
-    method: "delete",
-    path: USER,
-    operationId: "eraseUser",
-    request: { params: userParams },
-    responses: deleted,
+    ...inModel,
+    method: "get",
+    operationId: "readUser",
+    responses: replies("The user. One who never answered has version 0.", userSchema),
   },
+  async (context) => context.json(await withScope(context.var.user, readUser), 200),
+);
+
+users.openapi(
+  { ...inModel, method: "delete", operationId: "eraseUser", responses: deleted },
   async (context) => {
-    await eraseUser(userOf(context));
+    await withScope(context.var.user, (scope) => eraseUser(scope, [scope.stored.uid]));
     return context.body(null, 204);
   },
 );
 
+const mergeSchema = z.strictObject({
+  from: idSchema.describe("The user whose answers move here, and who is then erased."),
+});
+
 users.openapi(
   {
-    ...access.model,
+    ...access.userByKey,
+    method: "post",
+    path: `${USER}/merge`,
+    operationId: "mergeUser",
+    request: { params: userParams, body: { required: true, content: json(mergeSchema) } },
+    responses: replies("The state, with both users' answers.", stateSchema),
+  },
+  (context) =>
+    withScope(context.var.user, async (scope) => {
+      const { from } = context.req.valid("json");
+      if (from === scope.userId) throw new Problem("invalid", "must be another user", ["from"]);
+      scope.cluster.catchUp();
+      await mergeUser(scopeOf(scope, from), scope);
+      const user = await solveUser(context, scope, await readSnapshot(scope, "weights"));
+      return context.json(presentState(user), 200);
+    }),
+);
+
+const inProject = {
+  ...access.key,
+  path: "/v1/users/{user}",
+  request: { params: z.object({ user: idSchema }) },
+} as const;
+
+users.openapi(
+  {
+    ...inProject,
     method: "get",
-    path: `${USER}/answers`,
-    operationId: "listAnswers",
-    request: {
-      params: userParams,
-      query: pageQuery.extend({ cursor: z.coerce.number().int().optional() }),
-    },
+    operationId: "findUser",
     responses: replies(
-      "A page of the answers that stand, oldest first.",
-      z.object({ answers: z.array(loggedSchema), next: nextSchema }),
+      "The models in which the user has answered.",
+      z.object({ id: z.string(), models: z.array(z.object({ model: z.string(), ...counts })) }),
     ),
   },
   async (context) => {
-    const { rows, next } = await listAnswers(userOf(context), context.req.valid("query"));
-    return context.json({ answers: rows.map(present), next }, 200);
+    const { cluster, project } = context.var;
+    const { user: id } = context.req.valid("param");
+    return context.json({ id, models: await readPresence(cluster, project, id) }, 200);
   },
 );
 
 users.openapi(
-  {
-    ...access.model,
-    method: "get",
-    path: `${USER}/answers/{id}`,
-    operationId: "readAnswer",
-    request: { params: answerParams },
-    responses: replies("The answer.", loggedSchema),
+  { ...inProject, method: "delete", operationId: "eraseUserEverywhere", responses: deleted },
+  async (context) => {
+    const { cluster, project } = context.var;
+    await eraseAcrossProject(cluster, project, context.req.valid("param").user);
+    return context.body(null, 204);
   },
-  async (context) =>
-    context.json(present(await readAnswer(userOf(context), context.req.valid("param").id)), 200),
 );

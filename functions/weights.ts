@@ -1,16 +1,23 @@
-import { etag } from "hono/etag";
+import { etag, RETAINED_304_HEADERS } from "hono/etag";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";
 import { presentState, solveUser, stateSchema } from "./state.ts";
 
+/** A browser refuses a 304 that lacks these. */
+const retainedHeaders = [
+  ...RETAINED_304_HEADERS,
+  "access-control-allow-origin",
+  "access-control-expose-headers",
+];
+
 export const weights = createRouter();
 
 weights.openapi(
   {
     ...access.user,
-    middleware: [...access.user.middleware, etag()],
+    middleware: [...access.user.middleware, etag({ retainedHeaders })],
     method: "get",
     path: `${USER}/weights`,
     operationId: "readWeights",
@@ -22,7 +29,7 @@ weights.openapi(
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const user = await solveUser(context, scope, await readSnapshot(scope, "if-unsolved"));
+      const user = await solveUser(context, scope, await readSnapshot(scope, "weights"));
       const headers = { ETag: `"${user.tag}"`, "Cache-Control": "private, no-cache" };
       return context.json(presentState(user), 200, headers);
     }),

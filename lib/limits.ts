@@ -32,5 +32,18 @@ export const LIMITS = {
   historyBytes: 8 * MEGABYTE,
   /** The program has a row for each constraint, and one answer gives up to nine. */
   constraints: 2000,
+  /** A user's answers and undos, in all. Erasing them is one batch. */
+  userVersions: 100_000,
+  /** Of the user that is merged into another, which takes a few round trips for each page. */
+  mergedAnswers: 10_000,
+  mergedBytes: 64 * MEGABYTE,
+  models: 1000,
+  keys: 100,
+  tokenSeconds: 24 * 60 * 60,
+  /** Requests a second. A project's own limit is one of its settings. */
+  tokenRate: 50,
+  usageDays: 366,
+  /** Projects, each with up to a year of days. */
+  billingPage: 100,
   page: 1000,
 } as const;

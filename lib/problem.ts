@@ -1,12 +1,16 @@
 export type ProblemKind =
   | "malformed"
   | "unauthorized"
+  | "capped"
+  | "forbidden"
   | "not-found"
   | "conflict"
   | "too-large"
   | "unsupported-media-type"
   | "invalid"
+  | "rate-limited"
   | "internal"
+  | "unavailable"
   | "not-configured";
 
 /** Where a value sits in the caller's input, such as `["options", 0, "values", "price"]`. */

@@ -1,47 +1,90 @@
 import type { MiddlewareHandler } from "hono";
 import { createMiddleware } from "hono/factory";
 import { timingSafeEqual } from "hono/utils/buffer";
-import { sha256 } from "hono/utils/crypto";
-import { nanoid } from "nanoid";
 import { Problem } from "../../lib/problem.ts";
-import { openDatabase } from "../../lib/store/database.ts";
-import { authenticate } from "../../lib/store/keys.ts";
+import { admit, selectHolder } from "../../lib/store/keys.ts";
 import { readModel } from "../../lib/store/models.ts";
 import { openScope } from "../../lib/store/scope.ts";
+import { publishStamps } from "../../lib/store/stamps.ts";
+import { hash } from "../../lib/store/tags.ts";
 import { acceptBody } from "./body.ts";
+import { bearerOf, isToken, readToken } from "./credentials.ts";
 import type { AppContext, Env } from "./env.ts";
+import { limitDevices, limitKey, limitToken } from "./rates.ts";
+import { adminKey } from "./settings.ts";
 
-/** Too long to be a placeholder or a word. */
-const SHORTEST_ADMIN_KEY = 24;
+export const SCHEMES = {
+  adminKey: "The deployment's ADMIN_KEY.",
+  projectKey: "A key of the project. Keep it on your server.",
+  deviceToken: "From POST /v1/tokens. It reaches one user of one model.",
+};
 
-/** 240 random bits. */
-export function createKey(): string {
-  return `rk_${nanoid(40)}`;
+function outOfReach(): Problem {
+  const detail = "A device token reaches only its own user's routes, in its own model.";
+  return new Problem("forbidden", detail);
 }
 
-export function hash(text: string): Promise<string> {
-  return sha256(text) as Promise<string>;
+async function keyOf(context: AppContext): Promise<string> {
+  const bearer = bearerOf(context);
+  if (!isToken(bearer)) return bearer;
+  await readToken(context.env, bearer);
+  throw outOfReach();
 }
 
-/** There is no default credential, so a deployment without its secrets serves nothing at all. */
-export const requireSetUp = createMiddleware<Env>(async (context, next) => {
-  if ((context.env.ADMIN_KEY ?? "").length < SHORTEST_ADMIN_KEY) {
-    const detail = `ADMIN_KEY must be set, to ${SHORTEST_ADMIN_KEY} characters or more. Run "wrangler secret put ADMIN_KEY".`;
-    throw new Problem("not-configured", detail);
-  }
-  context.set("db", openDatabase(context.env.DB));
+async function admitAdmin(context: AppContext): Promise<void> {
+  if (!(await timingSafeEqual(bearerOf(context), adminKey(context.env))))
+    throw new Problem("unauthorized", "This route takes the deployment's ADMIN_KEY.");
+  context.var.cluster.catchUp();
+  const { project } = context.req.param();
+  if (project) context.set("project", project);
+}
+
+async function admitProject(context: AppContext): Promise<void> {
+  const { cluster } = context.var;
+  cluster.catchUp();
+  const holder = await selectHolder(cluster.main, hash(await keyOf(context))).get();
+  // Even for a key that is revoked: this may be a retry of the request by which it revoked itself.
+  if (holder) context.set("project", holder.id);
+  limitKey(context, admit(holder));
+}
+
+async function admitModel(context: AppContext): Promise<void> {
+  await admitProject(context);
+  const { cluster, project } = context.var;
+  context.set("model", await readModel(cluster.main, project, context.req.param().model));
+}
+
+async function admitKeyToUser(context: AppContext): Promise<void> {
+  // No user has an empty id, so a route with none reads as one who has said nothing.
+  const { model: modelId, user: userId = "" } = context.req.param();
+  const keyHash = hash(await keyOf(context));
+  const scope = await openScope({ cluster: context.var.cluster, keyHash, modelId, userId });
+  context.set("project", scope.project.id);
+  limitKey(context, scope.project);
+  context.set("user", scope);
+}
+
+async function admitToUser(context: AppContext): Promise<void> {
+  const bearer = bearerOf(context);
+  if (!isToken(bearer)) return admitKeyToUser(context);
+  const { keyHash, modelId, userId, ties } = await readToken(context.env, bearer);
+  const { model, user } = context.req.param();
+  if (model !== modelId || user !== userId) throw outOfReach();
+  limitToken(context, ties.subject);
+  const scope = await openScope({ cluster: context.var.cluster, keyHash, modelId, userId, ties });
+  context.set("project", scope.project.id);
+  limitDevices(context, scope.project);
+  context.set("user", scope);
+}
+
+/** Whatever the outcome, since a request that is refused may be the retry of one that got halfway. */
+const publishChanges = createMiddleware<Env>(async (context, next) => {
   await next();
+  const { cluster, project } = context.var;
+  const mayHaveChanged =
+    !["GET", "HEAD"].includes(context.req.method) && context.res.status !== 429;
+  if (project && mayHaveChanged) await publishStamps(cluster, project);
 });
-
-function bearerKey(context: AppContext): string {
-  const key = /^Bearer +(\S+)$/i.exec(context.req.header("Authorization") ?? "")?.[1];
-  if (!key) throw new Problem("unauthorized", 'Send a key, as "Authorization: Bearer KEY".');
-  return key;
-}
-
-async function findProject(context: AppContext): Promise<string> {
-  return authenticate(context.var.db, await hash(bearerKey(context)));
-}
 
 interface AccessRule {
   readonly middleware: MiddlewareHandler<Env>[];
@@ -50,34 +93,28 @@ interface AccessRule {
 
 /** Access is settled before the body is read. */
 function rule(
-  scheme: "adminKey" | "projectKey",
+  schemes: (keyof typeof SCHEMES)[],
   admit: (context: AppContext) => Promise<void>,
+  ...around: MiddlewareHandler<Env>[]
 ): AccessRule {
   const check = createMiddleware<Env>(async (context, next) => {
     await admit(context);
     await next();
   });
-  return { middleware: [check, acceptBody], security: [{ [scheme]: [] }] };
+  return {
+    middleware: [...around, check, acceptBody],
+    security: schemes.map((scheme) => ({ [scheme]: [] })),
+  };
 }
 
 /** Every route spreads one of these into its definition. */
 export const access = {
-  admin: rule("adminKey", async (context) => {
-    if (await timingSafeEqual(bearerKey(context), context.env.ADMIN_KEY ?? "")) return;
-    throw new Problem("unauthorized", "This route takes the deployment's ADMIN_KEY.");
-  }),
-  project: rule("projectKey", async (context) => {
-    context.set("project", await findProject(context));
-  }),
-  model: rule("projectKey", async (context) => {
-    const { model } = context.req.param();
-    context.set("model", await readModel(context.var.db, await findProject(context), model));
-  }),
-  /** May admit from memory. The handler's own query then checks the key: see `withScope`. */
-  user: rule("projectKey", async (context) => {
-    // No user has an empty id, so a route with none reads as one who has said nothing.
-    const { model: modelId, user: userId = "" } = context.req.param();
-    const keyHash = await hash(bearerKey(context));
-    context.set("user", await openScope({ db: context.var.db, keyHash, modelId, userId }));
-  }),
+  admin: rule(["adminKey"], admitAdmin, publishChanges),
+  project: rule(["projectKey"], admitProject, publishChanges),
+  model: rule(["projectKey"], admitModel, publishChanges),
+  /** For a route that changes neither the project nor a model. */
+  key: rule(["projectKey"], admitProject),
+  /** These two may admit from memory. The handler's own query then checks: see `withScope`. */
+  user: rule(["projectKey", "deviceToken"], admitToUser),
+  userByKey: rule(["projectKey"], admitKeyToUser),
 };

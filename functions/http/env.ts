@@ -1,19 +1,25 @@
 import type { Context } from "hono";
-import type { Database } from "../../lib/store/database.ts";
+import type { Cluster, DatabaseBindings } from "../../lib/store/cluster.ts";
 import type { StoredModel } from "../../lib/store/models.ts";
 import type { Scope } from "../../lib/store/scope.ts";
 
-export interface Bindings {
-  readonly DB: D1Database;
+/** As listed in docs/deployment.md. */
+export interface Bindings extends DatabaseBindings {
   readonly ADMIN_KEY?: string;
+  readonly RATE_LIMITER?: RateLimit;
+  readonly PRICE_PER_1000_ANSWERS?: string | number;
+  readonly CURRENCY?: string;
+  readonly LOG?: string;
 }
 
 export interface Env {
   Bindings: Bindings;
   Variables: {
-    db: Database;
-    /** Each of these is set by the access rule of the same name, in access.ts. */
+    requestId: string;
+    cluster: Cluster;
+    /** The id of the project that the request is about, once that is known. */
     project: string;
+    /** Each of these is set by the access rule of the same name, in access.ts. */
     model: StoredModel;
     user: Scope;
   };

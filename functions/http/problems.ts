@@ -5,6 +5,7 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { sizeSchema } from "../../lib/layout/definition.ts";
 import { Problem, type ProblemKind } from "../../lib/problem.ts";
 import type { AppContext } from "./env.ts";
+import { logFailure } from "./logs.ts";
 
 export const PROBLEM_TYPE = "application/problem+json";
 
@@ -15,6 +16,7 @@ export const problemSchema = z
     status: z.int(),
     detail: z.string().describe("The cause, and how to mend it."),
     field: z.string().optional().describe("Where the cause is, such as `options[0].values.price`."),
+    retryAfter: z.int().optional().describe("With a 429: the seconds to wait."),
     wouldFit: sizeSchema.optional().describe("When no rendering fits: a screen that would do."),
   })
   .meta({ id: "Problem" });
@@ -22,12 +24,16 @@ export const problemSchema = z
 const STATUSES: Record<ProblemKind, [ContentfulStatusCode, string]> = {
   malformed: [400, "Bad Request"],
   unauthorized: [401, "Unauthorized"],
+  capped: [402, "Payment Required"],
+  forbidden: [403, "Forbidden"],
   "not-found": [404, "Not Found"],
   conflict: [409, "Conflict"],
   "too-large": [413, "Content Too Large"],
   "unsupported-media-type": [415, "Unsupported Media Type"],
   invalid: [422, "Unprocessable Content"],
+  "rate-limited": [429, "Too Many Requests"],
   internal: [500, "Internal Server Error"],
+  unavailable: [503, "Service Unavailable"],
   "not-configured": [503, "Service Unavailable"],
 };
 
@@ -37,6 +43,8 @@ export function replyWithProblem(
 ): Response {
   const [status, title] = STATUSES[kind];
   if (kind === "unauthorized") context.header("WWW-Authenticate", "Bearer");
+  if (kind === "rate-limited" || kind === "unavailable")
+    context.header("Retry-After", String(facts.retryAfter ?? 1));
   const body = { type: "about:blank", title, status, detail: message, field, ...facts };
   return context.json(body, status, { "Content-Type": PROBLEM_TYPE });
 }
@@ -46,7 +54,10 @@ export async function handleError(error: Error, context: AppContext): Promise<Re
 }
 
 async function toProblem(error: Error, context: AppContext): Promise<Problem> {
-  if (error instanceof Problem) return error;
+  // Drizzle wraps the errors of single queries.
+  const problem = [error, error.cause].find((each) => each instanceof Problem);
+  if (problem?.cause) logFailure(problem, context.var.requestId);
+  if (problem) return problem;
   if (error instanceof HTTPException && error.status === 415) {
     const detail = 'Send JSON, with the header "Content-Type: application/json".';
     return new Problem("unsupported-media-type", detail);
@@ -59,11 +70,6 @@ async function toProblem(error: Error, context: AppContext): Promise<Problem> {
     );
     return new Problem("malformed", `The body cannot be read as JSON: ${cause}`);
   }
-  logFailure(error);
+  logFailure(error, context.var.requestId);
   return new Problem("internal", "The request failed on our side. It is safe to send it again.");
-}
-
-/** Drizzle puts a query's bound values, which are users' data, into the error that it wraps around D1's. */
-export function logFailure(error: Error): void {
-  console.error(error.cause instanceof Error ? error.cause : error);
 }

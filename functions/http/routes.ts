@@ -7,9 +7,11 @@ import { describeIssues } from "../../lib/model/issues.ts";
 import type { Env } from "./env.ts";
 import { PROBLEM_TYPE, problemSchema } from "./problems.ts";
 
+export const PROJECT = "/v1/projects/{project}";
 export const MODEL = "/v1/models/{model}";
 export const USER = `${MODEL}/users/{user}`;
 
+export const projectParams = z.object({ project: idSchema });
 export const modelParams = z.object({ model: idSchema });
 export const userParams = modelParams.extend({ user: idSchema });
 export const answerParams = userParams.extend({ id: idSchema });
@@ -34,6 +36,20 @@ export const problems = {
 export function replies<T extends z.ZodType>(description: string, schema: T) {
   return { 200: { description, content: json(schema) }, ...problems };
 }
+
+export function created<T extends z.ZodType>(description: string, schema: T) {
+  return { 201: { description, content: json(schema) }, ...problems };
+}
+
+/** The headers of a reply that holds a credential. */
+export const SECRET = { "Cache-Control": "no-store" };
+
+export const onceHeader = z.object({
+  "idempotency-key": z
+    .string()
+    .optional()
+    .describe("Any unique text. The same request with it again gives the same key."),
+});
 
 export const deleted = { 204: { description: "Deleted." }, ...problems };
 

@@ -1,13 +1,26 @@
+// Drizzle over a connection, for the queries that are not hot.
 import { type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import { type DrizzleD1Database, drizzle } from "drizzle-orm/d1";
-import { nanoid } from "nanoid";
+import type { Connection } from "./connection.ts";
+import { jsonChunks, type Query } from "./statement.ts";
 
 export type Database = DrizzleD1Database;
 export type Statement = BatchItem<"sqlite">;
 
-export function openDatabase(binding: D1Database): Database {
-  return drizzle(binding);
+/** Every query goes as a batch, where rows come keyed by column: give each column its own name. */
+export function openDatabase(connection: Connection): Database {
+  const bound = (query: Query<unknown>) => {
+    const run = async (): Promise<D1Result> => (await connection.batch([query]))[0];
+    const raw = async (): Promise<unknown[][]> =>
+      (await run()).results.map((row) => Object.values(row as object));
+    return { ...query, run, all: run, raw };
+  };
+  const client = {
+    prepare: (text: string) => ({ bind: (...params: unknown[]) => bound({ sql: text, params }) }),
+    batch: (queries: Query<unknown>[]) => connection.batch(queries),
+  };
+  return drizzle(client as unknown as D1Database);
 }
 
 /** Runs `writes` and then `reads` as one atomic round trip, and gives the results of `reads`. */
@@ -21,26 +34,6 @@ export async function transact<const Reads extends readonly [Statement, ...State
   return results.slice(writes.length) as never;
 }
 
-/** For revisions, epochs and uids: 96 random bits. */
-export function randomTag(): string {
-  return nanoid(16);
-}
-
-/** At up to three bytes each, this stays under D1's 2 MB for one bound value. */
-const CHUNK_CHARACTERS = 600_000;
-
-/** D1 binds at most 100 values, so many rows go in as JSON arrays, a statement for each. */
-export function jsonTables(rows: readonly (readonly unknown[])[]): SQL[] {
-  const chunks: string[][] = [];
-  let size = Infinity;
-  for (const row of rows) {
-    const text = JSON.stringify(row);
-    size += text.length + 1;
-    if (size > CHUNK_CHARACTERS) {
-      chunks.push([]);
-      size = text.length;
-    }
-    chunks[chunks.length - 1].push(text);
-  }
-  return chunks.map((chunk) => sql`json_each(${`[${chunk.join(",")}]`})`);
+export function jsonTables(rows: Iterable<readonly unknown[]>): SQL[] {
+  return Array.from(jsonChunks(rows), ({ json }) => sql`json_each(${json})`);
 }

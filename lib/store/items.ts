@@ -4,11 +4,13 @@ import { itemCapacity } from "../model/catalog.ts";
 import type { Item } from "../model/items.ts";
 import { widenedRanges } from "../model/ranges.ts";
 import { Problem, quote } from "../problem.ts";
-import { type Database, jsonTables, randomTag, type Statement, transact } from "./database.ts";
+import { type Database, jsonTables, type Statement, transact } from "./database.ts";
 import { noModel, type StoredModel } from "./models.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
 import { widenStored } from "./ranges.ts";
 import { items, models } from "./schema.ts";
+import { stampModel } from "./stamps.ts";
+import { randomTag } from "./tags.ts";
 
 export interface UpsertCounts {
   readonly created: number;
@@ -87,7 +89,15 @@ export async function upsertItems(
     })
     .where(isModel);
   const results = await db
-    .batch([total, ...counting, withinLimits, ...storing, ...widenStored(db, uid, widened), total])
+    .batch([
+      total,
+      ...counting,
+      withinLimits,
+      ...storing,
+      ...widenStored(db, uid, widened),
+      stampModel(db, uid),
+      total,
+    ])
     .catch((error: unknown) => {
       if (!String(error).includes("NOT NULL constraint failed: models.item_count")) throw error;
       const detail = `This model holds at most ${capacity} items, with ${LIMITS.catalogBytes} bytes of ids and meta. Nothing was stored; delete items, or shorten their meta.`;
@@ -143,7 +153,7 @@ export async function deleteItem(db: Database, uid: string, id: string): Promise
     .where(and(eq(models.uid, uid), exists(bytes)));
   const [deleted] = await transact(
     db,
-    [uncount],
+    [uncount, stampModel(db, uid)],
     [db.delete(items).where(isItem(uid, id)).returning({ id: items.id })],
   );
   if (deleted.length === 0) throw noItem(id);

@@ -1,23 +1,25 @@
 import { and, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
-import { LRUCache } from "lru-cache";
 import type { LayoutDefinition } from "../layout/definition.ts";
 import { compileLayout, type Layout } from "../layout/layout.ts";
 import { LIMITS } from "../limits.ts";
 import { widenedRanges } from "../model/ranges.ts";
 import type { Values } from "../model/values.ts";
 import { Problem, quote } from "../problem.ts";
-import { type Database, randomTag, transact } from "./database.ts";
+import type { Cluster } from "./cluster.ts";
+import { type Database, type Statement, transact } from "./database.ts";
+import { createShelf } from "./memory.ts";
 import type { StoredModel } from "./models.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
 import { widenStored } from "./ranges.ts";
 import { layouts, models } from "./schema.ts";
+import { stampModel } from "./stamps.ts";
+import { randomTag } from "./tags.ts";
 
-const MEMORY_BYTES = 16 * 1024 * 1024;
 /** Roughly what a character of JSON takes once it is parsed and compiled. */
 const BYTES_PER_CHARACTER = 8;
 
 /** By model revision and id. */
-const memory = new LRUCache<string, Layout>({ maxSize: MEMORY_BYTES });
+const memory = createShelf<Layout>("layout", "model");
 
 export function noLayout(id: string): Problem {
   return new Problem("not-found", `There is no layout ${quote(id)}.`);
@@ -27,8 +29,11 @@ function isLayout(uid: string, id: string): SQL | undefined {
   return and(eq(layouts.modelUid, uid), eq(layouts.id, id));
 }
 
-function touchModel(db: Database, uid: string) {
-  return db.update(models).set({ revision: randomTag() }).where(eq(models.uid, uid));
+function touchModel(db: Database, uid: string): Statement[] {
+  return [
+    db.update(models).set({ revision: randomTag() }).where(eq(models.uid, uid)),
+    stampModel(db, uid),
+  ];
 }
 
 /** The definition must have passed `checkLayout`, which gives the `values` of its options. */
@@ -65,7 +70,7 @@ export async function putLayout(
       widenedRanges(model.definition, model.observed, values),
       sql`${others} < ${LIMITS.layouts}`,
     ),
-    touchModel(db, uid),
+    ...touchModel(db, uid),
   ]);
   if (written.length === 0)
     throw new Problem(
@@ -106,17 +111,15 @@ export async function listLayouts(
 }
 
 export async function deleteLayout(db: Database, uid: string, id: string): Promise<void> {
-  const [deleted] = await transact(
-    db,
-    [touchModel(db, uid)],
-    [db.delete(layouts).where(isLayout(uid, id)).returning({ id: layouts.id })],
-  );
+  const [deleted] = await transact(db, touchModel(db, uid), [
+    db.delete(layouts).where(isLayout(uid, id)).returning({ id: layouts.id }),
+  ]);
   if (deleted.length === 0) throw noLayout(id);
 }
 
 /** Those of the layouts that exist, compiled. Costs no round trip if the isolate has them all. */
 export async function loadLayouts(
-  { db, stored }: { db: Database; stored: StoredModel },
+  { cluster, stored }: { cluster: Cluster; stored: StoredModel },
   ids: readonly string[],
 ): Promise<Map<string, Layout>> {
   const keyOf = (id: string): string => `${stored.revision}/${id}`;
@@ -130,14 +133,14 @@ export async function loadLayouts(
   const missing = [...found.keys()].filter((id) => !found.get(id));
   const rows =
     missing.length > 0
-      ? await db
+      ? await cluster.primary
           .select()
           .from(layouts)
           .where(and(eq(layouts.modelUid, stored.uid), inArray(layouts.id, missing)))
       : [];
   for (const { id, definition } of rows) {
     const layout = compileLayout(stored.model, JSON.parse(definition));
-    memory.set(keyOf(id), layout, { size: BYTES_PER_CHARACTER * definition.length });
+    memory.set(keyOf(id), layout, BYTES_PER_CHARACTER * definition.length);
     found.set(id, layout);
   }
   return new Map([...found].filter((entry): entry is [string, Layout] => entry[1] !== undefined));

@@ -1,19 +1,30 @@
-import { and, eq, gt, inArray, type SQL } from "drizzle-orm";
+import { and, eq, gt, type SQL, sql } from "drizzle-orm";
 import { stringify } from "safe-stable-stringify";
+import { LIMITS } from "../limits.ts";
 import { itemCapacity } from "../model/catalog.ts";
 import type { ModelDefinition } from "../model/definition.ts";
 import { createModel, type Model } from "../model/model.ts";
 import { droppedRanges } from "../model/ranges.ts";
 import { Problem, quote } from "../problem.ts";
-import { type Database, randomTag, type Statement, transact } from "./database.ts";
+import { type Database, transact } from "./database.ts";
+import { deletingModels } from "./deletions.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
 import { selectRanges, toObserved, widenStored } from "./ranges.ts";
-import { answers, items, layouts, models, priors, ranges, users } from "./schema.ts";
+import { models, projects } from "./schema.ts";
+import { stampModel } from "./stamps.ts";
+import { randomTag } from "./tags.ts";
 
 export type ModelRow = typeof models.$inferSelect;
 
 export interface StoredModel extends ModelRow {
   readonly model: Model;
+}
+
+/** Roughly a factor's lookup tables and its row in two covariances, in V8. */
+const BYTES_PER_FACTOR = 4096;
+
+export function modelBytes({ factorCount }: Model): number {
+  return BYTES_PER_FACTOR * factorCount;
 }
 
 export function noModel(id: string): Problem {
@@ -55,18 +66,28 @@ export async function putModel(
   // New presets would count for nothing beside a population that was fitted without them.
   const keepsPrior = stringify(previous?.definition.prior) === stringify(definition.prior);
   const changes = { definition, revision: randomTag(), priorId: keepsPrior ? undefined : null };
+  const others = sql`(select count(*) from ${models} where project_id = ${projectId} and id != ${id})`;
+  const putting = db
+    .insert(models)
+    .select(
+      sql`select id, ${id}, ${randomTag()}, ${JSON.stringify(definition)}, ${changes.revision}, null, 0, 0, 0
+        from ${projects} where id = ${projectId} and deleted_at is null and ${others} < ${LIMITS.models}`,
+    )
+    .onConflictDoUpdate({ target: [models.projectId, models.id], set: changes });
+  const widening = previous
+    ? widenStored(db, previous.uid, droppedRanges(previous.definition, definition))
+    : [];
+  const present = sql`(select uid from ${models} where ${isModel(projectId, id)})`;
   const [[row]] = await transact(
     db,
-    previous ? widenStored(db, previous.uid, droppedRanges(previous.definition, definition)) : [],
-    [
-      db
-        .insert(models)
-        .values({ projectId, id, uid: randomTag(), itemCount: 0, catalogBytes: 0, ...changes })
-        .onConflictDoUpdate({ target: [models.projectId, models.id], set: changes })
-        .returning(),
-    ],
+    [...widening, putting, stampModel(db, present)],
+    [db.select().from(models).where(isModel(projectId, id))],
   );
-  return row;
+  if (row) return row;
+  throw new Problem(
+    "too-large",
+    `A project has at most ${LIMITS.models} models. Delete one first.`,
+  );
 }
 
 export async function listModels(
@@ -83,20 +104,13 @@ export async function listModels(
   return toPage(rows, limit, ({ id }) => id);
 }
 
-/** Deletes the models that match, and every row that they own. */
-export function modelDeletions(db: Database, which: SQL | undefined): Statement[] {
-  const uids = db.select({ uid: models.uid }).from(models).where(which);
-  const owned = [answers, users, items, layouts, ranges, priors].map((table) =>
-    db.delete(table).where(inArray(table.modelUid, uids)),
-  );
-  return [...owned, db.delete(models).where(which)];
-}
-
+/** Its rows are left for `sweep`. */
 export async function deleteModel(db: Database, projectId: string, id: string): Promise<void> {
-  const which = isModel(projectId, id);
-  const [found] = await db.batch([
-    db.select({ id: models.id }).from(models).where(which),
-    ...modelDeletions(db, which),
-  ]);
-  if (found.length === 0) throw noModel(id);
+  const found = await db
+    .select({ uid: models.uid })
+    .from(models)
+    .where(isModel(projectId, id))
+    .get();
+  if (!found) throw noModel(id);
+  await db.batch(deletingModels(db, projectId, eq(models.uid, found.uid)));
 }

@@ -1,3 +1,6 @@
+/** A page of large rows ends once it has passed this. */
+export const PAGE_BYTES = 2 * 1024 * 1024;
+
 export interface PageRequest<Cursor = string> {
   readonly limit: number;
   readonly cursor?: Cursor;

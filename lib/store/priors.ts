@@ -1,29 +1,51 @@
-import { eq, type SQL, sql } from "drizzle-orm";
-import type { Population } from "../learn/population/population.ts";
-import { SAMPLE } from "../learn/population/sample.ts";
-import type { Answer } from "../model/answers.ts";
-import { type Database, randomTag } from "./database.ts";
-import { answers, models, priors, users } from "./schema.ts";
+import { and, eq, sql } from "drizzle-orm";
+import { type Population, withPopulation } from "../learn/population/population.ts";
+import type { Model } from "../model/model.ts";
+import type { Cluster } from "./cluster.ts";
+import type { Database } from "./database.ts";
+import { createShelf } from "./memory.ts";
+import { modelBytes, noModel, type StoredModel } from "./models.ts";
+import { models, priors } from "./schema.ts";
+import { stampModel } from "./stamps.ts";
+import { hash } from "./tags.ts";
 
 export type PriorRow = typeof priors.$inferSelect;
 
-export interface SampledUsers {
-  readonly ids: readonly string[];
-  readonly activity: number;
-}
+const ID_LENGTH = 24;
 
-/** Together these keep a page of histories to a few megabytes. */
-const USERS_PER_PAGE = 50;
-const BYTES_PER_USER = 200_000;
+/** Models with an older prior, by revision and the prior's id. */
+const pinned = createShelf<Model>("pinned", "model");
 
-/** The prior that the matching model gives a new user. */
-export function selectPrior(db: Database, whichModel: SQL | undefined) {
-  const current = db.select({ uid: models.uid, id: models.priorId }).from(models).where(whichModel);
-  return db.select().from(priors).where(sql`(${priors.modelUid}, ${priors.id}) = ${current}`);
-}
-
+/** The prior that the model gives a new user. */
 export function readPrior(db: Database, uid: string): Promise<PriorRow | undefined> {
-  return selectPrior(db, eq(models.uid, uid)).get();
+  const current = sql`(select prior_id from ${models} where uid = ${uid})`;
+  return db
+    .select()
+    .from(priors)
+    .where(and(eq(priors.modelUid, uid), eq(priors.id, current)))
+    .get();
+}
+
+export function rememberPrior(
+  { revision, model }: StoredModel,
+  { id, population }: PriorRow,
+): Model {
+  const key = `${revision}/${id}`;
+  return pinned.get(key) ?? pinned.set(key, withPopulation(model, population), modelBytes(model));
+}
+
+/** The model as a user who is pinned to this prior has it. */
+export async function loadPinnedModel(
+  { cluster, stored }: { cluster: Cluster; stored: StoredModel },
+  priorId: string | null,
+): Promise<Model> {
+  if (priorId === null) return stored.model;
+  const known = pinned.get(`${stored.revision}/${priorId}`);
+  if (known) return known;
+  const isPrior = and(eq(priors.modelUid, stored.uid), eq(priors.id, priorId));
+  const row = await cluster.primary.select().from(priors).where(isPrior).get();
+  if (!row) throw noModel(stored.id);
+  return rememberPrior(stored, row);
 }
 
 export async function savePrior(
@@ -32,54 +54,38 @@ export async function savePrior(
   population: Population,
   activity: number,
 ): Promise<PriorRow> {
-  const row = { modelUid: uid, id: randomTag(), createdAt: Date.now(), activity, population };
+  // Named by its content, so that fitting the same evidence again stores nothing more.
+  const text = JSON.stringify(population);
+  const row = {
+    modelUid: uid,
+    id: hash(text).slice(0, ID_LENGTH),
+    createdAt: Date.now(),
+    activity,
+    population,
+  };
   const isModel = eq(models.uid, uid);
   await db.batch([
     db
       .insert(priors)
       .select(
-        sql`select uid, ${row.id}, ${row.createdAt}, ${activity}, ${JSON.stringify(population)} from ${models} where ${isModel}`,
-      ),
+        sql`select uid, ${row.id}, ${row.createdAt}, ${activity}, ${text} from ${models} where ${isModel}`,
+      )
+      .onConflictDoUpdate({
+        target: [priors.modelUid, priors.id],
+        set: { createdAt: row.createdAt, activity },
+      }),
     db.update(models).set({ priorId: row.id }).where(isModel),
+    stampModel(db, uid),
   ]);
   return row;
 }
 
 /** New users start from the model's own prior again. Those pinned to a population stay with it. */
 export async function dropPrior(db: Database, uid: string): Promise<void> {
-  await db.update(models).set({ priorId: null }).where(eq(models.uid, uid));
-}
-
-/** A fair sample, in random order, that reads no more rows than it has. */
-export async function sampleUsers(db: Database, uid: string): Promise<SampledUsers> {
-  const rows = await db
-    .select({ id: users.id, version: users.version })
-    .from(users)
-    .where(eq(users.modelUid, uid))
-    .orderBy(users.epoch)
-    .limit(SAMPLE.users);
-  return {
-    ids: rows.map(({ id }) => id),
-    activity: rows.reduce((total, { version }) => total + version, 0),
-  };
-}
-
-/** Each user's newest standing answers, oldest first. Pages are read only as they are needed. */
-export async function* readHistories(
-  db: Database,
-  uid: string,
-  ids: readonly string[],
-): AsyncGenerator<Answer[]> {
-  const history = sql<string | null>`(select group_concat(body) from (
-    select body, sum(octet_length(body)) over (order by version desc) bytes from ${answers}
-    where model_uid = ${uid} and user_id = sampled.value and body is not null
-    order by version desc limit ${SAMPLE.answersEach}) where bytes <= ${BYTES_PER_USER})`;
-  for (let start = 0; start < ids.length; start += USERS_PER_PAGE) {
-    const page = JSON.stringify(ids.slice(start, start + USERS_PER_PAGE));
-    for (const row of await db.select({ history }).from(sql`json_each(${page}) sampled`)) {
-      yield JSON.parse(`[${row.history ?? ""}]`).reverse();
-    }
-  }
+  await db.batch([
+    db.update(models).set({ priorId: null }).where(eq(models.uid, uid)),
+    stampModel(db, uid),
+  ]);
 }
 
 /** The models that the cron has left alone for longest. */

@@ -1,52 +1,79 @@
-import { eq, gt } from "drizzle-orm";
+import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
 import { Problem, quote } from "../problem.ts";
-import { type Database, randomTag, transact } from "./database.ts";
-import { modelDeletions } from "./models.ts";
+import { type Database, transact } from "./database.ts";
+import { deletingModels } from "./deletions.ts";
+import { addingKey, replayedTooLate, selectKey } from "./keys.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
-import { keys, models, projects } from "./schema.ts";
+import { keys, projects } from "./schema.ts";
+import { stampProject } from "./stamps.ts";
+import { hash } from "./tags.ts";
 
 export type Project = typeof projects.$inferSelect;
+export type Settings = Partial<Omit<Project, "id" | "createdAt" | "deletedAt">>;
 
-export async function createProject(db: Database, name: string, keyHash: string): Promise<Project> {
-  const project = { id: `p_${randomTag()}`, name, createdAt: Date.now() };
-  await db.batch([
-    db.insert(projects).values(project),
-    db.insert(keys).values({ hash: keyHash, projectId: project.id }),
-  ]);
+function isProject(id: string): SQL | undefined {
+  return and(eq(projects.id, id), isNull(projects.deletedAt));
+}
+
+function found(id: string, [project]: Project[]): Project {
+  if (!project) throw new Problem("not-found", `There is no project ${quote(id)}.`);
   return project;
 }
 
-function noProject(id: string): Problem {
-  return new Problem("not-found", `There is no project ${quote(id)}.`);
+/** The id comes from the first key, so that making a project again with that key makes no second one. */
+export async function createProject(
+  db: Database,
+  settings: Settings & { name: string },
+  keyHash: string,
+): Promise<Project> {
+  const id = `p_${hash(keyHash).slice(0, 20)}`;
+  const [[project], [key]] = await transact(
+    db,
+    [
+      db
+        .insert(projects)
+        .values({ ...settings, id, createdAt: Date.now() })
+        .onConflictDoNothing(),
+      addingKey(db, id, keyHash, "First key"),
+    ],
+    [db.select().from(projects).where(isProject(id)), selectKey(db, keyHash)],
+  );
+  if (key?.revokedAt !== null) throw replayedTooLate();
+  return project;
 }
 
 export async function readProject(db: Database, id: string): Promise<Project> {
-  const project = await db.select().from(projects).where(eq(projects.id, id)).get();
-  if (!project) throw noProject(id);
-  return project;
+  return found(id, await db.select().from(projects).where(isProject(id)));
 }
 
+export async function updateProject(db: Database, id: string, changes: Settings): Promise<Project> {
+  const project = await readProject(db, id);
+  if (Object.keys(changes).length === 0) return project;
+  const updating = db.update(projects).set(changes).where(isProject(id)).returning();
+  return found(id, ...(await transact(db, [stampProject(db, id)], [updating])));
+}
+
+/** Deleted projects may still owe for their usage. */
 export async function listProjects(
   db: Database,
   { limit, cursor = "" }: PageRequest,
+  which: "live" | "all",
 ): Promise<Page<Project>> {
   const rows = await db
     .select()
     .from(projects)
-    .where(gt(projects.id, cursor))
+    .where(and(gt(projects.id, cursor), which === "live" ? isNull(projects.deletedAt) : undefined))
     .orderBy(projects.id)
     .limit(limit + 1);
   return toPage(rows, limit, ({ id }) => id);
 }
 
+/** Its name and its usage stay, for the last bill. */
 export async function deleteProject(db: Database, id: string): Promise<void> {
-  const [deleted] = await transact(
-    db,
-    [
-      ...modelDeletions(db, eq(models.projectId, id)),
-      db.delete(keys).where(eq(keys.projectId, id)),
-    ],
-    [db.delete(projects).where(eq(projects.id, id)).returning({ id: projects.id })],
-  );
-  if (deleted.length === 0) throw noProject(id);
+  await readProject(db, id);
+  await db.batch([
+    db.update(projects).set({ deletedAt: Date.now() }).where(isProject(id)),
+    db.delete(keys).where(eq(keys.projectId, id)),
+    ...deletingModels(db, id),
+  ]);
 }

@@ -1,8 +1,12 @@
 // Every table is WITHOUT ROWID, which halves the rows that D1 bills for an insert. drizzle-kit
 // cannot say so: add it to each CREATE TABLE that it generates (a test checks this). There are no
 // foreign keys, because a migration that rebuilds a table on D1 can fire their cascades.
+//
+// Every database has every table. Those down to `layouts` have rows only in the main one.
 
+import { sql } from "drizzle-orm";
 import {
+  check,
   index,
   integer,
   primaryKey,
@@ -18,13 +22,35 @@ export const projects = sqliteTable("projects", {
   id: text("id").primaryKey(),
   name: text("name").notNull(),
   createdAt: integer("created_at").notNull(),
+  /** Answers in a UTC month. Null is no cap. */
+  monthlyCap: integer("monthly_cap"),
+  /** Requests a second. */
+  rateLimit: integer("rate_limit").notNull().default(500),
+  /** Null is the deployment's price. */
+  pricePer1000: real("price_per_1000"),
+  deletedAt: integer("deleted_at"),
 });
 
-export const keys = sqliteTable("keys", {
-  /** SHA-256. Keys are long and random, so a slow hash would add nothing. */
-  hash: text("hash").primaryKey(),
-  projectId: text("project_id").notNull(),
-});
+export const keys = sqliteTable(
+  "keys",
+  {
+    /** SHA-256. Keys are long and random, so a slow hash would add nothing. */
+    hash: text("hash").primaryKey(),
+    projectId: text("project_id").notNull(),
+    name: text("name").notNull().default("First key"),
+    createdAt: integer("created_at").notNull().default(0),
+    /** The row stays, so that a replay of the request that made the key cannot bring it back. */
+    revokedAt: integer("revoked_at"),
+  },
+  (table) => [index("keys_by_project").on(table.projectId, table.revokedAt)],
+);
+
+/** Deleted models whose rows have yet to be swept. */
+export const deletions = sqliteTable(
+  "deletions",
+  { projectId: text("project_id").notNull(), modelUid: text("model_uid").notNull() },
+  (table) => [primaryKey({ columns: [table.projectId, table.modelUid] })],
+);
 
 export const models = sqliteTable(
   "models",
@@ -60,7 +86,7 @@ export const ranges = sqliteTable(
   (table) => [primaryKey({ columns: [table.modelUid, table.attribute] })],
 );
 
-/** Population priors. A row never changes, because users are pinned to it. */
+/** Population priors. A `population` never changes, because users are pinned to it. */
 export const priors = sqliteTable(
   "priors",
   {
@@ -111,11 +137,13 @@ export const users = sqliteTable(
     priorId: text("prior_id"),
     cacheKey: text("cache_key"),
     cache: text("cache"),
+    bucket: integer("bucket").notNull().default(0),
   },
   (table) => [
     primaryKey({ columns: [table.modelUid, table.id] }),
     // Epochs are random, so the first few in this order are a fair sample of any number of users.
     index("users_by_epoch").on(table.modelUid, table.epoch),
+    index("users_by_bucket").on(table.bucket),
   ],
 );
 
@@ -137,4 +165,71 @@ export const answers = sqliteTable(
     primaryKey({ columns: [table.modelUid, table.userId, table.version] }),
     uniqueIndex("answers_by_id").on(table.modelUid, table.userId, table.id),
   ],
+);
+
+export const erasures = sqliteTable(
+  "erasures",
+  {
+    bucket: integer("bucket").notNull(),
+    /** A hash of the model's uid and the user's id. */
+    subject: text("subject").notNull(),
+    /** Random. A token that was issued under another tag, or none, is refused. */
+    tag: text("tag").notNull(),
+    erasedAt: integer("erased_at").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.bucket, table.subject] })],
+);
+
+export const usage = sqliteTable(
+  "usage",
+  {
+    projectId: text("project_id").notNull(),
+    day: text("day").notNull(),
+    price: real("price").notNull(),
+    answers: integer("answers").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.projectId, table.day, table.price] })],
+);
+
+/** See stamps.ts. */
+export const stamps = sqliteTable(
+  "stamps",
+  {
+    projectId: text("project_id").notNull(),
+    /** Empty for the project's own stamp. */
+    modelUid: text("model_uid").notNull(),
+    count: integer("count").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.projectId, table.modelUid] })],
+);
+
+/** One row, from the first growth on. Only the main database's counts and cursor are used. */
+export const placement = sqliteTable("placement", {
+  id: integer("id").primaryKey(),
+  /** Which of the deployment's databases this is. */
+  position: integer("position").notNull(),
+  from: integer("from_count").notNull(),
+  to: integer("to_count").notNull(),
+  cursor: integer("cursor").notNull(),
+});
+
+/** Within one growth, a database's state for a bucket only rises. */
+export const BUCKET_STATES = { incoming: 0, frozen: 1, gone: 2, live: 3 } as const;
+
+/** The buckets that have come to this database or left it. The main database starts with all of them. */
+export const buckets = sqliteTable("buckets", {
+  bucket: integer("bucket").primaryKey(),
+  /** The number of databases that it moved for. */
+  growth: integer("growth").notNull(),
+  state: integer("state").notNull(),
+  /** How far an incoming bucket has been copied. */
+  copied: text("copied"),
+});
+
+const REFUSALS = ["outdated", "frozen", "erased", "absent", "clash", "capped", "full"] as const;
+export type Refusal = (typeof REFUSALS)[number];
+
+/** Always empty. Inserting a reason undoes the batch, with an error that names it: see guard.ts. */
+export const refusals = sqliteTable("refusals", { reason: text("reason").primaryKey() }, () =>
+  REFUSALS.map((reason) => check(reason, sql.raw(`reason != '${reason}'`))),
 );

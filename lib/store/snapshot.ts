@@ -1,13 +1,20 @@
-import { and, desc, eq, gt, isNotNull, lte, type SQL, sql } from "drizzle-orm";
-import { withPopulation } from "../learn/population/population.ts";
 import { ALGORITHM_VERSION } from "../learn/solve.ts";
-import { LIMITS } from "../limits.ts";
 import type { Answer } from "../model/answers.ts";
 import type { Model } from "../model/model.ts";
-import { noModel } from "./models.ts";
-import { answers, models, priors, users } from "./schema.ts";
-import { isCurrent, type Scope } from "./scope.ts";
-import { decodeSolved, encodeSolved, type Solved } from "./solved.ts";
+import { explainRefusal, type Guard, READ_REFUSAL, refused } from "./guard.ts";
+import {
+  EXTENDS_KNOWN,
+  extendHistory,
+  type HistoryRow,
+  histories,
+  selectHistory,
+} from "./history.ts";
+import { createShelf } from "./memory.ts";
+import { loadPinnedModel } from "./priors.ts";
+import type { Refusal } from "./schema.ts";
+import type { Scope } from "./scope.ts";
+import { decodeSolved, encodeSolved, type Solved, solvedBytes } from "./solved.ts";
+import { type Query, statement } from "./statement.ts";
 
 /** One user at one instant. */
 export interface Snapshot {
@@ -15,6 +22,7 @@ export interface Snapshot {
   readonly epoch: string | null;
   readonly version: number;
   readonly answerCount: number;
+  readonly priorId: string | null;
   /** Changes whenever the weights may. */
   readonly tag: string;
   /** The model with the user's own prior. */
@@ -25,114 +33,136 @@ export interface Snapshot {
   readonly history: readonly Answer[];
 }
 
-/** With "if-unsolved", a solved snapshot comes without what solving needs: the history and the prior. */
-export type HistoryNeed = "always" | "if-unsolved";
+/**
+ * With "weights", a solved snapshot comes without what solving needs: the history and the prior.
+ * With "log", nothing comes from a cache or from memory.
+ */
+export type Need = "weights" | "history" | "log";
 
-export interface UserKey extends Pick<Scope, "db" | "userId"> {
-  readonly stored: { readonly uid: string };
+interface Head {
+  readonly refusal: Refusal | null;
+  readonly epoch: string | null;
+  readonly version: number;
+  readonly answerCount: number;
+  readonly priorId: string | null;
+  readonly cache: string | null;
 }
 
-export function isUser({ stored, userId }: UserKey): SQL | undefined {
-  return and(eq(users.modelUid, stored.uid), eq(users.id, userId));
+interface Known {
+  readonly user: string;
+  readonly suffix: string | null;
+  readonly needsHistory: number;
+  /** The epoch and cache key of the fit that the isolate remembers. */
+  readonly knownFit: string | null;
+  readonly knownEpoch: string | null;
+  readonly knownVersion: number | null;
+  readonly knownUndone: number | null;
 }
 
-export function isUsersAnswer({ stored, userId }: UserKey): SQL | undefined {
-  return and(eq(answers.modelUid, stored.uid), eq(answers.userId, userId));
-}
+const fits = createShelf<{ key: string; solved: Solved }>("fit", "user");
+
+const IS_USER = "model_uid = :uid and id = :user";
+const IS_CACHED = "cache_key = version || :suffix";
+const IS_REMEMBERED = "epoch || '.' || version || :suffix = :knownFit";
+
+const selectHead = statement<Guard & Known, Head>(
+  `select ${READ_REFUSAL} refusal, epoch, coalesce(version, 0) version,
+     coalesce(answer_count, 0) answerCount, prior_id priorId,
+     case when ${IS_REMEMBERED} then null when ${IS_CACHED} then cache end cache
+   from (select 1) left join users on ${IS_USER}`,
+);
+
+// As a bound on the key, and not a filter, this spares reading what is not needed.
+const selectLog = statement<Guard & Known, HistoryRow>(
+  selectHistory(`(select case
+    when not :needsHistory and (${IS_CACHED} or ${IS_REMEMBERED}) then version
+    when ${EXTENDS_KNOWN} then :knownVersion else 0 end from users where ${IS_USER})`),
+);
+
+const updateCache = statement<
+  Guard & { user: string; epoch: string; version: number; suffix: string; cache: string }
+>(
+  `update users set cache_key = version || :suffix, cache = :cache
+   where ${IS_USER} and epoch = :epoch and version = :version`,
+);
 
 /** The cache key is the user's version followed by this. */
 function keySuffix({ stored }: Scope): string {
   return `.${stored.revision}.${ALGORITHM_VERSION}`;
 }
 
-function isSolved(scope: Scope): SQL {
-  return sql`${users.cacheKey} = ${users.version} || ${keySuffix(scope)}`;
+function fitKey(scope: Scope, { epoch, version }: Pick<Snapshot, "epoch" | "version">): string {
+  return `${epoch}.${version}${keySuffix(scope)}`;
 }
 
-function selectHead(scope: Scope, need: HistoryNeed) {
-  const { epoch, version, answerCount, priorId } = users;
-  const cache = sql<string | null>`iif(${isSolved(scope)}, ${users.cache}, null)`.as("cache");
-  const isOlderPrior = and(
-    eq(priors.modelUid, users.modelUid),
-    eq(priors.id, users.priorId),
-    sql`${users.priorId} is not ${scope.stored.priorId}`,
-    need === "always" ? undefined : sql`(${isSolved(scope)}) is not 1`,
-  );
-  return scope.db
-    .select({ epoch, version, answerCount, priorId, cache, population: priors.population })
-    .from(models)
-    .leftJoin(users, isUser(scope))
-    .leftJoin(priors, isOlderPrior)
-    .where(isCurrent(scope));
+function memoryKey({ stored, userId }: { stored: { uid: string }; userId: string }): string {
+  return `${stored.uid}/${userId}`;
 }
 
-function selectHistory(scope: Scope, need: HistoryNeed) {
-  const { db } = scope;
-  // As a bound on the key, and not a filter, this spares reading the log of a solved user.
-  const solvedUpTo = sql`coalesce((select version from ${users} where ${isUser(scope)} and ${isSolved(scope)}), 0)`;
-  const newest = db
-    .select({
-      body: answers.body,
-      bytes: sql<number>`sum(octet_length(body)) over (order by version desc)`.as("bytes"),
-    })
-    .from(answers)
-    .where(
-      and(
-        isUsersAnswer(scope),
-        isNotNull(answers.body),
-        need === "always" ? undefined : gt(answers.version, solvedUpTo),
-      ),
-    )
-    .orderBy(desc(answers.version))
-    .limit(LIMITS.historyAnswers)
-    .as("newest");
-  return db
-    .select({ body: sql<string>`body` })
-    .from(newest)
-    .where(lte(newest.bytes, LIMITS.historyBytes));
-}
-
-/** The reads of a snapshot, to put at the end of a batch. */
-export function snapshotReads(scope: Scope, need: HistoryNeed) {
-  return [selectHead(scope, need), selectHistory(scope, need)] as const;
-}
-
-export function toSnapshot(
+/** One round trip, which runs `writes` first. Those must start with a guard. */
+export async function readSnapshot(
   scope: Scope,
-  [head]: Awaited<ReturnType<typeof selectHead>>,
-  log: Awaited<ReturnType<typeof selectHistory>>,
-): Snapshot {
-  if (!head) throw noModel(scope.modelId);
-  const version = head.version ?? 0;
-  const { model, newcomer, priorId: currentPrior } = scope.stored;
-  const priorId = head.epoch === null ? currentPrior : head.priorId;
+  need: Need,
+  writes: readonly Query<unknown>[] = [],
+): Promise<Snapshot> {
+  const key = memoryKey(scope);
+  const [fit, known] = need === "log" ? [] : [fits.get(key), histories.get(key)];
+  const params = {
+    ...scope.guard,
+    suffix: need === "log" ? null : keySuffix(scope),
+    needsHistory: Number(need !== "weights"),
+    knownFit: fit?.key ?? null,
+    knownEpoch: known?.epoch ?? null,
+    knownVersion: known?.version ?? null,
+    knownUndone: known?.undone ?? null,
+  };
+  const [[head], rows] = await scope.home
+    .run(writes, selectHead(params), selectLog(params))
+    .catch(explainRefusal);
+  if (head.refusal) throw refused(head.refusal);
+  const { epoch, version, answerCount, cache } = head;
+  const { stored } = scope;
+  const priorId = epoch === null ? stored.priorId : head.priorId;
+  let solved = fit?.key === fitKey(scope, head) ? fit.solved : undefined;
+  if (cache !== null) solved = rememberSolved(scope, head, decodeSolved(cache));
+  const tag = `${epoch ?? "new"}.${priorId ?? "own"}.${version}${keySuffix(scope)}`;
+  const user = { epoch, version, answerCount, priorId, tag, solved };
+  if (epoch === null || (solved && need === "weights")) {
+    return { ...user, model: stored.newcomer, history: [] };
+  }
+  const history = extendHistory(
+    key,
+    known,
+    { epoch, version, undone: version - answerCount },
+    rows,
+  );
+  const isCurrent = priorId === stored.priorId;
   return {
-    epoch: head.epoch,
-    version,
-    answerCount: head.answerCount ?? 0,
-    tag: `${head.epoch ?? "new"}.${priorId ?? "own"}.${version}${keySuffix(scope)}`,
-    model: priorId === currentPrior ? newcomer : withPopulation(model, head.population),
-    solved: head.cache === null ? undefined : decodeSolved(head.cache),
-    history: log.map(({ body }): Answer => JSON.parse(body)).reverse(),
+    ...user,
+    history,
+    model: isCurrent ? stored.newcomer : await loadPinnedModel(scope, priorId),
   };
 }
 
-export async function readSnapshot(scope: Scope, need: HistoryNeed): Promise<Snapshot> {
-  return toSnapshot(scope, ...(await scope.db.batch(snapshotReads(scope, need))));
+function rememberSolved(
+  scope: Scope,
+  user: Pick<Snapshot, "epoch" | "version">,
+  solved: Solved,
+): Solved {
+  return fits.set(memoryKey(scope), { key: fitKey(scope, user), solved }, solvedBytes(solved))
+    .solved;
 }
 
 /** Does nothing if the user has moved on or been erased, so a late write does no harm. */
-export async function cacheSolved(
-  scope: Scope,
-  { epoch, version }: Snapshot,
-  solved: Solved,
-): Promise<void> {
+export async function cacheSolved(scope: Scope, snapshot: Snapshot, solved: Solved): Promise<void> {
+  const { epoch, version } = snapshot;
   if (epoch === null) return;
-  await scope.db
-    .update(users)
-    .set({
-      cacheKey: `${version}${keySuffix(scope)}`,
-      cache: encodeSolved(solved),
-    })
-    .where(and(isUser(scope), eq(users.epoch, epoch), eq(users.version, version)));
+  rememberSolved(scope, snapshot, solved);
+  const [suffix, cache] = [keySuffix(scope), encodeSolved(solved)];
+  await scope.home.batch([updateCache({ ...scope.guard, epoch, version, suffix, cache })]);
+}
+
+/** Other isolates' copies can no longer be reached, since the epoch is gone, and soon age out. */
+export function forgetUser(uid: string, userId: string): void {
+  for (const shelf of [fits, histories]) shelf.delete(memoryKey({ stored: { uid }, userId }));
 }

@@ -32,3 +32,8 @@ export function decodeSolved(text: string): Solved {
   };
   return { fit: { ...fit, weights: toVector(fit.weights), belief }, progress };
 }
+
+/** Roughly what it takes in memory. */
+export function solvedBytes({ fit }: Solved): number {
+  return 2048 + fit.belief.covariance.byteLength;
+}

@@ -1,11 +1,13 @@
-// Looking after users: listing them, reading their history and erasing them.
-import { and, eq, gt, isNotNull, type SQL, sql } from "drizzle-orm";
-import type { Answer } from "../model/answers.ts";
-import type { Database } from "./database.ts";
+// Looking at users: listing them, and reading their logs.
+import { Buffer } from "node:buffer";
+import type { Cluster } from "./cluster.ts";
+import type { Entry } from "./entries.ts";
+import { readGuarded } from "./guard.ts";
 import { noAnswer } from "./log.ts";
-import { type Page, type PageRequest, toPage } from "./pages.ts";
-import { answers, users } from "./schema.ts";
-import { isUser, isUsersAnswer, type UserKey } from "./snapshot.ts";
+import { PAGE_BYTES, type Page, type PageRequest, toPage } from "./pages.ts";
+import { IS_SERVED, userDatabases } from "./placement.ts";
+import type { Scope } from "./scope.ts";
+import { statement } from "./statement.ts";
 
 export interface UserSummary {
   readonly id: string;
@@ -13,62 +15,76 @@ export interface UserSummary {
   readonly answers: number;
 }
 
-export interface LoggedAnswer {
-  readonly answer: Answer;
+export interface LoggedEntry extends Entry {
   readonly version: number;
-  readonly createdAt: number;
 }
 
-const summary = { id: users.id, version: users.version, answers: users.answerCount };
+const selectUsers = statement<{ uid: string; cursor: string; limit: number }, UserSummary>(
+  `select id, version, answer_count answers from users
+   where model_uid = :uid and id > :cursor and ${IS_SERVED} order by id limit :limit`,
+);
 
 export async function listUsers(
-  db: Database,
+  cluster: Cluster,
   uid: string,
   { limit, cursor = "" }: PageRequest,
 ): Promise<Page<UserSummary>> {
-  const rows = await db
-    .select(summary)
-    .from(users)
-    .where(and(eq(users.modelUid, uid), gt(users.id, cursor)))
-    .orderBy(users.id)
-    .limit(limit + 1);
+  const found = new Map<string, UserSummary>();
+  for (const database of await userDatabases(cluster)) {
+    const [rows] = await database.run([], selectUsers({ uid, cursor, limit: limit + 1 }));
+    for (const row of rows) found.set(row.id, row);
+  }
+  // SQLite orders text by its UTF-8, which differs from JavaScript's order past U+FFFF.
+  const rows = [...found.values()].sort((left, right) =>
+    Buffer.compare(Buffer.from(left.id), Buffer.from(right.id)),
+  );
   return toPage(rows, limit, ({ id }) => id);
 }
 
-export async function readUser(user: UserKey): Promise<UserSummary> {
-  const row = await user.db.select(summary).from(users).where(isUser(user)).get();
-  return row ?? { id: user.userId, version: 0, answers: 0 };
+const selectUser = statement<Scope["guard"], UserSummary>(
+  "select id, version, answer_count answers from users where model_uid = :uid and id = :user",
+);
+
+export async function readUser(scope: Scope): Promise<UserSummary> {
+  const [row] = await readGuarded(scope, selectUser(scope.guard));
+  return row ?? { id: scope.userId, version: 0, answers: 0 };
 }
 
-export async function eraseUser(user: UserKey): Promise<void> {
-  const { db } = user;
-  await db.batch([
-    db.delete(answers).where(isUsersAnswer(user)),
-    db.delete(users).where(isUser(user)),
-  ]);
-}
+const ENTRY = "user_id userId, id, fingerprint, created_at createdAt, version";
 
-function selectStanding(user: UserKey, condition: SQL) {
-  const answer = sql`${answers.body}`.mapWith((body: string): Answer => JSON.parse(body));
-  return user.db
-    .select({ answer, version: answers.version, createdAt: answers.createdAt })
-    .from(answers)
-    .where(and(isUsersAnswer(user), isNotNull(answers.body), condition));
-}
+/** The last row may be past the page's bytes. It comes without its body, to show that there is more. */
+const selectEntries = statement<
+  Scope["guard"] & { cursor: number; limit: number; withUndone: number },
+  LoggedEntry & { fits: number }
+>(
+  `select ${ENTRY}, fits, iif(fits, (select body from answers
+       where model_uid = :uid and user_id = :user and version = page.version), null) body
+   from (select *, total(bytes) over (order by version) - bytes < ${PAGE_BYTES} fits from (
+     select user_id, id, fingerprint, created_at, version, coalesce(octet_length(body), 0) bytes
+     from answers where model_uid = :uid and user_id = :user and version > :cursor
+       and (:withUndone or body is not null)
+     order by version limit :limit)) page`,
+);
 
-/** The answers that stand, oldest first. */
-export async function listAnswers(
-  user: UserKey,
+/** Oldest first. A page of large answers holds fewer than `limit`. */
+export async function listEntries(
+  scope: Scope,
   { limit, cursor = 0 }: PageRequest<number>,
-): Promise<Page<LoggedAnswer>> {
-  const rows = await selectStanding(user, gt(answers.version, cursor))
-    .orderBy(answers.version)
-    .limit(limit + 1);
-  return toPage(rows, limit, ({ version }) => String(version));
+  which: "standing" | "all",
+): Promise<Page<LoggedEntry>> {
+  const page = { cursor, limit: limit + 1, withUndone: Number(which === "all") };
+  const rows = await readGuarded(scope, selectEntries({ ...scope.guard, ...page }));
+  const fitting = rows.filter(({ fits }) => fits).length;
+  return toPage(rows, Math.min(limit, fitting), ({ version }) => String(version));
 }
 
-export async function readAnswer(user: UserKey, id: string): Promise<LoggedAnswer> {
-  const row = await selectStanding(user, eq(answers.id, id)).get();
+const selectEntry = statement<Scope["guard"] & { id: string }, LoggedEntry>(
+  `select ${ENTRY}, body from answers
+   where model_uid = :uid and user_id = :user and id = :id and body is not null`,
+);
+
+export async function readEntry(scope: Scope, id: string): Promise<LoggedEntry> {
+  const [row] = await readGuarded(scope, selectEntry({ ...scope.guard, id }));
   if (!row) throw noAnswer(id);
   return row;
 }

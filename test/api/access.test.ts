@@ -1,122 +1,185 @@
+// The routes come from the app itself, so a new one is covered without being listed.
 import { env } from "cloudflare:workers";
-import { describe, expect, it } from "vitest";
+import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { app } from "../../functions/app.ts";
-import { call, choice, createShop, dumpDatabase, expectProblem } from "./service.ts";
+import { forgetAll } from "../../lib/store/memory.ts";
+import { dumpAll, startAfresh } from "./databases.ts";
+import { operations } from "./documented.ts";
+import { ATTRIBUTES, call, choice, createShop, expectProblem, spreadOver } from "./service.ts";
 
-const routes = [
-  ...new Set(
-    app.routes
-      .filter(({ path }) => path.startsWith("/v1"))
-      .map(({ method, path }) => `${method} ${path}`),
-  ),
-].map((route) => route.split(" "));
+const PUBLIC = ["/health", "/openapi.json"];
+const routes = [...new Set(app.routes.map(({ method, path }) => `${method} ${path}`))]
+  .map((route) => route.split(" "))
+  .filter(([method, path]) => method !== "ALL" && !PUBLIC.includes(path));
 
-function fill(path, project) {
+const isAdmins = (path) => /^\/v1\/(projects|billing|databases)/.test(path);
+const isUsers = (path) =>
+  path.startsWith("/v1/models/:model/users/:user") && !path.endsWith("/merge");
+
+function fill(path, project, user = "u") {
   return path
     .replace(":project", project)
     .replace(":model", "m")
-    .replace(":user", "u")
+    .replace(":user", user)
     .replace(/:id|:layout/, "a");
 }
 
-describe("every route", () => {
-  it("is found", () => expect(routes.length).toBeGreaterThan(20));
+/** Good enough to be acted on, so that only the credential can be the reason for a refusal. */
+function bodyFor(method, path) {
+  if (method === "GET") return undefined;
+  if (path.endsWith("/answers")) return choice("c", "a");
+  if (path.endsWith("/merge")) return { from: "other" };
+  if (path.endsWith("/render")) return { layout: "a" };
+  return path === "/v1/tokens" ? { model: "m", user: "u" } : {};
+}
 
-  it.each(routes)(
-    "%s %s refuses a missing key, a wrong key and the other kind of key",
-    async (method, path) => {
-      const shop = await createShop();
-      await shop.ok("POST", "/users/u/answers", choice("a", "b", "a"));
-      const before = await dumpDatabase();
-      const otherKind = path.startsWith("/v1/projects") ? shop.key : env.ADMIN_KEY;
-      for (const key of [undefined, `${shop.key}x`, otherKind]) {
-        const reply = await call(
-          key,
-          method,
-          fill(path, shop.id),
-          method === "GET" ? undefined : "{",
-        );
-        expectProblem(reply, 401);
-        expect(reply.headers.get("WWW-Authenticate")).toBe("Bearer");
-      }
-      expect(await dumpDatabase()).toEqual(before);
-    },
-  );
+function withClaims(token, changes) {
+  const [header, claims, signature] = token.split(".");
+  const changed = { ...JSON.parse(Buffer.from(claims, "base64url")), ...changes };
+  return [header, Buffer.from(JSON.stringify(changed)).toString("base64url"), signature].join(".");
+}
 
-  it.each([undefined, "", "change-me"])(
-    "refuses to serve while ADMIN_KEY is %j",
-    async (ADMIN_KEY) => {
-      const shop = await createShop();
-      for (const [method, path] of [...routes, ["GET", "/health"]]) {
-        const reply = await call(ADMIN_KEY || shop.key, method, fill(path, shop.id), undefined, {
-          bindings: { ADMIN_KEY },
-        });
-        expectProblem(reply, 503);
-        expect(reply.body.detail).toContain("ADMIN_KEY");
-      }
-    },
-  );
+/** Each has been used while it was good, so that the isolate remembers it as good. */
+async function spoil(shop) {
+  const use = async (bearer) => {
+    expect((await call(bearer, "GET", "/v1/models/m/users/u/weights")).status).toBe(200);
+    return bearer;
+  };
+  const { id, key } = (await call(shop.key, "POST", "/v1/keys")).body;
+  const issue = async () =>
+    use((await call(key, "POST", "/v1/tokens", { model: "m", user: "u" })).body.token);
+  const [revokedKey, revokedToken] = [await use(key), await issue()];
+  await call(shop.key, "DELETE", `/v1/keys/${id}`);
+  return { revokedKey, revokedToken };
+}
 
-  it("is in the OpenAPI document", async () => {
-    const { paths } = (await call(undefined, "GET", "/openapi.json")).body;
-    for (const [method, path] of routes) {
-      expect(paths[path.replace(/:(\w+)/g, "{$1}")][method.toLowerCase()].security).toHaveLength(1);
-    }
-  });
+afterEach(() => vi.useRealTimers());
+
+it("finds the routes, and each is documented with its credentials", () => {
+  expect(routes.length).toBeGreaterThan(40);
+  for (const [method, path] of routes) {
+    const documented = operations.find(
+      (each) => each.method === method && each.path === path.replace(/:(\w+)/g, "{$1}"),
+    );
+    const schemes = isUsers(path) ? ["projectKey", "deviceToken"] : ["projectKey"];
+    expect(documented.security.flatMap(Object.keys)).toEqual(
+      isAdmins(path) ? ["adminKey"] : schemes,
+    );
+  }
 });
 
-describe("projects", () => {
-  it("store only a hash of the key", async () => {
-    const { id, key } = await createShop();
-    const stored = JSON.stringify(await dumpDatabase());
-    expect(stored).toContain(id);
-    expect(stored).not.toContain(key);
-    expect((await call(env.ADMIN_KEY, "GET", `/v1/projects/${id}`)).body).toEqual({
-      id,
-      name: "shop",
-      createdAt: expect.any(String),
-    });
+describe.each([1, 3])("on %i databases", (count) => {
+  let [shop, stranger, tokens] = [];
+
+  beforeAll(async () => {
+    await startAfresh();
+    await spreadOver(count);
+    shop = await createShop();
+    stranger = await createShop();
+    await stranger.ok("DELETE", "");
+    await call(shop.key, "PUT", "/v1/models/second", { attributes: ATTRIBUTES });
+    const erased = await shop.token("u");
+    await shop.ok("DELETE", "/users/u");
+    await shop.ok("POST", "/users/u/answers", choice("a", "b", "a"));
+    const [own, other] = [await shop.token("u"), await shop.token("other")];
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 10_000 });
+    const expired = await shop.token("u", { expiresIn: 5 });
+    expect((await call(expired, "GET", "/v1/models/m/users/u")).status).toBe(200);
+    vi.useRealTimers();
+    tokens = {
+      own,
+      other,
+      erased,
+      expired,
+      otherModel: await shop.token("u", { model: "second" }),
+    };
   });
 
-  it("are listed in pages", async () => {
-    const ids = [(await createShop()).id, (await createShop()).id];
-    const first = (await call(env.ADMIN_KEY, "GET", "/v1/projects?limit=1")).body;
-    const rest = (await call(env.ADMIN_KEY, "GET", `/v1/projects?cursor=${first.next}`)).body;
-    expect(first.projects).toHaveLength(1);
-    expect([...first.projects, ...rest.projects].map(({ id }) => id)).toEqual(
-      expect.arrayContaining(ids),
+  it.each(routes)("%s %s refuses every wrong credential, warm and cold", async (method, path) => {
+    const send = (bearer) => call(bearer, method, fill(path, shop.id), bodyFor(method, path));
+    const { revokedKey, revokedToken } = await spoil(shop);
+    const outOfReach = isAdmins(path) ? 401 : 403;
+    const unsigned = `${btoa('{"alg":"none"}').replaceAll("=", "")}.${tokens.own.split(".")[1]}.`;
+    const refusals = [
+      [undefined, 401],
+      [`${shop.key}x`, 401],
+      [isAdmins(path) ? shop.key : env.ADMIN_KEY, 401],
+      [revokedToken, isUsers(path) ? 401 : outOfReach],
+      [revokedKey, 401],
+      [tokens.expired, 401],
+      [tokens.erased, isUsers(path) ? 401 : outOfReach],
+      [withClaims(tokens.other, { sub: "u" }), 401],
+      [withClaims(tokens.expired, { exp: 2 ** 32 }), 401],
+      [`${tokens.own.slice(0, -1)}${tokens.own.endsWith("A") ? "E" : "A"}`, 401],
+      [unsigned, 401],
+      [tokens.other, outOfReach],
+      [tokens.otherModel, outOfReach],
+      ...(isUsers(path) ? [] : [[tokens.own, outOfReach]]),
+    ];
+    const before = await dumpAll();
+    for (let round = 0; round < 2; round++) {
+      for (const [index, [bearer, status]] of refusals.entries()) {
+        const reply = await send(bearer);
+        expect(reply.status, `credential ${index}`).toBe(status);
+        expect(reply.headers.get("WWW-Authenticate")).toBe(status === 401 ? "Bearer" : null);
+      }
+      forgetAll();
+    }
+    expect(await dumpAll()).toEqual(before);
+  });
+
+  it.each(routes)(
+    "%s %s shows and changes nothing for another project's key",
+    async (method, path) => {
+      const ofShop = async () =>
+        JSON.stringify([
+          await shop.ok("GET", "/users/u/export"),
+          await shop.ok("GET", "/items"),
+          await shop.ok("GET", ""),
+          (await call(shop.key, "GET", "/v1/keys")).body,
+        ]);
+      const before = await ofShop();
+      const [{ id }] = (await call(shop.key, "GET", "/v1/keys")).body.keys;
+      const target = fill(path.replace("/keys/:id", `/keys/${id}`), shop.id);
+      const reply = await call(stranger.key, method, target, bodyFor(method, path));
+      if (isAdmins(path)) expectProblem(reply, 401);
+      // PUT on a model is about the caller's own, and so gets as far as its body.
+      else if (/:model|:id|tokens/.test(path))
+        expect(reply.status).toBe(target === "/v1/models/m" && method === "PUT" ? 422 : 404);
+      expect(JSON.stringify(reply.body)).not.toMatch(new RegExp(`${shop.id}|"m"\\W+version|acme`));
+      expect(await ofShop()).toBe(before);
+    },
+  );
+
+  it.each(routes.filter(([, path]) => isUsers(path)))(
+    "%s %s takes the user's token",
+    async (method, path) => {
+      const user = `${method}${path}`.replace(/\W/g, "");
+      await shop.ok("POST", `/users/${user}/answers`, choice("a", "b", "a"));
+      const reply = await call(
+        await shop.token(user),
+        method,
+        fill(path, shop.id, user),
+        bodyFor(method, path),
+      );
+      if (path.endsWith("/render")) expect(reply.body.detail).toContain("no layout");
+      else expect(reply.status).toBeLessThan(300);
+    },
+  );
+});
+
+it.each([undefined, "", "change-me"])("serves nothing while ADMIN_KEY is %j", async (ADMIN_KEY) => {
+  const shop = await createShop();
+  for (const [method, path] of [...routes, ["GET", "/health"]]) {
+    const options = { bindings: { ADMIN_KEY } };
+    const reply = await call(
+      ADMIN_KEY || shop.key,
+      method,
+      fill(path, shop.id),
+      undefined,
+      options,
     );
-  });
-
-  it("do not see each other's models, items or users", async () => {
-    const [one, other] = [await createShop(), await createShop(undefined, [])];
-    await one.ok("POST", "/users/u/answers", choice("b", "a"));
-    expect((await other.ok("GET", "/users/u/weights")).answers).toBe(0);
-    expect((await other.ok("POST", "/users/u/rank")).items).toEqual([]);
-    await other.ok("DELETE", "");
-    expectProblem(await other.send("GET", "/users/u/weights"), 404);
-    expect((await one.ok("GET", "/users/u/weights")).answers).toBe(1);
-  });
-
-  it("take all their rows with them, and their key stops working on a warm isolate", async () => {
-    const before = await dumpDatabase();
-    const shop = await createShop({ attributes: [{ name: "x", type: "number" }] }, [
-      { id: "a", values: { x: 1 } },
-      { id: "b", values: { x: 2 } },
-    ]);
-    await shop.ok("POST", "/users/u/answers", choice("b", "a"));
-    expect((await call(env.ADMIN_KEY, "DELETE", `/v1/projects/${shop.id}`)).status).toBe(204);
-    expectProblem(await shop.send("POST", "/users/u/answers", choice("a", "b")), 401);
-    expectProblem(await call(env.ADMIN_KEY, "GET", `/v1/projects/${shop.id}`), 404);
-    expect(await dumpDatabase()).toEqual(before);
-  });
-
-  it("cannot write with a key that was removed while the isolate remembered it", async () => {
-    const shop = await createShop();
-    await shop.ok("POST", "/users/u/answers", choice("b", "a"));
-    await env.DB.prepare("delete from keys where project_id = ?").bind(shop.id).run();
-    const before = await dumpDatabase();
-    expectProblem(await shop.send("POST", "/users/u/answers", choice("a", "b")), 401);
-    expect(await dumpDatabase()).toEqual(before);
-  });
+    expectProblem(reply, 503);
+    expect(reply.body.detail).toContain("ADMIN_KEY");
+  }
 });

@@ -1,14 +1,7 @@
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../lib/limits.ts";
-import {
-  ATTRIBUTES,
-  call,
-  choice,
-  createShop,
-  dumpDatabase,
-  expectProblem,
-  ITEMS,
-} from "./service.ts";
+import { dumpDatabase } from "./databases.ts";
+import { ATTRIBUTES, call, choice, createShop, expectProblem, ITEMS } from "./service.ts";
 
 const good = ITEMS[0].values;
 const item = (values, rest = {}) => [
@@ -232,16 +225,4 @@ it("words a number in a query as a number", async () => {
 
 it("answers an unknown route with a problem", async () => {
   expectProblem(await call(undefined, "GET", "/v2"), 404);
-});
-
-it("keeps a failed query's values out of the reply and the log", async () => {
-  const shop = await createShop();
-  const fail = () => Promise.reject(new Error("D1_ERROR: overloaded"));
-  const DB = { prepare: () => ({ bind: () => ({ raw: fail }) }) };
-  const log = vi.spyOn(console, "error").mockImplementation(() => {});
-  const reply = await shop.send("GET", "", undefined, { bindings: { DB } });
-  expectProblem(reply, 500);
-  expect(reply.body.detail).not.toContain("D1");
-  expect(log.mock.calls.flat().map(String)).toEqual(["Error: D1_ERROR: overloaded"]);
-  log.mockRestore();
 });

@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { STRATEGY_NAMES } from "../../lib/ask/question.ts";
 import { LIMITS } from "../../lib/limits.ts";
-import { createShop, dumpDatabase, expectProblem } from "./service.ts";
+import { dumpDatabase } from "./databases.ts";
+import { createShop, expectProblem } from "./service.ts";
 
 const ANSWERS = "/users/u/answers";
 

@@ -2,6 +2,8 @@ import { createScheduledController } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
 import worker from "../../functions/index.ts";
+import { forgetAll } from "../../lib/store/memory.ts";
+import { measure, runOn } from "./databases.ts";
 import { ATTRIBUTES, choice, createShop } from "./service.ts";
 
 async function addScreenLovers(shop, count, prefix = "fan") {
@@ -52,6 +54,7 @@ describe.each(["max-margin", "bayesian"])(
       await ok("DELETE", "/population");
       expect(await ok("GET", "/users/new/weights")).toEqual(own);
       await env.DB.prepare("update users set cache_key = null").run();
+      forgetAll();
       expect(await ok("GET", "/users/late/weights")).toEqual(pinned);
       expect((await ok("DELETE", `/users/late/answers/${ids[0]}`)).weights).toEqual(
         population.mean,
@@ -90,8 +93,16 @@ it("the cron refits a model when enough has happened, unless it has opted out", 
 });
 
 it("samples users through an index, however many there are", async () => {
-  const plan =
-    "explain query plan select id, version from users where model_uid = 'x' order by epoch limit 1000";
-  const steps = (await env.DB.prepare(plan).all()).results.map(({ detail }) => detail);
-  expect(steps).toEqual([expect.stringContaining("INDEX users_by_epoch")]);
+  const shop = await createShop();
+  await shop.ok("POST", "/users/u/answers", choice("b", "a"));
+  await runOn(env.DB, [
+    {
+      sql: `with recursive n(i) as (select 1 union all select i + 1 from n where i < 20000)
+        insert into users (model_uid, id, epoch, version, answer_count)
+        select uid, i, hex(randomblob(12)), 1, 0 from n, models where project_id = ?`,
+      params: [shop.id],
+    },
+  ]);
+  const { read } = await measure((options) => shop.ok("POST", "/population", undefined, options));
+  expect(read).toBeLessThan(10_000);
 });

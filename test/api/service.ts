@@ -1,7 +1,9 @@
 import { createExecutionContext, waitOnExecutionContext } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect } from "vitest";
-import { app } from "../../functions/app.ts";
+import worker from "../../functions/index.ts";
+import { bind, deployment } from "./databases.ts";
+import { expectDocumented } from "./documented.ts";
 
 /** Calls the app and waits for its background work. A string body is sent as it is. */
 export async function call(key, method, path, body?, { headers = {}, bindings = {} } = {}) {
@@ -13,12 +15,40 @@ export async function call(key, method, path, body?, { headers = {}, bindings = 
       ...(body !== undefined && { "Content-Type": "application/json" }),
       ...headers,
     },
-    body: typeof body === "string" ? body : JSON.stringify(body),
+    body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
   });
-  const response = await app.fetch(request, { ...env, ...bindings }, context);
+  const response = await worker.fetch(request, { ...env, ...deployment, ...bindings }, context);
   await waitOnExecutionContext(context);
   const text = await response.text();
-  return { status: response.status, headers: response.headers, body: text && JSON.parse(text) };
+  const isJson = response.headers.get("Content-Type")?.includes("json") && text !== "";
+  const reply = {
+    status: response.status,
+    headers: response.headers,
+    body: isJson ? JSON.parse(text) : text,
+  };
+  await expectDocumented(request, reply);
+  return reply;
+}
+
+export function admin(method, path, body?, options?) {
+  return call(env.ADMIN_KEY, method, `/v1${path}`, body, options);
+}
+
+/** Binds more databases, and spreads the users over them. */
+export async function spreadOver(count) {
+  bind(count);
+  while (true) {
+    const { status, body } = await admin("POST", "/databases");
+    expect(status, JSON.stringify(body)).toBe(200);
+    if (body.done) return;
+  }
+}
+
+export function runUpkeep() {
+  return worker.scheduled(
+    { cron: "*/5 * * * *", scheduledTime: Date.now() },
+    { ...env, ...deployment },
+  );
 }
 
 export const ATTRIBUTES = [
@@ -41,7 +71,7 @@ export function choice(winner, loser, id?) {
 
 /** A new project with one model. Paths are taken from the model's; `ok` gives a success's body. */
 export async function createShop(model = { attributes: ATTRIBUTES }, items = ITEMS) {
-  const { id, key } = (await call(env.ADMIN_KEY, "POST", "/v1/projects", { name: "shop" })).body;
+  const { id, key } = (await admin("POST", "/projects", { name: "shop", rateLimit: 1e6 })).body;
   const send = (method, path, body?, options?) =>
     call(key, method, `/v1/models/m${path}`, body, options);
   const ok = async (method, path, body?, options?) => {
@@ -51,19 +81,13 @@ export async function createShop(model = { attributes: ATTRIBUTES }, items = ITE
   };
   await ok("PUT", "", model);
   await ok("POST", "/items", items);
-  return { id, key, send, ok };
-}
-
-export async function tableNames() {
-  const query =
-    "select name from sqlite_master where type = 'table' and sql like 'CREATE TABLE `%'";
-  return (await env.DB.prepare(query).all()).results.map(({ name }) => name);
-}
-
-/** Every row of every table. */
-export async function dumpDatabase() {
-  const statements = (await tableNames()).map((name) => env.DB.prepare(`select * from ${name}`));
-  return (await env.DB.batch(statements)).map(({ results }) => results);
+  const token = async (user, fields = {}) => {
+    const reply = await call(key, "POST", "/v1/tokens", { model: "m", user, ...fields });
+    expect(reply.status, JSON.stringify(reply.body)).toBe(201);
+    return reply.body.token;
+  };
+  const billed = async () => (await call(key, "GET", "/v1/usage")).body.total.answers;
+  return { id, key, send, ok, token, billed };
 }
 
 export function expectProblem(reply, status, field?) {

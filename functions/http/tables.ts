@@ -1,0 +1,45 @@
+// Replies that come as JSON or as CSV.
+import { z } from "@hono/zod-openapi";
+import { accepts } from "hono/accepts";
+import Papa from "papaparse";
+import type { AppContext } from "./env.ts";
+import { json, problems } from "./routes.ts";
+
+export const CSV = { "text/csv": { schema: z.string() } };
+
+export const formatQuery = z.object({
+  format: z.enum(["json", "csv"]).optional().describe("Without it, `Accept` decides."),
+});
+
+export function repliesWithTable<T extends z.ZodType>(description: string, schema: T) {
+  return { 200: { description, content: { ...json(schema), ...CSV } }, ...problems };
+}
+
+export function wantsCsv(context: AppContext): boolean {
+  const supports = ["application/json", "text/csv"];
+  const accepted = accepts(context, { header: "Accept", supports, default: supports[0] });
+  return (context.req.query("format") ?? accepted).endsWith("csv");
+}
+
+export interface Table {
+  readonly header: readonly string[];
+  readonly rows: readonly (readonly (string | number)[])[];
+}
+
+/** A CSV has no place for `next`, so the next page is in a `Link` header. */
+export function replyWithTable(
+  context: AppContext,
+  name: string,
+  { header, rows }: Table,
+  next: string | null = null,
+) {
+  if (next !== null) {
+    const url = new URL(context.req.url);
+    url.searchParams.set("cursor", next);
+    context.header("Link", `<${url.pathname}${url.search}>; rel="next"`);
+  }
+  return context.body(Papa.unparse([header, ...rows], { escapeFormulae: true }), 200, {
+    "Content-Type": "text/csv; charset=utf-8",
+    "Content-Disposition": `attachment; filename="${name}.csv"`,
+  });
+}

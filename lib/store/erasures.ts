@@ -1,0 +1,119 @@
+// Erasing users. All that stays is a hash and a random tag, by which earlier tokens are refused, and
+// that goes too once those have expired.
+import { eq } from "drizzle-orm";
+import { LIMITS } from "../limits.ts";
+import type { Cluster } from "./cluster.ts";
+import type { Connection } from "./connection.ts";
+import { explainRefusal, type Guard, guardWrite, readGuarded } from "./guard.ts";
+import { locate, readPlacement, userDatabases } from "./placement.ts";
+import { models } from "./schema.ts";
+import type { Scope, Ties } from "./scope.ts";
+import { forgetUser } from "./snapshot.ts";
+import { type Query, statement } from "./statement.ts";
+import { hash, randomTag } from "./tags.ts";
+
+const ROWS_PER_EXPIRY = 10_000;
+/** Allows for clocks that differ. */
+const KEPT_MILLISECONDS = 1000 * LIMITS.tokenSeconds + 3_600_000;
+
+export function subjectOf(uid: string, userId: string): string {
+  return hash(`${uid}/${userId}`);
+}
+
+const selectTag = statement<Guard, { tag: string }>(
+  "select tag from erasures where bucket = :bucket and subject = :subject",
+);
+
+/** For a token that is issued now. */
+export async function readTies(scope: Scope): Promise<Ties> {
+  const { uid } = scope.stored;
+  const subject = subjectOf(uid, scope.userId);
+  const [row] = await readGuarded(scope, selectTag({ ...scope.guard, subject }));
+  return { uid, subject, erasure: row?.tag ?? null };
+}
+
+/** `subjects` is an object from each model's uid to the user's subject in it. */
+const ERASE = [
+  "delete from answers where model_uid in (select key from json_each(:subjects)) and user_id = :user",
+  "delete from users where model_uid in (select key from json_each(:subjects)) and id = :user",
+  `insert or replace into erasures (bucket, subject, tag, erased_at)
+   select :bucket, value, :tag, :now from json_each(:subjects)`,
+].map((text) =>
+  statement<{ subjects: string; user: string; bucket: number; tag: string; now: number }>(text),
+);
+
+/** `checks` run after the guard, and may refuse the batch too. */
+export async function eraseUser(
+  { home, guard, userId }: { home: Connection; guard: Guard; userId: string },
+  uids: readonly string[],
+  checks: readonly Query<never>[] = [],
+): Promise<void> {
+  const subjects = JSON.stringify(
+    Object.fromEntries(uids.map((uid) => [uid, subjectOf(uid, userId)])),
+  );
+  const params = {
+    subjects,
+    user: userId,
+    bucket: guard.bucket,
+    tag: randomTag(),
+    now: Date.now(),
+  };
+  await home
+    .batch([guardWrite(guard), ...checks, ...ERASE.map((each) => each(params))])
+    .catch(explainRefusal);
+  for (const uid of uids) forgetUser(uid, userId);
+}
+
+/** A user across a project whose key has just been checked. */
+async function findAcrossProject(cluster: Cluster, project: string, userId: string) {
+  const owned = await cluster.main
+    .select({ id: models.id, uid: models.uid })
+    .from(models)
+    .where(eq(models.projectId, project))
+    .orderBy(models.id);
+  const { home, ...place } = locate(cluster, await readPlacement(cluster), userId);
+  const unchecked = {
+    projectStamp: null,
+    uid: null,
+    modelStamp: null,
+    subject: null,
+    erasure: null,
+  };
+  return { userId, home, guard: { ...unchecked, ...place, project }, models: owned };
+}
+
+const selectPresence = statement<
+  { models: string; user: string },
+  { model: string; version: number; answers: number }
+>(
+  `select owned.value ->> 'id' model, version, answer_count answers from json_each(:models) owned
+   cross join users on model_uid = owned.value ->> 'uid' and users.id = :user`,
+);
+
+/** The models in which the user has a log. */
+export async function readPresence(cluster: Cluster, project: string, userId: string) {
+  const user = await findAcrossProject(cluster, project, userId);
+  return readGuarded(user, selectPresence({ models: JSON.stringify(user.models), user: userId }));
+}
+
+export async function eraseAcrossProject(
+  cluster: Cluster,
+  project: string,
+  userId: string,
+): Promise<void> {
+  const user = await findAcrossProject(cluster, project, userId);
+  await eraseUser(
+    user,
+    user.models.map(({ uid }) => uid),
+  );
+}
+
+const deleteExpired = statement<{ before: number }>(
+  `delete from erasures where (bucket, subject) in (
+     select bucket, subject from erasures where erased_at < :before limit ${ROWS_PER_EXPIRY})`,
+);
+
+export async function expireErasures(cluster: Cluster, now: number): Promise<void> {
+  for (const database of await userDatabases(cluster))
+    await database.batch([deleteExpired({ before: now - KEPT_MILLISECONDS })]);
+}

@@ -1,0 +1,125 @@
+// What a key opens. An isolate remembers it, and guard.ts tells when that memory is out of date.
+import { and, eq, inArray, or, sql } from "drizzle-orm";
+import { withPopulation } from "../learn/population/population.ts";
+import { LIMITS } from "../limits.ts";
+import { createModel, type Model } from "../model/model.ts";
+import { rememberItems } from "./catalogs.ts";
+import type { Cluster } from "./cluster.ts";
+import { selectItems } from "./items.ts";
+import { admit, selectHolder } from "./keys.ts";
+import { selectLayoutIds } from "./layouts.ts";
+import { createShelf } from "./memory.ts";
+import { modelBytes, noModel, type StoredModel } from "./models.ts";
+import { confirmPlacement, type Placement, selectPlacement } from "./placement.ts";
+import { rememberPrior } from "./priors.ts";
+import type { Project } from "./projects.ts";
+import { selectRanges, toObserved } from "./ranges.ts";
+import { keys, models, priors, stamps, users } from "./schema.ts";
+
+export interface GrantRequest {
+  readonly cluster: Cluster;
+  readonly keyHash: string;
+  readonly modelId: string;
+  readonly userId: string;
+}
+
+interface Remembered extends StoredModel {
+  readonly stamp: number;
+  /** The model with its present population prior. */
+  readonly newcomer: Model;
+  /** The first few, which questions are about by default. */
+  readonly layoutIds: readonly string[];
+}
+
+export interface Grant {
+  readonly project: Project;
+  readonly projectStamp: number;
+  readonly placement: Placement;
+  readonly stored: Remembered;
+}
+
+/** A change that failed before its stamp reached every database, and was not sent again, counts after this. */
+const TRUSTED_MILLISECONDS = 60_000;
+/** A catalog this small comes with its model, which saves a cold isolate a round trip. */
+const SMALL_CATALOG = 1000;
+const BYTES_PER_GRANT = 1024;
+
+/** By key and model id. The model is kept apart, by uid, so that a project's keys share one copy. */
+const grants = createShelf<Omit<Grant, "stored"> & { uid: string; loadedAt: number }>(
+  "grant",
+  "model",
+);
+const remembered = createShelf<Remembered>("model", "model");
+
+function keyOf({ keyHash, modelId }: GrantRequest): string {
+  return `${keyHash}/${modelId}`;
+}
+
+export function recallGrant(request: GrantRequest): Grant | undefined {
+  const grant = grants.get(keyOf(request));
+  if (!grant || Date.now() - grant.loadedAt > TRUSTED_MILLISECONDS) return undefined;
+  const stored = remembered.get(grant.uid);
+  return stored && { ...grant, stored };
+}
+
+function readGrant({ cluster, keyHash, modelId, userId }: GrantRequest, knownRevision: string) {
+  const db = cluster.main;
+  const project = sql`(select project_id from ${keys} where hash = ${keyHash} and revoked_at is null)`;
+  const which = and(eq(models.projectId, project), eq(models.id, modelId));
+  const uid = sql`(select uid from ${models} where ${which})`;
+  const smallAndNew = sql`(select uid from ${models} where ${which}
+    and item_count <= ${SMALL_CATALOG} and revision != ${knownRevision})`;
+  // The user's own prior comes too if the user is in this database, which saves another trip.
+  const priorIds = sql`(select prior_id from ${models} where ${which}
+    union select prior_id from ${users} where model_uid = ${uid} and id = ${userId})`;
+  const isStamp = or(eq(stamps.modelUid, ""), eq(stamps.modelUid, uid));
+  return db.batch([
+    selectHolder(db, keyHash),
+    db.select().from(models).where(which),
+    db
+      .select()
+      .from(stamps)
+      .where(and(eq(stamps.projectId, project), isStamp)),
+    selectPlacement(db),
+    selectRanges(db, which),
+    db
+      .select()
+      .from(priors)
+      .where(and(eq(priors.modelUid, uid), inArray(priors.id, priorIds))),
+    selectLayoutIds(db, uid, { limit: LIMITS.layoutsPerRequest }),
+    selectItems(db, smallAndNew, { limit: SMALL_CATALOG }),
+  ]);
+}
+
+/** One round trip. */
+export async function loadGrant(request: GrantRequest): Promise<Grant> {
+  const known = remembered.get(grants.get(keyOf(request))?.uid ?? "");
+  const loadedAt = Date.now();
+  const [[holder], [row], stampRows, [placed], observed, priorRows, layoutRows, itemRows] =
+    await readGrant(request, known?.revision ?? "");
+  if (!row) grants.delete(keyOf(request));
+  const project = admit(holder);
+  if (!row) throw noModel(request.modelId);
+  const stampOf = (uid: string): number =>
+    stampRows.find(({ modelUid }) => modelUid === uid)?.count ?? 0;
+  const kept = [known, remembered.get(row.uid)].find((each) => each?.revision === row.revision);
+  const model = kept?.model ?? createModel(row.definition, toObserved(observed));
+  const prior = priorRows.find(({ id }) => id === row.priorId);
+  const stored = {
+    ...row,
+    model,
+    stamp: stampOf(row.uid),
+    layoutIds: layoutRows.map(({ id }) => id),
+    newcomer:
+      kept?.priorId === row.priorId
+        ? kept.newcomer
+        : withPopulation(model, prior?.population ?? null),
+  };
+  if (!kept && itemRows.length === row.itemCount) rememberItems(stored, itemRows);
+  for (const older of priorRows) if (older !== prior) rememberPrior(stored, older);
+  remembered.set(row.uid, stored, modelBytes(model));
+  const placement = await confirmPlacement(request.cluster, placed);
+  const grant = { project, projectStamp: stampOf(""), placement };
+  grants.set(keyOf(request), { ...grant, uid: row.uid, loadedAt }, BYTES_PER_GRANT);
+  return { ...grant, stored };
+}

@@ -1,0 +1,41 @@
+// How a user's database learns that an isolate's memory is out of date. A change to a project or a
+// model raises its stamp in the same batch, and the stamps are then copied to the other databases.
+import { eq, type SQL, sql } from "drizzle-orm";
+import type { Cluster } from "./cluster.ts";
+import type { Database, Statement } from "./database.ts";
+import { userDatabases } from "./placement.ts";
+import { models, stamps } from "./schema.ts";
+import { statement } from "./statement.ts";
+
+const RAISE = {
+  target: [stamps.projectId, stamps.modelUid],
+  set: { count: sql`count + 1` },
+};
+
+/** For a change to the project's settings, and for a key or a model that is taken away. */
+export function stampProject(db: Database, projectId: string): Statement {
+  return db.insert(stamps).values({ projectId, modelUid: "", count: 1 }).onConflictDoUpdate(RAISE);
+}
+
+/** For a change to the model's revision or to its population prior. */
+export function stampModel(db: Database, uid: string | SQL): Statement {
+  return db
+    .insert(stamps)
+    .select(sql`select project_id, uid, 1 from ${models} where uid = ${uid}`)
+    .onConflictDoUpdate(RAISE);
+}
+
+const copyStamps = statement<{ project: string; rows: string }>(
+  `insert into stamps (project_id, model_uid, count)
+   select :project, value ->> 0, value ->> 1 from json_each(:rows) where true
+   on conflict do update set count = excluded.count where excluded.count > count`,
+);
+
+/** A change is acknowledged only after this. With one database there is nothing to do. */
+export async function publishStamps(cluster: Cluster, project: string): Promise<void> {
+  if (cluster.size === 1) return;
+  const [, ...others] = await userDatabases(cluster);
+  const found = await cluster.main.select().from(stamps).where(eq(stamps.projectId, project));
+  const rows = JSON.stringify(found.map(({ modelUid, count }) => [modelUid, count]));
+  await Promise.all(others.map((other) => other.batch([copyStamps({ project, rows })])));
+}

@@ -1,0 +1,93 @@
+import { env } from "cloudflare:workers";
+import { beforeAll, describe, expect, it } from "vitest";
+import { forgetAll } from "../../lib/store/memory.ts";
+import { measure, tableNames } from "./databases.ts";
+import { call, choice, createShop, spreadOver } from "./service.ts";
+
+const LAYOUT = {
+  screen: { width: 10, height: 10 },
+  root: {
+    id: "only",
+    options: [
+      { id: "o", width: 1, height: 1, values: { price: 1, screen: 5, wifi: true, brand: "acme" } },
+    ],
+  },
+};
+const MOVE = { type: "slider", attribute: "price", to: 80 };
+
+// An answer writes its row and that row's index, its user, the meter and the cache.
+const HOT = [
+  ["POST", "answers", choice("c", "a", "x"), { trips: 1, cacheWrites: 1, written: 5 }],
+  ["POST", "answers", choice("c", "a", "x"), { trips: 1, cacheWrites: 0, written: 0 }],
+  ["POST", "answers", Array(10).fill(choice("d", "a")), { trips: 1, cacheWrites: 1, written: 23 }],
+  ["DELETE", "answers/x", undefined, { trips: 1, cacheWrites: 1, written: 3 }],
+  ["POST", "answers", MOVE, { trips: 2, cacheWrites: 1, written: 5 }],
+  ...[
+    ["GET", "weights"],
+    ["POST", "rank"],
+    ["POST", "question"],
+    ["GET", "sliders"],
+    ["POST", "solve"],
+    ["POST", "render", { layout: "l" }],
+  ].map(([method, stage, body]) => [method, stage, body, { trips: 1, cacheWrites: 0, written: 0 }]),
+];
+
+describe.each([1, 3])("on %i databases", (count) => {
+  beforeAll(() => spreadOver(count));
+
+  it.each(["key", "token"])(
+    "each hot route has its round trips and rows, with a %s",
+    async (kind) => {
+      const shop = await createShop();
+      await shop.ok("PUT", "/layouts/l", LAYOUT);
+      for (const user of ["u", "x", "y"]) {
+        const bearer = kind === "key" ? shop.key : await shop.token(user);
+        const cost = (method, stage, body) =>
+          measure(async (options) => {
+            const reply = await call(
+              bearer,
+              method,
+              `/v1/models/m/users/${user}/${stage}`,
+              body,
+              options,
+            );
+            expect(reply.status).toBe(200);
+          });
+        forgetAll();
+        // A new user's row has two indexes.
+        expect(await cost("POST", "answers", choice("b", "a"))).toMatchObject({
+          trips: 2,
+          written: 7,
+        });
+        await cost("POST", "render", { layout: "l" });
+        for (const [method, stage, body, expected] of HOT)
+          expect(await cost(method, stage, body), `${method} ${stage}`).toMatchObject(expected);
+        forgetAll();
+        expect(await cost("GET", "weights")).toMatchObject({
+          trips: 2,
+          cacheWrites: 0,
+          written: 0,
+        });
+      }
+    },
+  );
+
+  it("reads neither the log for cached weights, nor known answers, nor other users' rows", async () => {
+    const shop = await createShop();
+    const read = async (method, path, body?) =>
+      (await measure((options) => shop.ok(method, path, body, options))).read;
+    await shop.ok("POST", "/users/busy/answers", Array(300).fill(choice("b", "a")));
+    expect(await read("POST", "/users/busy/answers", choice("c", "a"))).toBeLessThan(60);
+    expect(await read("POST", "/users/u/answers", choice("b", "a"))).toBeLessThan(60);
+    forgetAll();
+    await shop.ok("GET", "/users/u/weights");
+    expect(await read("GET", "/users/busy/weights")).toBeLessThan(15);
+  });
+});
+
+it("has only WITHOUT ROWID tables", async () => {
+  const names = await tableNames();
+  expect(names).toContain("answers");
+  for (const name of names)
+    await expect(env.DB.prepare(`select rowid from ${name}`).all()).rejects.toThrow("rowid");
+});
