@@ -1,6 +1,5 @@
 import { Problem, quote } from "../lib/problem.ts";
 import { history } from "./history.ts";
-import { SCHEMES } from "./http/access.ts";
 import { allowBrowsers, exchange } from "./http/exchange.ts";
 import { handleError, replyWithProblem } from "./http/problems.ts";
 import { createRouter } from "./http/routes.ts";
@@ -10,6 +9,7 @@ import { items } from "./items.ts";
 import { keys } from "./keys.ts";
 import { layouts } from "./layouts.ts";
 import { models } from "./models.ts";
+import { describeApi } from "./openapi/document.ts";
 import { population } from "./population.ts";
 import { projects } from "./projects.ts";
 import { question } from "./question.ts";
@@ -49,15 +49,7 @@ for (const stage of [
 ]) {
   app.route("/", stage);
 }
-
-for (const [scheme, description] of Object.entries(SCHEMES)) {
-  app.openAPIRegistry.registerComponent("securitySchemes", scheme, {
-    type: "http",
-    scheme: "bearer",
-    description,
-  });
-}
-app.doc31("/openapi.json", { openapi: "3.1.0", info: { title: "Rather", version: "1" } });
+app.get("/openapi.json", (context) => context.json(describeApi(app)));
 
 app.onError(handleError);
 app.notFound((context) => {

@@ -12,6 +12,7 @@ import { appendAnswers, undoAnswer } from "../lib/store/log.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { loadCandidates } from "./candidates.ts";
 import { access } from "./http/access.ts";
+import { briefly } from "./http/brief.ts";
 import { answerParams, createRouter, json, replies, USER, userParams } from "./http/routes.ts";
 import { defaultPrice } from "./http/settings.ts";
 import { askingQuery, askUser, followUpSchema, questionSchema } from "./question.ts";
@@ -67,7 +68,7 @@ async function extrasOf(user: SolvedUser, last: AnswerInput | undefined): Promis
 export const ingest = createRouter();
 
 ingest.openapi(
-  {
+  briefly({
     ...access.user,
     method: "post",
     path: `${USER}/answers`,
@@ -78,7 +79,7 @@ ingest.openapi(
       body: { required: true, content: json(bodySchema) },
     },
     responses: replies("All the answers stand. The state, and the next question.", answeredSchema),
-  },
+  }),
   async (context) => {
     const submission = identify(context.req.valid("json"));
     const last = submission.sent.at(-1)?.input;
@@ -103,14 +104,14 @@ ingest.openapi(
 );
 
 ingest.openapi(
-  {
+  briefly({
     ...access.user,
     method: "delete",
     path: `${USER}/answers/{id}`,
     operationId: "undo",
     request: { params: answerParams, query: askingQuery },
     responses: replies("The state without the answer, and the next question.", stepSchema),
-  },
+  }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const user = await solveUser(

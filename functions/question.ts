@@ -14,6 +14,7 @@ import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
+import { briefly } from "./http/brief.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
 import { progressSchema, type SolvedUser, solveUser } from "./state.ts";
 import { loadSubject, type Subject, type SubjectRequest } from "./subject.ts";
@@ -85,7 +86,7 @@ export function askUser(
 export const question = createRouter();
 
 question.openapi(
-  {
+  briefly({
     ...access.user,
     method: "post",
     path: `${USER}/question`,
@@ -95,7 +96,7 @@ question.openapi(
       body: { content: json(requestSchema) },
     },
     responses: replies("The next question, or null if none is left.", replySchema),
-  },
+  }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const { items, layouts, constituents, ...asking } = context.req.valid("json");

@@ -5,6 +5,7 @@ import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
+import { briefly } from "./http/brief.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
 import { solveUser, thresholdSchema } from "./state.ts";
 
@@ -43,14 +44,14 @@ const rankingSchema = z
 export const rank = createRouter();
 
 rank.openapi(
-  {
+  briefly({
     ...access.user,
     method: "post",
     path: `${USER}/rank`,
     operationId: "rank",
     request: { params: userParams, body: { content: json(requestSchema) } },
     responses: replies("The candidates, best first.", rankingSchema),
-  },
+  }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const { items, ...options } = context.req.valid("json");

@@ -8,6 +8,7 @@ import { loadLayouts, noLayout } from "../lib/store/layouts.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
+import { briefly } from "./http/brief.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
 import { solveUser } from "./state.ts";
 
@@ -29,14 +30,14 @@ const renderingSchema = sizeSchema
 export const render = createRouter();
 
 render.openapi(
-  {
+  briefly({
     ...access.user,
     method: "post",
     path: `${USER}/render`,
     operationId: "render",
     request: { params: userParams, body: { required: true, content: json(requestSchema) } },
     responses: replies("The rendering with the highest score that fits.", renderingSchema),
-  },
+  }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const request = context.req.valid("json");

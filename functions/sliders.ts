@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { checkContext, contextSchema } from "../lib/model/context.ts";
+import { weightsSchema } from "../lib/model/definition.ts";
 import type { Comparison } from "../lib/sliders/columns.ts";
 import { currentSliders, type SliderView, viewSliders } from "../lib/sliders/moves.ts";
 import { slidersOfWeights } from "../lib/sliders/panel.ts";
@@ -9,6 +10,7 @@ import { type Scope, withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
+import { briefly } from "./http/brief.ts";
 import type { AppContext } from "./http/env.ts";
 import {
   createRouter,
@@ -44,7 +46,12 @@ const tradeoffsSchema = z
   .meta({ id: "Tradeoffs" });
 
 export const slidersSchema = tradeoffsSchema
-  .extend({ positions: z.array(z.number()) })
+  .extend({
+    positions: z.array(z.number()),
+    shapes: weightsSchema.describe(
+      "The weights with every slider at 50. Each scales with its slider.",
+    ),
+  })
   .meta({ id: "Sliders" });
 
 export async function viewUser(
@@ -132,22 +139,22 @@ sliders.openapi(
 );
 
 sliders.openapi(
-  {
+  briefly({
     ...slidersRoute,
     method: "get",
     operationId: "readSliders",
     request: { params: userParams, query },
-  },
+  }),
   async (context) =>
     context.json(await readSliders(context, fromQuery(context.req.valid("query"))), 200),
 );
 
 sliders.openapi(
-  {
+  briefly({
     ...slidersRoute,
     method: "post",
     operationId: "querySliders",
     request: { params: userParams, body },
-  },
+  }),
   async (context) => context.json(await readSliders(context, context.req.valid("json")), 200),
 );

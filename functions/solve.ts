@@ -3,6 +3,7 @@ import { reviewAnswers } from "../lib/learn/review.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
+import { briefly } from "./http/brief.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";
 import { presentState, solveAfresh, stateSchema } from "./state.ts";
 
@@ -21,14 +22,14 @@ const solutionSchema = stateSchema
 export const solve = createRouter();
 
 solve.openapi(
-  {
+  briefly({
     ...access.user,
     method: "post",
     path: `${USER}/solve`,
     operationId: "solve",
     request: { params: userParams },
     responses: replies("The state, solved from the log without the cache.", solutionSchema),
-  },
+  }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const user = await solveAfresh(scope, await readSnapshot(scope, "log"));

@@ -5,7 +5,8 @@ import { historyConstraints } from "../lib/learn/solve.ts";
 import { fitUser } from "../lib/learn/user.ts";
 import type { Constraint } from "../lib/model/constraints.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
-import { describeWeights, thresholdOf } from "../lib/model/weights.ts";
+import { valuesSchema } from "../lib/model/values.ts";
+import { describeScoring, describeWeights, thresholdOf } from "../lib/model/weights.ts";
 import { confidenceOf } from "../lib/rank/confidence.ts";
 import type { Scope } from "../lib/store/scope.ts";
 import { cacheSolved, type Snapshot } from "../lib/store/snapshot.ts";
@@ -38,6 +39,11 @@ export const stateSchema = progressSchema
     weights: weightsSchema,
     importance: importanceSchema,
     threshold: thresholdSchema,
+    defaults: valuesSchema.optional().describe("The attributes' defaults, other than 0 and false."),
+    by: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe("The context that each attribute varies by."),
   })
   .meta({ id: "State" });
 
@@ -86,5 +92,6 @@ export function presentState({
     ...progress,
     ...describeWeights(model, fit.weights),
     threshold: thresholdOf(model, fit),
+    ...describeScoring(model),
   };
 }

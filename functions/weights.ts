@@ -2,6 +2,7 @@ import { etag, RETAINED_304_HEADERS } from "hono/etag";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
+import { briefly } from "./http/brief.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";
 import { presentState, solveUser, stateSchema } from "./state.ts";
 
@@ -15,7 +16,7 @@ const retainedHeaders = [
 export const weights = createRouter();
 
 weights.openapi(
-  {
+  briefly({
     ...access.user,
     middleware: [...access.user.middleware, etag({ retainedHeaders })],
     method: "get",
@@ -26,7 +27,7 @@ weights.openapi(
       ...replies("The user's state, with an ETag.", stateSchema),
       304: { description: "The ETag in If-None-Match is still current." },
     },
-  },
+  }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const user = await solveUser(context, scope, await readSnapshot(scope, "weights"));

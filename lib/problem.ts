@@ -30,6 +30,11 @@ export class Problem extends Error {
     this.kind = kind;
     this.field = field || undefined;
   }
+
+  with(facts: Record<string, unknown>): this {
+    Object.assign(this.facts, facts);
+    return this;
+  }
 }
 
 const LONGEST_QUOTE = 80;

@@ -17,6 +17,7 @@ export const problemSchema = z
     detail: z.string().describe("The cause, and how to mend it."),
     field: z.string().optional().describe("Where the cause is, such as `options[0].values.price`."),
     retryAfter: z.int().optional().describe("With a 429: the seconds to wait."),
+    erased: z.boolean().optional().describe("With a 401: the token's user has been erased."),
     wouldFit: sizeSchema.optional().describe("When no rendering fits: a screen that would do."),
   })
   .meta({ id: "Problem" });

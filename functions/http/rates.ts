@@ -25,9 +25,7 @@ function spend(context: AppContext, caller: string, perSecond: number, who: stri
   if (excess > 0) {
     const retryAfter = Math.ceil(excess / 1000);
     const detail = `${who} may send ${perSecond} requests a second. Wait ${retryAfter} s, or send answers in arrays.`;
-    const problem = new Problem("rate-limited", detail);
-    problem.facts.retryAfter = retryAfter;
-    throw problem;
+    throw new Problem("rate-limited", detail).with({ retryAfter });
   }
   debts.set(caller, paidOffAt);
   const limiter = context.env.RATE_LIMITER;

@@ -97,4 +97,5 @@ export type Choices = Readonly<Record<string, string>>;
 
 export const choicesSchema: z.ZodType<Choices> = byName<string>(
   "An option's id for each node's id.",
+  { type: "string" },
 );

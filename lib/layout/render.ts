@@ -29,7 +29,7 @@ export class NothingFits extends Problem {
     const detail = `nothing fits in ${screen.width} x ${screen.height}; a screen of ${wouldFit.width} x ${wouldFit.height} would do`;
     super("invalid", detail, ["screen"]);
     this.wouldFit = wouldFit;
-    this.facts.wouldFit = wouldFit;
+    this.with({ wouldFit });
   }
 }
 

@@ -1,12 +1,13 @@
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import type { ContextDefinition } from "./definition.ts";
-import { byName, own } from "./fields.ts";
+import { byName, oneOrKeyed, own } from "./fields.ts";
 
 /** For each context, the value that holds, or the chance of each value. */
 export type Context = Readonly<Record<string, string | Readonly<Record<string, number>>>>;
 
 export const contextSchema = byName<Context[string]>(
   "For each of the model's contexts: its value, or an object with the probability of each value.",
+  oneOrKeyed("string"),
 ).optional();
 
 /** Lets three probabilities be written as 0.33 each. */

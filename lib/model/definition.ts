@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
-import { byName, listOf, nameSchema, numberSchema } from "./fields.ts";
+import { byName, listOf, nameSchema, numberSchema, oneOrKeyed } from "./fields.ts";
 
 /** A weight per natural unit, or one for each value of a category or of a context. */
 export type Weight = number | { readonly [value: string]: Weight };
@@ -36,6 +36,7 @@ const attributeSchema = z
       ...shared,
       type: z.literal("number"),
       range: rangeSchema.optional(),
+      unit: nameSchema.optional().describe("Such as `kg`. A file's cells are converted to it."),
       default: numberSchema.optional(),
     }),
     z.strictObject({ ...shared, type: z.literal("boolean"), default: z.boolean().optional() }),
@@ -50,6 +51,7 @@ const attributeSchema = z
 
 export const weightsSchema = byName<Weight>(
   "Per natural unit. A category, or an attribute with `by`, has an object keyed by value.",
+  oneOrKeyed("number", oneOrKeyed("number")),
 );
 
 /** From a prior that a first answer overrules easily to one that a full history barely moves. */

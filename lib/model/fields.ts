@@ -41,11 +41,16 @@ export function nestsWithin(value: unknown, depth: number): boolean {
   return depth > 0 && Object.values(value).every((each) => nestsWithin(each, depth - 1));
 }
 
+/** In JSON Schema: the one type, or an object of `entries`. */
+export function oneOrKeyed(type: string, entries: object = { type: "number" }): object {
+  return { anyOf: [{ type }, { type: "object", additionalProperties: entries }] };
+}
+
 /**
  * An object keyed by names, passed on untouched: only the model or layout can judge its entries.
- * (`z.record` would copy it, and silently drop a `__proto__` key.)
+ * (`z.record` would copy it, and silently drop a `__proto__` key.) `entries` is their JSON Schema.
  */
-export function byName<T>(description: string): z.ZodType<Record<string, T>> {
+export function byName<T>(description: string, entries: object): z.ZodType<Record<string, T>> {
   return z
     .unknown()
     .refine(
@@ -53,7 +58,7 @@ export function byName<T>(description: string): z.ZodType<Record<string, T>> {
       "must be an object, keyed by name",
     )
     .refine((input) => nestsWithin(input, LIMITS.depth), `must nest at most ${LIMITS.depth} deep`)
-    .meta({ type: "object", additionalProperties: true, description }) as z.ZodType<
+    .meta({ type: "object", additionalProperties: entries, description }) as z.ZodType<
     Record<string, T>
   >;
 }

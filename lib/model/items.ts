@@ -26,19 +26,19 @@ const metaSchema = z
   .describe("Any JSON, such as a name and a picture. It is only passed along.");
 
 export const itemSchema = z
-  .strictObject({ id: idSchema, values: valuesSchema, meta: metaSchema.optional() })
-  .meta({ id: "Item" });
-
-export const itemsSchema = listOf(itemSchema, 0, LIMITS.items);
-
-export const inlineOptionSchema = itemSchema
-  .partial({ id: true })
-  .extend({
+  .strictObject({
+    id: idSchema,
+    values: valuesSchema,
+    meta: metaSchema.optional(),
     missing: listOf(nameSchema, 0, LIMITS.factors)
       .optional()
       .describe("Attributes whose values are unknown."),
   })
-  .meta({ id: "InlineOption" });
+  .meta({ id: "Item" });
+
+export const itemsSchema = listOf(itemSchema, 0, LIMITS.items);
+
+export const inlineOptionSchema = itemSchema.partial({ id: true }).meta({ id: "InlineOption" });
 
 export const optionSchema = z
   .union([idSchema, inlineOptionSchema])
@@ -51,8 +51,8 @@ export type Option = z.infer<typeof optionSchema>;
 /** Two items under one id would silently become one. */
 export function checkItems(model: Model, items: readonly Item[]): void {
   const firstUse = new Map<string, number>();
-  items.forEach(({ id, values }, index) => {
-    checkValues(model, values, [index, "values"]);
+  items.forEach(({ id, values, missing }, index) => {
+    checkValues(model, values, [index, "values"], missing);
     if (firstUse.has(id)) {
       const detail = `${quote(id)} is also the id of item [${firstUse.get(id)}]; send each id once`;
       throw new Problem("invalid", detail, [index, "id"]);

@@ -3,7 +3,7 @@ import { LIMITS } from "../limits.ts";
 import { type Path, Problem, quote } from "../problem.ts";
 import { Catalog, itemCapacity } from "./catalog.ts";
 import type { Context } from "./context.ts";
-import { byName, idSchema, nestsWithin } from "./fields.ts";
+import { byName, idSchema, nestsWithin, oneOrKeyed } from "./fields.ts";
 import { type InlineOption, type Option, optionSchema } from "./items.ts";
 import type { Model } from "./model.ts";
 import { rangeOf, scaleOf } from "./ranges.ts";
@@ -32,7 +32,7 @@ export const wholeOptionSchema = z
   .strictObject({
     id: idSchema.optional(),
     whole: z.literal(true),
-    values: byName<Totals[string]>("Totals over the rendering's nodes."),
+    values: byName<Totals[string]>("Totals over the rendering's nodes.", oneOrKeyed("number")),
     meta: z
       .unknown()
       .refine((meta) => nestsWithin(meta, LIMITS.depth), "nests too deep")

@@ -1,7 +1,7 @@
 import { LIMITS } from "../limits.ts";
 import type { Attribute, ModelDefinition, Range } from "./definition.ts";
 import { own } from "./fields.ts";
-import type { Values } from "./values.ts";
+import type { InlineOption } from "./items.ts";
 
 /**
  * The lowest and highest value that items have had, for each number without a `range`. These only
@@ -28,15 +28,16 @@ function unscaled(definition: ModelDefinition): Attribute[] {
 export function widenedRanges(
   definition: ModelDefinition,
   observed: ObservedRanges,
-  rows: readonly Values[],
+  rows: readonly Pick<InlineOption, "values" | "missing">[],
 ): ObservedRanges {
   const widened: Record<string, Range> = {};
   for (const attribute of unscaled(definition)) {
     const { name } = attribute;
     const before = rangeOf(attribute, observed) ?? [Infinity, -Infinity];
     let [low, high] = before;
-    for (const values of rows) {
-      const value = Number(own(values, name) ?? attribute.default);
+    for (const { values, missing } of rows) {
+      const value = missing?.includes(name) ? undefined : (own(values, name) ?? attribute.default);
+      if (typeof value !== "number") continue;
       low = Math.min(low, value);
       high = Math.max(high, value);
     }

@@ -14,7 +14,9 @@ export type Values = Record<string, Value>;
 export type Cells = Vector;
 export type Factors = Vector;
 
-export const valuesSchema = byName<Value>("A value for each attribute that has no default.");
+export const valuesSchema = byName<Value>("A value for each attribute that has no default.", {
+  type: ["number", "boolean", "string"],
+});
 
 export function findEncoding(
   byName: ReadonlyMap<string, Encoding>,

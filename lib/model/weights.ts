@@ -1,10 +1,10 @@
 import { dot, sum, type Vector } from "../math/vector.ts";
 import type { Context } from "./context.ts";
-import type { Weight, Weights } from "./definition.ts";
+import type { Attribute, Weight, Weights } from "./definition.ts";
 import { blockShares, type Encoding, toNaturalWeights } from "./encoding.ts";
 import type { Model } from "./model.ts";
 import type { Belief } from "./prior.ts";
-import { noneFactors } from "./values.ts";
+import { noneFactors, type Values } from "./values.ts";
 
 /** Per attribute and block: the score per natural unit or, for a category, of each value. */
 export function naturalBlocks(
@@ -84,4 +84,20 @@ export function thresholdOf(
   if (belief.mean[model.factorCount - 1] === 0 || (model.contexts.length > 0 && !context))
     return undefined;
   return dot(weights, noneFactors(model, context)) * model.prior.unit;
+}
+
+/** What a device needs beside the weights to score items itself. Most models need neither. */
+export function describeScoring({ definition }: Model): {
+  defaults?: Values;
+  by?: Record<string, string>;
+} {
+  const collect = <T>(
+    field: (attribute: Attribute) => T | undefined,
+  ): Record<string, T> | undefined => {
+    // A default of 0 or false adds nothing to a score.
+    const having = definition.attributes.filter(field);
+    if (having.length === 0) return undefined;
+    return Object.fromEntries(having.map((each) => [each.name, field(each) as T]));
+  };
+  return { defaults: collect((each) => each.default), by: collect((each) => each.by) };
 }

@@ -1,7 +1,9 @@
 import type { Vector } from "../math/vector.ts";
 import type { Answer, SliderMove } from "../model/answers.ts";
 import type { Catalog } from "../model/catalog.ts";
+import type { Weights } from "../model/definition.ts";
 import type { Model } from "../model/model.ts";
+import { nameBlocks, naturalBlocks } from "../model/weights.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import { type Comparison, tradeoffsAmong } from "./columns.ts";
 import { moveSlider } from "./coupling.ts";
@@ -12,12 +14,15 @@ import {
   slidersOfMove,
   slidersOfWeights,
   standingMoves,
+  weightsOfShapes,
 } from "./panel.ts";
 
 export interface SliderView {
   readonly attributes: string[];
   readonly positions: number[];
   readonly matrix: number[][];
+  /** The weights with every slider at its start. They scale with the positions. */
+  readonly shapes: Weights;
 }
 
 /** Where the last move left them, until a comparison comes. Then they show the user's weights. */
@@ -44,7 +49,9 @@ export function viewSliders(
     return row === undefined || delta === 0 ? [] : { attribute: row, delta };
   });
   const matrix = personalMatrix(tradeoffsAmong(catalog, sliders, comparison), moves);
-  return { attributes, positions: sliders.map(({ position }) => position), matrix };
+  const { model } = catalog;
+  const shapes = nameBlocks(model, naturalBlocks(model, weightsOfShapes(model, sliders)));
+  return { attributes, positions: sliders.map(({ position }) => position), matrix, shapes };
 }
 
 /** Makes the move, and records it with where it left every slider. */

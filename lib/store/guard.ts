@@ -67,7 +67,10 @@ const PROBLEMS: Record<Refusal, () => Problem> = {
   frozen: () =>
     new Problem("unavailable", "This user is being moved to another database. Send it again soon."),
   erased: () =>
-    new Problem("unauthorized", "The user was erased after this token was issued. Get a new one."),
+    new Problem(
+      "unauthorized",
+      "The user was erased after this token was issued. Get a new one.",
+    ).with({ erased: true }),
   absent: () => new Problem("not-found", "There is no such answer."),
   clash: () =>
     new Problem("conflict", "belongs to a different answer; give each answer its own id", ["id"]),

@@ -21,13 +21,21 @@ export interface UpsertCounts {
 
 const utf8 = new TextEncoder();
 
-function toColumns({ id, values, meta }: Item): unknown[] {
+/** A value that is missing is stored as null, so that it does not take the attribute's default. */
+function toColumns({ id, values: known, meta, missing }: Item): unknown[] {
+  const values = missing
+    ? { ...known, ...Object.fromEntries(missing.map((name) => [name, null])) }
+    : known;
   const metaText: string | undefined = JSON.stringify(meta);
   return [id, utf8.encode(id + (metaText ?? "")).length, JSON.stringify(values), metaText];
 }
 
 function toItem({ id, values, meta }: typeof items.$inferSelect): Item {
-  return { id, values: JSON.parse(values), meta: meta === null ? undefined : JSON.parse(meta) };
+  const known = JSON.parse(values);
+  const missing = Object.keys(known).filter((name) => known[name] === null);
+  for (const name of missing) delete known[name];
+  const item = { id, values: known, meta: meta === null ? undefined : JSON.parse(meta) };
+  return missing.length > 0 ? { ...item, missing } : item;
 }
 
 /** Adds `[id, bytes]` rows to the model's totals, less the items that they replace. */
@@ -73,11 +81,7 @@ export async function upsertItems(
     countChunk(db, uid, chunk),
   );
   const storing = jsonTables(columns).map((chunk) => storeChunk(db, uid, chunk));
-  const widened = widenedRanges(
-    definition,
-    model.observed,
-    sent.map(({ values }) => values),
-  );
+  const widened = widenedRanges(definition, model.observed, sent);
   const capacity = itemCapacity(definition);
   const total = db.select({ count: models.itemCount }).from(models).where(isModel);
   // Only a broken constraint undoes a batch, so a catalog past its limits sets a count to null.

@@ -67,7 +67,11 @@ export async function putLayout(
     ...widenStored(
       db,
       uid,
-      widenedRanges(model.definition, model.observed, values),
+      widenedRanges(
+        model.definition,
+        model.observed,
+        values.map((each) => ({ values: each })),
+      ),
       sql`${others} < ${LIMITS.layouts}`,
     ),
     ...touchModel(db, uid),

@@ -28,7 +28,7 @@ export function expectFits(value, schema, what) {
 }
 
 export async function expectDocumented({ method, url }, { status, headers, body }) {
-  const { pathname } = new URL(url);
+  const { pathname, searchParams } = new URL(url);
   const operation = operations.find(
     (each) => each.method === method && each.pattern.test(pathname),
   );
@@ -36,6 +36,8 @@ export async function expectDocumented({ method, url }, { status, headers, body 
   const what = `${status} from ${operation.operationId}`;
   const response = operation.responses[status] ?? (status >= 400 && operation.responses.default);
   expect(response, what).toBeTruthy();
-  if (body === "") return;
+  const isCutShort =
+    status === 200 && (searchParams.get("fields") || headers.has("Preference-Applied"));
+  if (body === "" || isCutShort) return;
   expectFits(body, response.content[headers.get("Content-Type").split(";")[0]].schema, what);
 }

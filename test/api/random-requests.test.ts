@@ -144,6 +144,6 @@ it.each(operations)("$operationId never fails on our side", async (operation) =>
         expect((await shop.send("POST", "/users/u/rank")).status).toBeLessThan(500);
     },
   );
-  await fc.assert(property, { seed: 6, numRuns: schema ? 120 : 20 });
+  await fc.assert(property, { seed: 6, numRuns: schema ? 120 : 50 });
   if (!path.endsWith("keys/{id}")) expect(accepted).toBeGreaterThan(0);
 });

@@ -5,9 +5,16 @@ import worker from "../../functions/index.ts";
 import { bind, deployment } from "./databases.ts";
 import { expectDocumented } from "./documented.ts";
 
-/** Calls the app and waits for its background work. A string body is sent as it is. */
-export async function call(key, method, path, body?, { headers = {}, bindings = {} } = {}) {
+/** Gives the app's response, once its background work is done. */
+export async function serve(request, bindings = {}) {
   const context = createExecutionContext();
+  const response = await worker.fetch(request, { ...env, ...deployment, ...bindings }, context);
+  await waitOnExecutionContext(context);
+  return response;
+}
+
+/** A string body is sent as it is. */
+export async function call(key, method, path, body?, { headers = {}, bindings = {} } = {}) {
   const request = new Request(`http://rather.test${path}`, {
     method,
     headers: {
@@ -17,8 +24,7 @@ export async function call(key, method, path, body?, { headers = {}, bindings = 
     },
     body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
   });
-  const response = await worker.fetch(request, { ...env, ...deployment, ...bindings }, context);
-  await waitOnExecutionContext(context);
+  const response = await serve(request, bindings);
   const text = await response.text();
   const isJson = response.headers.get("Content-Type")?.includes("json") && text !== "";
   const reply = {

@@ -1,0 +1,123 @@
+// Short replies for small devices: `?fields=` and `Prefer: return=minimal`.
+import { type RouteConfig, z } from "@hono/zod-openapi";
+import { createMiddleware } from "hono/factory";
+import { Problem, quote, quoteList } from "../../lib/problem.ts";
+import type { Env } from "./env.ts";
+
+/** The fields to keep. An empty one keeps the whole value. */
+type Mask = Map<string, Mask>;
+
+/** What a single-precision float holds. */
+const DIGITS = 6;
+/** The keys of these are a customer's names. Those of the first list may be sent back, so are not rounded. */
+const VERBATIM = ["values", "context", "defaults", "by", "choices", "meta"];
+const KEYED = ["weights", "shapes", "explain", "average", "boxes", "importance"];
+const OMITTED = ["importance", "meta", "differences", "index", "probability"];
+
+/** For the document. They are read here, and not by the route's validators. */
+const parameters = [
+  {
+    in: "query",
+    name: "fields",
+    description: "Only these fields of the reply, such as `done,question.options.id`.",
+  },
+  {
+    in: "header",
+    name: "Prefer",
+    description: "`return=minimal` leaves out what is only for display.",
+  },
+].map((parameter) => ({ ...parameter, schema: { type: "string" } }));
+
+function unwrap(schema: z.ZodType): z.ZodType {
+  if (schema instanceof z.ZodPipe) return unwrap(schema.out as z.ZodType);
+  return "unwrap" in schema ? unwrap((schema as z.ZodOptional<z.ZodType>).unwrap()) : schema;
+}
+
+/** Checked before the request is acted on. Below an object keyed by names, any name will do. */
+function toMask(fields: string, reply: z.ZodType): Mask {
+  const whole: Mask = new Map();
+  const paths = fields.split(",").map((path) => path.trim().split("."));
+  // Longest first, so that a field that is asked for whole overrides its parts.
+  for (const path of paths.sort((left, right) => right.length - left.length)) {
+    let mask = whole;
+    let schema: z.ZodType | undefined = reply;
+    for (const name of path) {
+      const parent: z.ZodType | undefined = schema && unwrap(schema);
+      const shape: Record<string, z.ZodType> | undefined =
+        parent instanceof z.ZodObject ? parent.shape : undefined;
+      if (shape && !Object.hasOwn(shape, name)) {
+        const detail = `${quote(name)} is not a field here; use ${quoteList(Object.keys(shape))}`;
+        throw new Problem("invalid", detail, ["fields"]);
+      }
+      schema = shape?.[name];
+      if (!mask.has(name)) mask.set(name, new Map());
+      mask = mask.get(name) as Mask;
+    }
+    mask.clear();
+  }
+  return whole;
+}
+
+function mapFields(value: unknown, change: (field: unknown, name: string) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((each) => mapFields(each, change));
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, each]) => [name, change(each, name)]),
+  );
+}
+
+function select(value: unknown, mask: Mask): unknown {
+  if (mask.size === 0) return value;
+  return mapFields(value, (field, name) => {
+    const inner = mask.get(name);
+    return inner && select(field, inner);
+  });
+}
+
+function round(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(round);
+  if (typeof value !== "number") return mapFields(value, round);
+  return Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS));
+}
+
+/** An item's id stands for it in an answer. Any other option must go back with its values. */
+function minimalQuestion(question: unknown): unknown {
+  const { options, node } = (question ?? {}) as { options?: { id?: string }[]; node?: string };
+  if (!options || node !== undefined) return question;
+  const short = options.map((option) => (option.id === undefined ? option : { id: option.id }));
+  return { ...(question as object), options: short };
+}
+
+/** What `?fields=` names is kept. */
+function minimize(value: unknown, kept: Mask | undefined): unknown {
+  if (Array.isArray(value)) return value.map((each) => minimize(each, kept));
+  if (typeof value === "number") return round(value);
+  return mapFields(value, (field, name) => {
+    const inner = kept?.get(name);
+    if (OMITTED.includes(name) && !inner) return undefined;
+    if (VERBATIM.includes(name)) return field;
+    if (KEYED.includes(name)) return round(field);
+    if (inner?.has("options")) return minimize(field, inner);
+    if (name === "question") return minimize(minimalQuestion(field), inner);
+    if (name === "questions") return minimize((field as unknown[]).map(minimalQuestion), inner);
+    return minimize(field, inner);
+  });
+}
+
+/** Lets a route's reply be cut short. */
+export function briefly<const Route extends RouteConfig>(route: Route): Route {
+  const { content } = route.responses[200] as { content: Record<string, { schema: z.ZodType }> };
+  const shorten = createMiddleware<Env>(async (context, next) => {
+    const fields = context.req.query("fields");
+    const mask = fields ? toMask(fields, content["application/json"].schema) : undefined;
+    const isMinimal = /\breturn="?minimal\b/i.test(context.req.header("Prefer") ?? "");
+    await next();
+    if (context.req.method === "GET") context.res.headers.append("Vary", "Prefer");
+    if (context.res.status !== 200 || !(mask || isMinimal)) return;
+    const whole = await context.res.json();
+    const reply = isMinimal ? minimize(whole, mask) : whole;
+    if (isMinimal) context.res.headers.set("Preference-Applied", "return=minimal");
+    context.res = new Response(JSON.stringify(mask ? select(reply, mask) : reply), context.res);
+  });
+  return { ...route, parameters, middleware: [route.middleware ?? [], shorten].flat() };
+}

@@ -1,0 +1,164 @@
+// One request, sent until it gets a lasting reply. It uses only what React Native has too.
+import type { Input, Problem, Reply, Route } from "./types.ts";
+
+export interface TransportOptions {
+  /** The deployment's origin, such as `https://rather.example.com`. */
+  readonly url: string;
+  /** A project's key, on a server. */
+  readonly key?: string;
+  /** Fetches a device token from your server. It is called again whenever the token is refused. */
+  readonly token?: () => string | Promise<string>;
+  readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  /** Further tries after a network failure, a 429 or a 5xx. 4 by default. */
+  readonly retries?: number;
+  /** Milliseconds before the first of those. It doubles each time. 200 by default. */
+  readonly backoff?: number;
+  /** Milliseconds that a try may take. 30,000 by default. */
+  readonly timeout?: number;
+}
+
+/** A refusal by the service, or with status 0 a failure to reach it. */
+export class RatherError extends Error {
+  readonly status: number;
+  readonly problem: Partial<Problem>;
+
+  constructor(status: number, problem: Partial<Problem>, cause?: unknown) {
+    super(problem.detail ?? `Rather replied with status ${status}.`, { cause });
+    this.name = "RatherError";
+    this.status = status;
+    this.problem = problem;
+  }
+
+  /** Whether the same request may succeed later, with nothing changed. */
+  get isTransient(): boolean {
+    return this.status === 0 || this.status === 408 || this.status === 429 || this.status >= 500;
+  }
+}
+
+export interface Exchange<R extends Route> {
+  /** Undefined after a 304. A CSV comes as text. */
+  readonly reply: Reply<R>;
+  readonly headers: Headers;
+}
+
+export type Send = <R extends Route>(
+  route: R,
+  input: Input<R>,
+  headers?: Record<string, string>,
+) => Promise<Exchange<R>>;
+
+interface AnyInput {
+  readonly path?: Record<string, string>;
+  readonly query?: Record<string, unknown>;
+  readonly body?: unknown;
+  readonly csv?: string;
+}
+
+const BOOKMARK = "Rather-Bookmark";
+
+/** Ids need only differ within one user, and React Native has no `crypto`. */
+export function newId(): string {
+  const random = (): string => Math.random().toString(36).slice(2);
+  return Date.now().toString(36) + random() + random();
+}
+
+export function withId<T extends { id?: string }>(answer: T): T & { id: string } {
+  return { ...answer, id: answer.id ?? newId() };
+}
+
+/** A URL would drop these, and so reach another route: undoing ".." would erase the user. */
+export function checkId(id: string | undefined, name: string): string {
+  if (!id || id === "." || id === "..") throw new TypeError(`"${id}" cannot be the ${name}.`);
+  return id;
+}
+
+function toTarget(template: string, { path = {}, query = {} }: AnyInput): string {
+  const search = Object.entries(query).flatMap(([name, value]) =>
+    [value ?? []].flat().map((each) => `${name}=${encodeURIComponent(String(each))}`),
+  );
+  const filled = template.replace(/{(\w+)}/g, (_, name) =>
+    encodeURIComponent(checkId(path[name], name)),
+  );
+  return search.length > 0 ? `${filled}?${search.join("&")}` : filled;
+}
+
+export function createTransport(options: TransportOptions): Send {
+  const { url, key, token, retries = 4, backoff = 200, timeout = 30_000 } = options;
+  /** By database. Bookmarks sort by age, so replies may come in any order. */
+  const bookmarks = new Map<string, string>();
+  let credential: Promise<string | undefined> | undefined;
+
+  /** Gives the reply or the failure of one try. */
+  async function attempt(target: string, init: RequestInit, bearer: typeof credential) {
+    const abort = new AbortController();
+    const timer = setTimeout(() => abort.abort(), timeout);
+    try {
+      const headers: Record<string, string> = {
+        ...init.headers,
+        Authorization: `Bearer ${await bearer}`,
+      };
+      if (bookmarks.size > 0) headers[BOOKMARK] = [...bookmarks.values()].join();
+      const response = await (options.fetch ?? fetch)(target, {
+        ...init,
+        headers,
+        signal: abort.signal,
+      });
+      for (const pair of response.headers.get(BOOKMARK)?.split(",") ?? []) {
+        const [name] = pair.split(":");
+        if (pair > (bookmarks.get(name) ?? "")) bookmarks.set(name, pair);
+      }
+      const text = await response.text();
+      const type = response.headers.get("Content-Type") ?? "";
+      const { status } = response;
+      // Such as a hotspot's sign-in page, which must not pass for an acknowledgement.
+      if (text && !/json|csv/.test(type) && status < 500) throw new Error(`The reply is ${type}.`);
+      const reply = text && type.includes("json") ? JSON.parse(text) : text || undefined;
+      if (response.ok || status === 304) return { reply, headers: response.headers };
+      return new RatherError(status, type.includes("json") ? reply : {});
+    } catch (cause) {
+      return new RatherError(0, { detail: `Rather could not be reached: ${cause}` }, cause);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  return async (route, input: AnyInput, extraHeaders) => {
+    const [method, template] = route.split(" ");
+    const target = url.replace(/\/$/, "") + toTarget(template, input);
+    const headers = { ...extraHeaders };
+    let { body, csv } = input;
+    // These two make a try that is repeated count once.
+    if (route.endsWith("{user}/answers") && body)
+      body = Array.isArray(body) ? body.map(withId) : withId(body);
+    if (/^POST .*(keys|projects)$/.test(route)) headers["Idempotency-Key"] = newId();
+    if (csv !== undefined || body)
+      headers["Content-Type"] = csv !== undefined ? "text/csv" : "application/json";
+    const init = { method, headers, body: csv ?? JSON.stringify(body) };
+    for (let tries = 0, mayRenew = Boolean(token); ; ) {
+      credential ??= (async () => (token ? token() : key))();
+      const used = credential;
+      const result = await attempt(target, init, used);
+      if (!(result instanceof RatherError)) {
+        // A token dies with its user.
+        if (/^DELETE .*{user}$/.test(route)) credential = undefined;
+        return result;
+      }
+      // Requests that were refused together share one new token.
+      const isRefused =
+        result.status === 401 ||
+        (await used.then(
+          () => false,
+          () => true,
+        ));
+      if (isRefused && credential === used) credential = undefined;
+      if (result.status === 401 && mayRenew && !result.problem.erased) mayRenew = false;
+      else if (!result.isTransient || tries >= retries) throw result;
+      else {
+        const pause = backoff * 2 ** tries++ * (0.5 + Math.random());
+        await new Promise((resolve) =>
+          setTimeout(resolve, pause + 1000 * (result.problem.retryAfter ?? 0)),
+        );
+      }
+    }
+  };
+}

@@ -1,0 +1,279 @@
+import * as fc from "fast-check";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import {
+  createClient,
+  moveSlider,
+  RatherError,
+  rankItems,
+  sliderWeights,
+} from "../../lib/client/index.ts";
+import { memoryStorage } from "../../lib/client/storage.ts";
+import { seededRandom } from "../../lib/math/random.ts";
+import { ATTRIBUTES, admin, choice, createShop, ITEMS, serve } from "./service.ts";
+
+const url = "http://rather.test";
+const direct = (target, init) => serve(new Request(target, init));
+const offline = () => Promise.reject(new TypeError("fetch failed"));
+const connect = (options) => createClient({ url, fetch: direct, backoff: 0, ...options });
+const idsOf = async (shop, user = "u") =>
+  (await shop.ok("GET", `/users/${user}/export`)).answers.map(({ id }) => id);
+
+afterEach(() => vi.useRealTimers());
+
+/** Drops requests, drops replies, and delivers some dropped requests much later. */
+function badNetwork(random) {
+  const held = [];
+  const fetch = async (target, init) => {
+    if (random() < 0.3) await held.splice(Math.floor(random() * held.length), 1)[0]?.();
+    const fate = random();
+    if (fate < 0.1) held.push(() => direct(target, { ...init, signal: undefined }));
+    if (fate < 0.25) return offline();
+    if (fate < 0.3)
+      return new Response("<html>Sign in</html>", { headers: { "Content-Type": "text/html" } });
+    if (fate < 0.35) return new Response("Bad gateway", { status: 502 });
+    const response = await direct(target, init);
+    return fate < 0.6 ? offline() : response;
+  };
+  return { fetch, deliverAll: () => Promise.all(held.map((send) => send())) };
+}
+
+function slowStorage() {
+  const storage = memoryStorage();
+  const later =
+    (name) =>
+    (...parameters) =>
+      scheduler.wait(0).then(() => storage[name](...parameters));
+  return { getItem: later("getItem"), setItem: later("setItem"), removeItem: later("removeItem") };
+}
+
+it.each([1, 2, 3, 4])(
+  "delivers each answer once and in order over a bad network, and across restarts (seed %i)",
+  async (seed) => {
+    const shop = await createShop();
+    const random = seededRandom(`network/${seed}`);
+    const network = badNetwork(random);
+    const storage = slowStorage();
+    const token = () => (random() < 0.3 ? offline() : shop.token("u"));
+    const start = () =>
+      connect({ fetch: network.fetch, token, storage, retries: 1 }).user("m", "u");
+    const sent = [];
+    const standing = [];
+    const calls = [];
+    let user = start();
+    for (let step = 0; step < 60; step++) {
+      if (random() < 0.1) user = start();
+      if (standing.length > 0 && random() < 0.15)
+        calls.push(user.undo(standing.splice(Math.floor(random() * standing.length), 1)[0]));
+      else {
+        const [first, second] = ITEMS.toSorted(() => random() - 0.5);
+        calls.push(user.answer(choice(first.id, second.id, `n${step}`)));
+        for (const list of [sent, standing]) list.push(`n${step}`);
+      }
+      if (random() < 0.7) await calls.at(-1);
+    }
+    const replies = await Promise.all(calls);
+    expect(replies).toContain(undefined);
+    while ((await user.pending()).length > 0) await user.flush().catch(() => {});
+    await network.deliverAll();
+    expect(await idsOf(shop)).toEqual(standing);
+    expect(await shop.billed()).toBe(sent.length);
+    const { items } = await shop.ok("POST", "/users/u/rank");
+    const onDevice = await connect({ fetch: offline, storage }).user("m", "u").rankOnDevice(ITEMS);
+    expect(onDevice.map(({ id, score }) => [id, score])).toEqual(
+      items.map(({ id, score }) => [id, score]),
+    );
+  },
+);
+
+describe("the queue", () => {
+  it("drops only the answer that is refused, and says so", async () => {
+    const shop = await createShop();
+    const [storage, onRefused] = [memoryStorage(), vi.fn()];
+    const before = connect({ key: shop.key, fetch: offline, storage }).user("m", "u");
+    for (const each of [choice("a", "b", "1"), choice("a", "gone", "2"), choice("c", "b", "3")])
+      expect(await before.answer(each)).toBeUndefined();
+    const user = connect({ key: shop.key, storage, onRefused }).user("m", "u");
+    expect((await user.flush()).answers).toBe(2);
+    expect(onRefused.mock.calls).toMatchObject([[{ status: 422 }, { answer: { id: "2" } }]]);
+    await expect(user.answer(choice("a", "gone"))).rejects.toMatchObject({
+      problem: { field: "options[1]" },
+    });
+    await expect(user.undo("..")).rejects.toThrow(TypeError);
+    expect([await user.pending(), await idsOf(shop), onRefused.mock.calls.length]).toEqual([
+      [],
+      ["1", "3"],
+      1,
+    ]);
+  });
+
+  it("keeps an answer that meets the cap", async () => {
+    const shop = await createShop();
+    await admin("PATCH", `/projects/${shop.id}`, { monthlyCap: 0 });
+    const user = connect({ key: shop.key }).user("m", "u");
+    await expect(user.answer(choice("a", "b"))).rejects.toMatchObject({ status: 402 });
+    await admin("PATCH", `/projects/${shop.id}`, { monthlyCap: null });
+    expect((await user.flush()).answers).toBe(1);
+  });
+
+  it("does not bring back what was said before an erasure", async () => {
+    const shop = await createShop();
+    let fetch = direct;
+    const user = connect({ token: () => shop.token("u"), fetch: (...all) => fetch(...all) }).user(
+      "m",
+      "u",
+    );
+    await user.answer(choice("a", "b"));
+    fetch = offline;
+    await user.answer(choice("c", "b"));
+    await shop.ok("DELETE", "/users/u");
+    fetch = direct;
+    await user.flush();
+    expect((await user.answer(choice("d", "b", "after"))).answers).toBe(1);
+    fetch = offline;
+    await user.answer(choice("c", "b"));
+    await shop.ok("DELETE", "/users/u");
+    fetch = direct;
+    expect([(await user.weights()).answers, await user.pending()]).toEqual([0, []]);
+    await user.erase();
+    expect((await user.answer(choice("d", "b"))).answers).toBe(1);
+    await user.erase();
+    expect(await idsOf(shop)).toEqual([]);
+    expect((await user.rankOnDevice(ITEMS)).map(({ id }) => id)).toEqual(
+      (await user.rank()).items.map(({ id }) => id),
+    );
+  });
+});
+
+describe("requests", () => {
+  it("share one new token when the old one expires, and stop if that is refused too", async () => {
+    const shop = await createShop();
+    const token = vi.fn(() => shop.token("u", { expiresIn: 5 }));
+    const user = connect({ token }).user("m", "u");
+    await user.question();
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 6000 });
+    await Promise.all([user.rank(), user.question(), user.sliders()]);
+    expect(token).toHaveBeenCalledTimes(2);
+    const wrong = vi.fn(() => "a.b.c");
+    await expect(connect({ token: wrong }).user("m", "u").rank()).rejects.toBeInstanceOf(
+      RatherError,
+    );
+    expect(wrong).toHaveBeenCalledTimes(2);
+  });
+
+  it("use the ETag, and fall back on the last weights", async () => {
+    const shop = await createShop();
+    const statuses = [];
+    let isOnline = true;
+    const fetch = async (...all) => {
+      const response = await (isOnline ? direct(...all) : offline());
+      statuses.push(response.status);
+      return response;
+    };
+    const user = connect({ key: shop.key, fetch }).user("m", "u");
+    const first = await user.weights();
+    expect(await user.weights()).toEqual(first);
+    await shop.ok("POST", "/users/u/answers", choice("b", "a"));
+    const second = await user.weights();
+    isOnline = false;
+    expect(await user.weights()).toEqual(second);
+    expect([second.answers, statuses]).toEqual([1, [200, 304, 200]]);
+  });
+
+  it("carry the newest bookmark of each database, whatever order the replies came in", async () => {
+    const replies = ["DB:0002,DB_1:0005", "DB:0003,DB_1:0004", ""];
+    const fetch = vi.fn(async () =>
+      Response.json({}, { headers: { "Rather-Bookmark": replies.shift() } }),
+    );
+    const client = connect({ fetch });
+    for (const _ of [1, 2, 3]) await client.call("GET /v1/usage");
+    expect(fetch.mock.calls.map(([, { headers }]) => headers["Rather-Bookmark"])).toEqual([
+      undefined,
+      "DB:0002,DB_1:0005",
+      "DB:0003,DB_1:0005",
+    ]);
+  });
+
+  it("count once when their reply is lost, and give up on a try that hangs", async () => {
+    const shop = await createShop();
+    let tries = 0;
+    const fetch = async (target, init) => {
+      const response = await direct(target, { ...init, signal: undefined });
+      if (tries++ % 2 === 1) return response;
+      return new Promise((_, reject) =>
+        init.signal.aborted ? reject() : init.signal.addEventListener("abort", reject),
+      );
+    };
+    const client = connect({ key: shop.key, fetch, timeout: 20 });
+    await client.call("POST /v1/keys");
+    const path = { model: "m", user: "a/b?c" };
+    const body = [choice("a", "b"), choice("c", "b")];
+    expect(
+      (await client.call("POST /v1/models/{model}/users/{user}/answers", { path, body })).answers,
+    ).toBe(2);
+    expect((await client.call("GET /v1/keys")).keys).toHaveLength(2);
+  });
+});
+
+describe("on the device", () => {
+  const model = {
+    learner: "bayesian",
+    contexts: [{ name: "place", values: ["home", "away"] }],
+    attributes: [
+      { ...ATTRIBUTES[0], default: 300 },
+      { ...ATTRIBUTES[1], by: "place" },
+      { ...ATTRIBUTES[2], default: false },
+      { ...ATTRIBUTES[3], by: "place", default: "zenith" },
+      { name: "constructor", type: "number", range: [0, 1], default: 0 },
+    ],
+  };
+  const values = fc.record(
+    {
+      price: fc.nat(1000),
+      screen: fc.nat(9),
+      wifi: fc.boolean(),
+      brand: fc.constantFrom("acme", "zenith"),
+    },
+    { requiredKeys: ["screen"] },
+  );
+  const items = fc.array(
+    fc.record({ values, missing: fc.subarray(["price", "brand"], { maxLength: 1 }) }),
+    { minLength: 1 },
+  );
+  const context = fc.constantFrom({ place: "home" }, { place: { away: 0.66, home: 0.33 } });
+  const scoresOf = (ranked) => Object.fromEntries(ranked.map(({ id, score }) => [id, score]));
+  const closeTo = (scores) =>
+    Object.fromEntries(
+      Object.entries(scores).map(([id, score]) => [id, expect.closeTo(score, 10)]),
+    );
+
+  it("scores are the service's, with contexts, defaults and gaps, and while a slider is dragged", async () => {
+    const property = fc.asyncProperty(items, context, fc.nat(100), async (drawn, context, to) => {
+      const catalog = drawn.map((item, id) => ({ ...item, id: String(id) }));
+      const user = connect({ key: (await createShop(model, catalog)).key }).user("m", "u");
+      const state = await user.answer({
+        ...choice({ values: ITEMS[1].values }, { values: ITEMS[0].values }),
+        context: { place: "away" },
+      });
+      expect(scoresOf(await user.rankOnDevice(catalog, context))).toEqual(
+        closeTo(scoresOf((await user.rank({ context })).items)),
+      );
+
+      const sliders = await user.sliders({ context });
+      const positions = moveSlider(
+        sliders.positions,
+        sliders.matrix,
+        sliders.attributes.indexOf("price"),
+        to,
+      );
+      const dragged = rankItems(
+        { ...state, weights: sliderWeights(sliders, positions) },
+        catalog,
+        context,
+      );
+      const moved = await user.answer({ type: "slider", attribute: "price", to, context });
+      expect(positions).toEqual(moved.positions);
+      expect(scoresOf(dragged)).toEqual(closeTo(scoresOf(moved.ranking)));
+    });
+    await fc.assert(property, { seed: 7, numRuns: 30 });
+  });
+});
