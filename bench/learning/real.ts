@@ -2,24 +2,25 @@
 // The rest are new users, whose last three choices are held out.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import type { StudyFile } from "../../lib/files/index.ts";
 import type { Ranking } from "../../lib/rank/rank.ts";
 import { mean, printTable, standardError } from "../report.ts";
 import { type Send, startService } from "../service.ts";
-import { readStudy, type Study } from "./studies.ts";
+import { loadStudy } from "./studies.ts";
 
 const HELD_OUT = 3;
 
 async function predict(
   send: Send,
   model: string,
-  { respondents }: Study,
+  { respondents }: StudyFile,
   prefix: string,
 ): Promise<string> {
   const [hits, losses]: number[][] = [[], []];
   for (let index = 1; index < respondents.length; index += 2) {
     const user = `${model}/users/${prefix}${index}`;
-    await send("POST", `${user}/answers`, respondents[index].slice(0, -HELD_OUT));
-    for (const { options, chosen } of respondents[index].slice(-HELD_OUT)) {
+    await send("POST", `${user}/answers`, respondents[index].answers.slice(0, -HELD_OUT));
+    for (const { options, chosen } of respondents[index].answers.slice(-HELD_OUT)) {
       const { items } = await send<Ranking>("POST", `${user}/rank`, { items: options });
       hits.push(Number(items[0].index === chosen));
       losses.push(-Math.log(items.find((item) => item.index === chosen)?.probability ?? 0));
@@ -36,12 +37,12 @@ export async function reportStudies(folder: string): Promise<void> {
     for (const { name } of readdirSync(folder, { withFileTypes: true }).filter((each) =>
       each.isDirectory(),
     )) {
-      const study = readStudy(join(folder, name, "choices.csv"));
+      const study = loadStudy(join(folder, name, "choices.csv"));
       const { attributes, respondents } = study;
       const model = `/v1/models/${name}`;
       await send("PUT", model, { attributes, learner: "bayesian" });
       for (let index = 0; index < respondents.length; index += 2) {
-        await send("POST", `${model}/users/earlier${index}/answers`, respondents[index]);
+        await send("POST", `${model}/users/earlier${index}/answers`, respondents[index].answers);
       }
       const start = performance.now();
       await send("POST", `${model}/population`);

@@ -1,0 +1,112 @@
+import { convert, type Unit } from "convert";
+
+const CURRENCY_SIGN = /^[A-Z]{0,2}\p{Sc}$/u;
+const CURRENCY_WORDS = new Set(
+  "AUD BRL CAD CHF CNY CZK DKK HKD HUF INR JPY KRW MXN NOK NZD PLN SEK SGD ZAR kr zł Kč Rs".split(
+    " ",
+  ),
+);
+
+/** Each unit, and then what people type for it. These match in any case: "8gb" means no gigabits. */
+const SPELLINGS = [
+  "$ usd us$ dollar dollars",
+  "€ eur euro euros",
+  "£ gbp",
+  "CHF fr",
+  "% percent pct",
+  "kB",
+  "MB",
+  "GB",
+  "TB",
+  "kg kgs kilo kilos kilogram kilograms",
+  "g gr gram grams",
+  "lb lbs",
+  "oz",
+  "mm",
+  "cm",
+  "km kms",
+  'in inch inches " ″',
+  "ft",
+  "ml",
+  "l ltr litre litres liter liters",
+  "s sec secs second seconds",
+  "min mins minute minutes",
+  "h hr hrs hour hours",
+  "year years yr yrs",
+  "Hz",
+  "MHz",
+  "GHz",
+  "W",
+  "kW",
+  "Wh",
+  "kWh",
+  "°C ℃",
+  "°F ℉",
+  "mAh",
+  "km/h kph",
+  "mph",
+  "mpg",
+  "rpm",
+  "dB",
+  "MP",
+  "px",
+  "Mbps",
+  "Gbps",
+];
+const USUAL = new Map(
+  SPELLINGS.flatMap((line) => {
+    const spellings = line.split(" ");
+    return spellings.map((spelling) => [spelling.toLowerCase(), spellings[0]] as const);
+  }),
+);
+
+/** Conversion leaves noise in the last digits, as in 953.5999999999997 °F. */
+const SIGNIFICANT_DIGITS = 12;
+
+export function normalizeUnit(written: string): string {
+  const bare = written.replace(/\.$/, "");
+  return USUAL.get(bare.toLowerCase()) ?? bare;
+}
+
+export function currencyOf(written: string): string | undefined {
+  const unit = normalizeUnit(written);
+  return CURRENCY_SIGN.test(unit) || CURRENCY_WORDS.has(unit) ? unit : undefined;
+}
+
+function isMeasure(unit: string): unit is Unit {
+  try {
+    return Number.isFinite(convert(1, unit as "m").to(unit as "m"));
+  } catch {
+    return false;
+  }
+}
+
+/** Tells the unit of "Weight (kg)" from the remark of "Price (new)". */
+export function knownUnit(written: string): string | undefined {
+  const unit = normalizeUnit(written);
+  return USUAL.has(unit.toLowerCase()) || currencyOf(unit) || isMeasure(unit) ? unit : undefined;
+}
+
+function singular(unit: string): string {
+  return unit.toLowerCase().replace(/(?<=..)s$/, "");
+}
+
+export type Conversion = (value: number) => number;
+
+/** Undefined where no fixed rate leads from one to the other, as between currencies. */
+export function findConversion(from: string, to: string): Conversion | undefined {
+  // Case tells mW from MW, but not "Cores" from "core".
+  const isSame = isMeasure(from) && isMeasure(to) ? from === to : singular(from) === singular(to);
+  if (isSame) return (value) => value;
+  const conversion: Conversion = (value) =>
+    Number(
+      convert(value, from as "m")
+        .to(to as "m")
+        .toPrecision(SIGNIFICANT_DIGITS),
+    );
+  try {
+    return Number.isFinite(conversion(1)) ? conversion : undefined;
+  } catch {
+    return undefined;
+  }
+}

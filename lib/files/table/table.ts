@@ -1,0 +1,94 @@
+import { Problem, quote, quoteList } from "../../problem.ts";
+import { parseNumber } from "../cells/numbers.ts";
+import { digest } from "../digest.ts";
+import { FILE_LIMITS } from "../limits.ts";
+import type { TableOptions } from "../options.ts";
+import type { ProblemLog } from "../problems.ts";
+import { findHeading } from "./header.ts";
+import { type Column, labelOf, nameColumns, nameKey } from "./names.ts";
+import { forEachRecord, openSource, type Row } from "./records.ts";
+import { readText } from "./text.ts";
+
+export interface Table {
+  readonly columns: readonly Column[];
+  /** Parses the data rows anew, each with a cell for every column. Tells `log` of those left out. */
+  forEachRow(visit: (row: Row) => void, log?: ProblemLog): void;
+}
+
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totale|totaal) ?:?$/i;
+const LONGEST_FOOTER = 20;
+/** In a narrower table, a lone cell is as likely an item with a gap. */
+const FEWEST_COLUMNS_FOR_NOTES = 3;
+const CODE_FENCE = "```";
+
+function isFooter({ cells }: Row, named: number): boolean {
+  const first = cells.findIndex(Boolean);
+  if (TOTAL.test(cells[first])) {
+    return cells.slice(first + 1).every((cell) => !cell || parseNumber(cell));
+  }
+  const isAlone = cells.findLastIndex(Boolean) === 0;
+  return isAlone && (named >= FEWEST_COLUMNS_FOR_NOTES || cells[0] === CODE_FENCE);
+}
+
+export function readTable(bytes: Uint8Array, options: TableOptions, log: ProblemLog): Table {
+  const source = openSource(readText(bytes, options.encoding, log), options);
+  const heading = findHeading(source, options, log);
+  const columns = nameColumns(heading, log);
+  const headers = heading.header.cells;
+  const named = headers.filter(Boolean).length;
+  const width = columns.length;
+  const capacity = Math.min(FILE_LIMITS.rows, Math.floor(FILE_LIMITS.cells / width));
+
+  const forEachRow: Table["forEachRow"] = (visit, rowLog) => {
+    let count = 0;
+    const emit = (row: Row): void => {
+      if (++count > capacity) {
+        const detail = `a file of ${width} columns may have ${capacity} rows; send it in parts`;
+        throw new Problem("too-large", detail);
+      }
+      const { number, cells } = row;
+      if (cells.findLastIndex(Boolean) >= width) {
+        const detail = `is past the last header; put quotes around any cell that holds ${quote(source.delimiter)}`;
+        rowLog?.add("error", { row: number, value: cells.findLast(Boolean) }, detail);
+        return;
+      }
+      while (cells.length < width) cells.push("");
+      visit(row);
+    };
+    // Notes and totals are known for what they are only once no data follows them.
+    const footer: Row[] = [];
+    forEachRecord(source, (row) => {
+      if (row.number <= heading.lastRow) return;
+      if (headers.every((header, index) => header === (row.cells[index] ?? ""))) {
+        rowLog?.add("note", { row: row.number }, "was skipped, since it repeats the header");
+        return;
+      }
+      footer.push(row);
+      const held = isFooter(row, named) ? LONGEST_FOOTER : 0;
+      while (footer.length > held) emit(footer.shift() as Row);
+    });
+    for (const { number, cells } of footer) {
+      const detail = "was skipped as a note or total; if it is data, move it up";
+      rowLog?.add("note", { row: number, value: cells.find(Boolean) }, detail);
+    }
+  };
+  return { columns, forEachRow };
+}
+
+/** The column that an option names. */
+export function findColumn({ columns }: Table, name: string, option: string): Column {
+  const key = nameKey(name);
+  const column =
+    columns.find(({ header }) => header === name) ??
+    columns.find((each) => nameKey(each.name) === key || nameKey(each.header) === key);
+  if (column) return column;
+  const detail = `there is no column ${quote(name)}; use ${quoteList(columns.map(labelOf))}`;
+  throw new Problem("invalid", detail, [option]);
+}
+
+/** Tells rows apart by all that they say, in any order of columns. An index says nothing. */
+export function createRowDigest({ columns }: Table): (row: Row) => string {
+  const named = columns.filter(({ header }) => header).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const seed = digest(named.map(({ name, unit = "" }) => name + unit).join("\0"));
+  return ({ cells }) => digest(seed + named.map(({ index }) => cells[index]).join("\0"));
+}
