@@ -20,8 +20,8 @@ interface Units {
 export function unitsOf({ column, units, bare }: Survey, wanted?: string): Units {
   const [usual, count = 0] = commonest(units) ?? [];
   const speaksForAll = usual && (count > bare || currencyOf(usual)) ? usual : undefined;
-  const only = units.size === 1 ? speaksForAll : undefined;
-  return { unit: wanted ?? column.unit ?? speaksForAll, implied: column.unit ?? only ?? wanted };
+  const implied = units.size > 1 ? undefined : (speaksForAll ?? wanted);
+  return { unit: wanted ?? column.unit ?? speaksForAll, implied: column.unit ?? implied };
 }
 
 /** The separator that most of a column's numbers show, if any do. */

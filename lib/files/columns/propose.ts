@@ -14,7 +14,7 @@ const MOST_VALUES = 50;
 const DISTINCT_SHARE = 0.8;
 const LONGEST_VALUE = 60;
 const LABEL_HEADER =
-  /(?:^|[ _.-])(?:id|sku|ean|upc|gtin|isbn|url|zip|postcode)$|^(?:#|no\.|index|name|title|description|notes?|comments?|link|image)$/;
+  /(?:^|[ _.-])(?:id|sku|ean|upc|gtin|isbn|url|zip|postcode)$|^(?:#|no\.|index|name|title|description|notes?|comments?|remarks?|link|image)$/;
 const LINK_OR_DATE =
   /^(?:https?:|www\.|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d\d)|\.(?:jpe?g|png|webp)$/i;
 

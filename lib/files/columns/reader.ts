@@ -1,7 +1,7 @@
 // The second pass over a table: a row's cells as the values of attributes.
 import type { Attribute } from "../../model/definition.ts";
 import type { Value, Values } from "../../model/values.ts";
-import { quoteList } from "../../problem.ts";
+import { quote, quoteList } from "../../problem.ts";
 import type { Decimal } from "../cells/numbers.ts";
 import { parseBoolean, wordKey } from "../cells/words.ts";
 import type { ProblemLog } from "../problems.ts";
@@ -62,7 +62,7 @@ function checkUnit({ attribute, survey }: Binding, log: ProblemLog): void {
   const isUnexplained =
     column.remark && !unit && nameKey(attribute.name) !== nameKey(column.header);
   if (attribute.unit && isUnexplained && wordKey(column.remark) !== wordKey(attribute.unit)) {
-    const detail = `may not be in ${attribute.unit}; if it is, put that in the header's brackets`;
+    const detail = `may not be in the model's unit, ${quote(attribute.unit)}; if it is, put that in the header's brackets`;
     log.add("error", place, detail);
   }
 }

@@ -4,6 +4,7 @@ import { createGapTest } from "../cells/gaps.ts";
 import { type Decimal, parseNumber } from "../cells/numbers.ts";
 import { parseBoolean } from "../cells/words.ts";
 import { type ProblemLog, refuseErrors, unreadable } from "../problems.ts";
+import { createRowBudget } from "../table/budget.ts";
 import type { Column } from "../table/names.ts";
 import { findColumn, type Table } from "../table/table.ts";
 
@@ -36,7 +37,6 @@ function tally(counts: Map<string, number>, key: string, most: number): boolean 
 }
 
 function observe(survey: Survey, text: string): void {
-  if (survey.isGap(text)) return;
   survey.filled++;
   if (!tally(survey.texts, text, MOST_TEXTS)) survey.hasMoreTexts = true;
   const number = parseNumber(text);
@@ -77,10 +77,16 @@ export function surveyTable(table: Table, missing: readonly string[], log: Probl
       hasMoreTexts: false,
     }),
   );
+  const spend = createRowBudget(surveys.length);
   let rows = 0;
   table.forEachRow(({ cells }) => {
     rows++;
-    for (const survey of surveys) observe(survey, cells[survey.column.index]);
+    const gaps: number[] = [];
+    surveys.forEach((survey, index) => {
+      if (survey.isGap(cells[index])) gaps.push(index);
+      else observe(survey, cells[index]);
+    });
+    spend(gaps);
   }, log);
   if (rows === 0) {
     refuseErrors(log.findings());

@@ -5,17 +5,17 @@ import type { StudyOptions } from "../options.ts";
 import { type Column, labelOf, nameKey } from "../table/names.ts";
 import { findColumn, type Table } from "../table/table.ts";
 
-/** In order of preference. They cover logitr, mlogit, cbcTools, cjoint and Sawtooth. */
+/** In order of preference. */
 const SPELLINGS = {
   respondent: "respondent resp participant subject user person individual responseid caseid id",
-  task: "task choicetask question qid set choiceset scenario situation obs observation chid",
+  task: "task choicetask question qid set choiceset scenario situation obs observation chid choiceid",
   option: "option alt alternative concept profile position",
   chosen: "chosen choice selected picked response answer",
-  item: "item sku product",
+  item: "item sku productid",
 };
 const SUFFIXES = ["", "id", "no", "num", "number"];
 
-export type Key = keyof typeof SPELLINGS;
+type Key = keyof typeof SPELLINGS;
 
 export interface Keys {
   readonly respondent: Column;
@@ -36,9 +36,11 @@ export function findKeys(table: Table, options: StudyOptions, model: FileModel |
   const find = (key: Key): Column | undefined => {
     const name = options[key];
     if (name) return findColumn(table, name, key);
+    // A "choice id" numbers the tasks, and marks nothing.
+    const suffixes = key === "chosen" ? [""] : SUFFIXES;
     return SPELLINGS[key]
       .split(" ")
-      .flatMap((spelling) => SUFFIXES.map((suffix) => free.get(spelling + suffix)))
+      .flatMap((spelling) => suffixes.map((suffix) => free.get(spelling + suffix)))
       .find(Boolean);
   };
   const demand = (key: Key): Column => {

@@ -2,10 +2,9 @@
 import { isBlank } from "../cells/gaps.ts";
 import { parseNumber } from "../cells/numbers.ts";
 import { knownUnit } from "../cells/units.ts";
-import { FILE_LIMITS } from "../limits.ts";
 import type { TableOptions } from "../options.ts";
 import { type ProblemLog, unreadable } from "../problems.ts";
-import { forEachRecord, type Row, type Source } from "./records.ts";
+import { type Row, readRecords, type Source } from "./records.ts";
 
 export interface Heading {
   readonly header: Row;
@@ -32,10 +31,10 @@ function countNumbers(row: Row): number {
 
 function openingRows(source: Source, from: number): Row[] {
   const rows: Row[] = [];
-  forEachRecord(source, ({ number, cells }) => {
-    if (number >= from) rows.push({ number, cells: cells.slice(0, FILE_LIMITS.columns) });
-    return rows.length < OPENING_ROWS;
-  });
+  for (const row of readRecords(source)) {
+    if (row.number >= from) rows.push(row);
+    if (rows.length === OPENING_ROWS) break;
+  }
   return rows;
 }
 

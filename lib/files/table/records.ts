@@ -18,16 +18,16 @@ export interface Source {
 }
 
 const DELIMITERS = { tab: "\t", semicolon: ";", comma: ",", pipe: "|" };
-const CHUNK = 64 * 1024;
+const SAMPLE = 64 * 1024;
 /** Excel obeys this line, and does not show it as a row. */
 const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i;
 /** A title has no delimiter, and would count against the right one. */
-const UNDELIMITED_LINE = /^[^,;\t|"\r\n]*(?:\r\n?|\n)/gm;
+const UNDELIMITED_LINE = /(?<=^|\n|\r(?!\n))[^,;\t|"\r\n]*(?:\r\n?|\n)/g;
 
 export function openSource(whole: string, { delimiter }: TableOptions): Source {
   const [separatorLine = "", declared] = SEPARATOR_LINE.exec(whole) ?? [];
   const text = whole.slice(separatorLine.length);
-  const { meta } = Papa.parse(text.slice(0, CHUNK).replace(UNDELIMITED_LINE, "\n").trimStart(), {
+  const { meta } = Papa.parse(text.slice(0, SAMPLE).replace(UNDELIMITED_LINE, ""), {
     delimiter: delimiter ? DELIMITERS[delimiter] : declared,
     delimitersToGuess: [...Object.values(DELIMITERS), ", ", "; "],
     skipEmptyLines: "greedy",
@@ -41,12 +41,35 @@ function tooLarge(detail: string): Problem {
   return new Problem("too-large", detail);
 }
 
-/** Visits each row that is not empty, until `visit` returns false. */
-export function forEachRecord(source: Source, visit: (row: Row) => unknown): void {
-  const { text, delimiter, newline } = source;
+type Batch = Papa.ParseResult<string[]>;
+
+/**
+ * The whole rows in the first chunk of `text`. Left to itself, the parser goes from chunk to chunk
+ * by recursion, which keeps them all in memory, and lets one row grow without end.
+ */
+function parseChunk(text: string, { delimiter, newline }: Source): Batch {
+  const batches: Batch[] = [];
+  const chunk = (batch: Batch, parser: Papa.Parser): void => {
+    batches.push(batch);
+    parser.abort();
+  };
+  // The typings offer chunks for files alone, but strings are read by the same streamer.
+  const config = { delimiter, newline, chunkSize: FILE_LIMITS.rowLength, chunk };
+  Papa.parse(text, config as Papa.ParseConfig<string[]>);
+  return batches[0];
+}
+
+/** The rows that are not empty, each up to its last cell that is not, with the cells trimmed. */
+export function* readRecords(source: Source): Generator<Row> {
   let number = 0;
-  let fed = 0;
-  const chunk = ({ data, errors, meta }: Papa.ParseResult<string[]>, parser: Papa.Parser): void => {
+  for (let rest = source.text; rest; ) {
+    // Joined files have a byte order mark at each seam, which the parser drops without counting.
+    rest = rest.replace(/^\ufeff+/, "");
+    const { data, errors, meta } = parseChunk(rest, source);
+    if (rest && data.length === 0) {
+      const detail = `is over ${FILE_LIMITS.rowLength} characters; shorten it, or close its quote`;
+      throw tooLarge(`row ${number + 1} ${detail}`);
+    }
     for (const [index, raw] of data.entries()) {
       if (++number > FILE_LIMITS.lines) {
         throw tooLarge(`the file has over ${FILE_LIMITS.lines} rows; delete the empty ones`);
@@ -55,22 +78,12 @@ export function forEachRecord(source: Source, visit: (row: Row) => unknown): voi
         const detail = 'a quoted cell does not end at its closing quote; write a " inside it as ""';
         throw unreadable({ row: number }, detail);
       }
-      const cells = raw.map((cell) => cell.trim());
-      const width = cells.findLastIndex(Boolean) + 1;
+      const width = raw.findLastIndex((cell) => cell.trim()) + 1;
       if (width > FILE_LIMITS.columns) {
         throw tooLarge(`row ${number} has ${width} columns; keep at most ${FILE_LIMITS.columns}`);
       }
-      if (width > 0 && visit({ number, cells }) === false) {
-        parser.abort();
-        return;
-      }
+      if (width > 0) yield { number, cells: raw.slice(0, width).map((cell) => cell.trim()) };
     }
-    fed = Math.min(fed + CHUNK, text.length);
-    if (fed - meta.cursor > FILE_LIMITS.rowLength) {
-      const detail = `is over ${FILE_LIMITS.rowLength} characters; shorten it, or close its quote`;
-      throw tooLarge(`row ${number + 1} ${detail}`);
-    }
-  };
-  // The typings offer chunks for files alone, but strings are read by the same streamer.
-  Papa.parse(text, { delimiter, newline, chunkSize: CHUNK, chunk } as Papa.ParseConfig<string[]>);
+    rest = rest.slice(meta.cursor);
+  }
 }

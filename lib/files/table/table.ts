@@ -1,12 +1,11 @@
 import { Problem, quote, quoteList } from "../../problem.ts";
 import { parseNumber } from "../cells/numbers.ts";
 import { digest } from "../digest.ts";
-import { FILE_LIMITS } from "../limits.ts";
 import type { TableOptions } from "../options.ts";
 import type { ProblemLog } from "../problems.ts";
 import { findHeading } from "./header.ts";
 import { type Column, labelOf, nameColumns, nameKey } from "./names.ts";
-import { forEachRecord, openSource, type Row } from "./records.ts";
+import { openSource, type Row, readRecords } from "./records.ts";
 import { readText } from "./text.ts";
 
 export interface Table {
@@ -26,8 +25,7 @@ function isFooter({ cells }: Row, named: number): boolean {
   if (TOTAL.test(cells[first])) {
     return cells.slice(first + 1).every((cell) => !cell || parseNumber(cell));
   }
-  const isAlone = cells.findLastIndex(Boolean) === 0;
-  return isAlone && (named >= FEWEST_COLUMNS_FOR_NOTES || cells[0] === CODE_FENCE);
+  return cells.length === 1 && (named >= FEWEST_COLUMNS_FOR_NOTES || cells[0] === CODE_FENCE);
 }
 
 export function readTable(bytes: Uint8Array, options: TableOptions, log: ProblemLog): Table {
@@ -37,19 +35,13 @@ export function readTable(bytes: Uint8Array, options: TableOptions, log: Problem
   const headers = heading.header.cells;
   const named = headers.filter(Boolean).length;
   const width = columns.length;
-  const capacity = Math.min(FILE_LIMITS.rows, Math.floor(FILE_LIMITS.cells / width));
 
   const forEachRow: Table["forEachRow"] = (visit, rowLog) => {
-    let count = 0;
     const emit = (row: Row): void => {
-      if (++count > capacity) {
-        const detail = `a file of ${width} columns may have ${capacity} rows; send it in parts`;
-        throw new Problem("too-large", detail);
-      }
       const { number, cells } = row;
-      if (cells.findLastIndex(Boolean) >= width) {
-        const detail = `is past the last header; put quotes around any cell that holds ${quote(source.delimiter)}`;
-        rowLog?.add("error", { row: number, value: cells.findLast(Boolean) }, detail);
+      if (cells.length > width) {
+        const detail = `has no header; add one, or put quotes around any cell that holds ${quote(source.delimiter)}`;
+        rowLog?.add("error", { row: number, value: cells.at(-1) }, detail);
         return;
       }
       while (cells.length < width) cells.push("");
@@ -57,16 +49,16 @@ export function readTable(bytes: Uint8Array, options: TableOptions, log: Problem
     };
     // Notes and totals are known for what they are only once no data follows them.
     const footer: Row[] = [];
-    forEachRecord(source, (row) => {
-      if (row.number <= heading.lastRow) return;
+    for (const row of readRecords(source)) {
+      if (row.number <= heading.lastRow) continue;
       if (headers.every((header, index) => header === (row.cells[index] ?? ""))) {
         rowLog?.add("note", { row: row.number }, "was skipped, since it repeats the header");
-        return;
+        continue;
       }
       footer.push(row);
       const held = isFooter(row, named) ? LONGEST_FOOTER : 0;
       while (footer.length > held) emit(footer.shift() as Row);
-    });
+    }
     for (const { number, cells } of footer) {
       const detail = "was skipped as a note or total; if it is data, move it up";
       rowLog?.add("note", { row: number, value: cells.find(Boolean) }, detail);
