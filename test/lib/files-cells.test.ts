@@ -122,6 +122,7 @@ test.each<[string[], unknown[], Setting?]>([
   [["212 °F", "5°C"], [100, 5], { unit: "°C" }],
   [["5 €", "6"], [5, 6], { unit: "EUR" }],
   [["5"], [error(/is in €/)], { header: "x €", unit: "$" }],
+  [["5G"], [error(/is in G,/)], { unit: "kg" }],
   [["5 kg"], [error(/is in kg/)], { unit: "GB" }],
 ])("%j", (cells, expected, setting) => {
   expect(readColumn(cells, setting)).toEqual(expected);

@@ -65,7 +65,8 @@ const SIGNIFICANT_DIGITS = 12;
 
 export function normalizeUnit(written: string): string {
   const bare = written.replace(/\.$/, "");
-  return USUAL.get(bare.toLowerCase()) ?? bare;
+  // "5G" is a network, and "8G" of memory weighs nothing.
+  return bare === "G" ? bare : (USUAL.get(bare.toLowerCase()) ?? bare);
 }
 
 export function currencyOf(written: string): string | undefined {
