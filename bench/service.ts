@@ -51,6 +51,7 @@ export async function startService(entry = "functions/index.ts"): Promise<Servic
       compatibilityDate: readConfig({}).compatibility_date,
       d1Databases: ["DB"],
       bindings: { ADMIN_KEY: adminKey },
+      handleStructuredLogs: ({ level, message }) => level === "error" && console.error(message),
     }),
   );
   const origin = await miniflare.ready;
@@ -60,6 +61,7 @@ export async function startService(entry = "functions/index.ts"): Promise<Servic
   }
   const project = await sender(origin, adminKey)<{ key: string }>("POST", "/v1/projects", {
     name: "bench",
+    rateLimit: 1e6,
   });
   return { send: sender(origin, project.key), stop: () => miniflare.dispose() };
 }

@@ -17,6 +17,7 @@ import { rank } from "./rank.ts";
 import { render } from "./render.ts";
 import { sliders } from "./sliders.ts";
 import { solve } from "./solve.ts";
+import { studies } from "./studies.ts";
 import { tokens } from "./tokens.ts";
 import { upkeep } from "./upkeep.ts";
 import { usage } from "./usage.ts";
@@ -39,6 +40,7 @@ for (const stage of [
   population,
   users,
   history,
+  studies,
   ingest,
   solve,
   weights,

@@ -1,8 +1,26 @@
 import { z } from "@hono/zod-openapi";
+import {
+  type CatalogOptions,
+  catalogOptionsSchema,
+  readCatalog,
+  refuseErrors,
+} from "../lib/files/index.ts";
 import { idSchema } from "../lib/model/fields.ts";
-import { checkItems, itemSchema, itemsSchema } from "../lib/model/items.ts";
+import { checkItems, type Item, itemSchema, itemsSchema } from "../lib/model/items.ts";
+import { Problem } from "../lib/problem.ts";
 import { deleteItem, listItems, readItem, upsertItems } from "../lib/store/items.ts";
+import { readModel } from "../lib/store/models.ts";
+import {
+  FILE_TYPES,
+  importFlags,
+  isFile,
+  makeModel,
+  readFile,
+  reportSchema,
+  toReport,
+} from "./files.ts";
 import { access } from "./http/access.ts";
+import type { AppContext } from "./http/env.ts";
 import {
   createRouter,
   deleted,
@@ -16,23 +34,58 @@ import {
 
 const params = modelParams.extend({ id: idSchema });
 
+const SAMPLE_ITEMS = 10;
+
+const upsertedSchema = z
+  .object({
+    created: z.int(),
+    updated: z.int(),
+    total: z.int().describe("Items in the catalog afterwards."),
+    ...reportSchema.partial().shape,
+    rows: z.int().optional().describe("The items in a file."),
+    sample: z.array(itemSchema).optional().describe("With `dryRun`: the first few."),
+  })
+  .meta({ id: "Upserted" });
+
+async function importCatalog(
+  context: AppContext,
+  options: CatalogOptions & { dryRun?: boolean },
+): Promise<z.infer<typeof upsertedSchema>> {
+  const { file, stored } = await readFile(context, options, readCatalog);
+  const report = { ...toReport(file), rows: file.items.length };
+  if (options.dryRun) {
+    const sample = file.items.slice(0, SAMPLE_ITEMS);
+    return { created: 0, updated: 0, total: stored?.itemCount ?? 0, ...report, sample };
+  }
+  refuseErrors(file);
+  const model = stored ?? (await makeModel(context, file));
+  return { ...(await upsertItems(context.var.cluster.main, model, file.items)), ...report };
+}
+
 export const items = createRouter();
 
 items.openapi(
   {
-    ...access.model,
+    ...access.project,
     method: "post",
     path: `${MODEL}/items`,
     operationId: "upsertItems",
-    request: { params: modelParams, body: { required: true, content: json(itemsSchema) } },
-    responses: replies(
-      "All the items were stored.",
-      z.object({ created: z.int(), updated: z.int(), total: z.int() }),
-    ),
+    request: {
+      params: modelParams,
+      query: catalogOptionsSchema.extend(importFlags),
+      body: { content: { ...json(itemsSchema), ...FILE_TYPES } },
+    },
+    responses: replies("All the items are stored, unless this was a dry run.", upsertedSchema),
   },
   async (context) => {
-    const { cluster, model: stored } = context.var;
-    const sent = context.req.valid("json");
+    const { cluster, project } = context.var;
+    const options = context.req.valid("query");
+    if (isFile(context)) return context.json(await importCatalog(context, options), 200);
+    const [stray] = Object.keys(context.req.query());
+    if (stray)
+      throw new Problem("invalid", 'is for a file, sent as "Content-Type: text/csv"', [stray]);
+    const stored = await readModel(cluster.main, project, context.req.valid("param").model);
+    const sent = context.req.valid("json") as Item[];
     checkItems(stored.model, sent);
     return context.json(await upsertItems(cluster.main, stored, sent), 200);
   },

@@ -1,7 +1,6 @@
 // A request's answers, on their way into the log.
 import type { z } from "@hono/zod-openapi";
 import { nanoid } from "nanoid";
-import { stringify } from "safe-stable-stringify";
 import type { AnswerInput, answerSchema } from "../lib/ingest/input.ts";
 import { resolveAnswers, type Sent } from "../lib/ingest/resolve.ts";
 import type { Answer } from "../lib/model/answers.ts";
@@ -11,7 +10,7 @@ import { loadLayouts } from "../lib/store/layouts.ts";
 import { type Fingerprints, findStoredIds, idTaken } from "../lib/store/log.ts";
 import type { Scope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
-import { hash } from "../lib/store/tags.ts";
+import { fingerprintOf } from "../lib/store/tags.ts";
 
 type Body = z.infer<typeof answerSchema>;
 
@@ -30,7 +29,7 @@ export function identify(body: Body | Body[]): Submission {
   const sent: Sent[] = [];
   const fingerprints = new Map<string, string>();
   for (const [index, input] of inputs.entries()) {
-    const fingerprint = hash(stringify(input));
+    const fingerprint = fingerprintOf(input);
     const earlier = fingerprints.get(input.id);
     if (earlier === undefined) sent.push({ input, path: Array.isArray(body) ? [index] : [] });
     else if (earlier !== fingerprint) throw idTaken(input.id);

@@ -26,6 +26,8 @@ export const LIMITS = {
   questionSize: 5,
   questionsPerRequest: 25,
   answersPerRequest: 1000,
+  /** Of one file's answers with their items' values, which takes under 200 batches. */
+  studyBytes: 100 * MEGABYTE,
   sliderRuns: 25,
   /** Learning reads the newest answers that fit these two. Older ones stay stored. */
   historyAnswers: 1000,

@@ -12,8 +12,9 @@ import {
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { promisify } from "node:util";
+import { parseEnv, promisify } from "node:util";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { createClient } from "../lib/client/index.ts";
 
 const LOCAL_STATE = [".git", ".node", ".wrangler", ".dev.vars", "node_modules"];
 const WAIT = { timeout: 60_000, interval: 100 };
@@ -32,7 +33,7 @@ async function freePort() {
 
 /** Gives the request that `npm start` prints. */
 function start() {
-  server = spawn("npm", ["start"], options);
+  server = spawn("npm", ["start"], { ...options, detached: true });
   let output = "";
   for (const stream of [server.stdout, server.stderr])
     stream.on("data", (text) => (output += text));
@@ -98,4 +99,46 @@ it("follows the README in a fresh copy, and keeps its keys and data across a res
   expect(await start()).toBe(request);
   const [, user] = await shell(`${blocks[0]}api GET models/phones/users/me`);
   expect(user.version).toBe(2);
+});
+
+it("keeps every acknowledged answer, and bills it once, when the server is killed", async () => {
+  const { EXAMPLE_KEY } = parseEnv(readFileSync(join(folder, ".dev.vars"), "utf8"));
+  const client = createClient({
+    url: `http://127.0.0.1:${options.env.PORT}`,
+    key: EXAMPLE_KEY,
+    retries: 0,
+  });
+  const path = { model: "phones", user: "killed" };
+  const billed = async () =>
+    (
+      await client.call("GET /v1/usage", {
+        query: { from: new Date(Date.now() - 86_400_000).toISOString().slice(0, 10) },
+      })
+    ).total.answers;
+  const before = await billed();
+  const closed = once(server, "close");
+  const acknowledged = [];
+  const answerUntilKilled = async (lane) => {
+    for (let turn = 0; ; turn++) {
+      const body = {
+        id: `${lane}-${turn}`,
+        type: "choice",
+        options: ["acme-pebble", "zenith-pro"],
+        chosen: 0,
+      };
+      await client.call("POST /v1/models/{model}/users/{user}/answers", { path, body });
+      // The whole group of processes that `start` began, with requests still on their way.
+      if (acknowledged.push(body.id) === 60) process.kill(-server.pid, "SIGKILL");
+    }
+  };
+  await Promise.allSettled([0, 1, 2, 3, 4, 5, 6, 7].map(answerUntilKilled));
+  expect(acknowledged.length).toBeGreaterThanOrEqual(60);
+  await closed;
+
+  await start();
+  const { answers, state } = await client.call("GET /v1/models/{model}/users/{user}/export", {
+    path,
+  });
+  expect(answers.map(({ id }) => id)).toEqual(expect.arrayContaining(acknowledged));
+  expect([state.answers, (await billed()) - before]).toEqual([answers.length, answers.length]);
 });

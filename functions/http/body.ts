@@ -13,7 +13,12 @@ const limitSize = bodyLimit({
 export const acceptBody = createMiddleware((context, next) => {
   const { req } = context;
   // Many clients label a POST with no body as JSON, or as a form. It means an empty object.
-  if (req.method === "POST" && (req.raw.body === null || req.header("Content-Length") === "0")) {
+  const isEmpty = req.raw.body === null || req.header("Content-Length") === "0";
+  if (
+    req.method === "POST" &&
+    isEmpty &&
+    !/csv|tab-separated/.test(req.header("Content-Type") ?? "")
+  ) {
     req.raw = new Request(req.raw, { body: "{}" });
     req.raw.headers.set("Content-Type", "application/json");
   }

@@ -37,7 +37,7 @@ const PREFLIGHT_SECONDS = 86_400;
 
 /** Any origin may call: a credential is a header, never a cookie, so no page can borrow one. */
 const anyOrigin = cors({
-  exposeHeaders: [BOOKMARK_HEADER, "ETag", "Retry-After", "Server-Timing", "X-Request-Id"],
+  exposeHeaders: [BOOKMARK_HEADER, "ETag", "Link", "Retry-After", "Server-Timing", "X-Request-Id"],
   maxAge: PREFLIGHT_SECONDS,
 });
 

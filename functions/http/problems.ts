@@ -2,6 +2,7 @@
 import { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { findingsSchema } from "../../lib/files/index.ts";
 import { sizeSchema } from "../../lib/layout/definition.ts";
 import { Problem, type ProblemKind } from "../../lib/problem.ts";
 import type { AppContext } from "./env.ts";
@@ -18,6 +19,7 @@ export const problemSchema = z
     field: z.string().optional().describe("Where the cause is, such as `options[0].values.price`."),
     retryAfter: z.int().optional().describe("With a 429: the seconds to wait."),
     erased: z.boolean().optional().describe("With a 401: the token's user has been erased."),
+    ...findingsSchema.partial().shape,
     wouldFit: sizeSchema.optional().describe("When no rendering fits: a screen that would do."),
   })
   .meta({ id: "Problem" });
@@ -60,7 +62,8 @@ async function toProblem(error: Error, context: AppContext): Promise<Problem> {
   if (problem?.cause) logFailure(problem, context.var.requestId);
   if (problem) return problem;
   if (error instanceof HTTPException && error.status === 415) {
-    const detail = 'Send JSON, with the header "Content-Type: application/json".';
+    const detail =
+      'Send JSON with the header "Content-Type: application/json" or, to a route that takes a file, CSV with "Content-Type: text/csv".';
     return new Problem("unsupported-media-type", detail);
   }
   if (error instanceof HTTPException && error.status === 400) {

@@ -1,7 +1,7 @@
 // Replies that come as JSON or as CSV.
 import { z } from "@hono/zod-openapi";
 import { accepts } from "hono/accepts";
-import Papa from "papaparse";
+import { type CsvCell, writeCsv } from "../../lib/files/index.ts";
 import type { AppContext } from "./env.ts";
 import { json, problems } from "./routes.ts";
 
@@ -23,7 +23,7 @@ export function wantsCsv(context: AppContext): boolean {
 
 export interface Table {
   readonly header: readonly string[];
-  readonly rows: readonly (readonly (string | number)[])[];
+  readonly rows: readonly (readonly CsvCell[])[];
 }
 
 /** A CSV has no place for `next`, so the next page is in a `Link` header. */
@@ -38,7 +38,7 @@ export function replyWithTable(
     url.searchParams.set("cursor", next);
     context.header("Link", `<${url.pathname}${url.search}>; rel="next"`);
   }
-  return context.body(Papa.unparse([header, ...rows], { escapeFormulae: true }), 200, {
+  return context.body(writeCsv(header, rows), 200, {
     "Content-Type": "text/csv; charset=utf-8",
     "Content-Disposition": `attachment; filename="${name}.csv"`,
   });

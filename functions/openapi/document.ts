@@ -17,8 +17,8 @@ sent back with the next request, lets a nearby replica serve it.`;
 const TAGS: [name: string, pattern: RegExp][] = [
   ["Learning", /\{user\}\/(answers|question|weights|solve)/],
   ["Results", /\/(rank|render|sliders|tradeoffs)$/],
-  ["Models", /^\/v1\/models(?!.*\/users)/],
-  ["Users", /\/users/],
+  ["Models", /^\/v1\/models(?!.*\/(users|answers|weights))/],
+  ["Users", /\/(users|answers|weights)/],
   ["Project", /^\/v1\/(keys|tokens|usage)/],
   ["Operator", /./],
 ];

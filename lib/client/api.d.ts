@@ -314,17 +314,60 @@ export interface Api {
         path: {
           model: string;
         };
+        query?: {
+          /**
+           * Such as `utf-8` or `windows-1252`. Without it, it is detected.
+           */
+          encoding?: string;
+          /**
+           * What separates the cells. Without it, it is detected.
+           */
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          /**
+           * The row with the headers, counting from 1. Without it, it is detected.
+           */
+          headerRow?: number;
+          /**
+           * The decimal separator. Needed only where no number in the file shows it.
+           */
+          decimal?: "point" | "comma";
+          /**
+           * More ways in which the file says that a value is unknown: `-1` in any column, `price:0` in one.
+           */
+          missing?: string | string[];
+          /**
+           * Columns that are not attributes. A catalog keeps them in each item's `meta`.
+           */
+          meta?: string | string[];
+          /**
+           * Columns to propose as categories, whatever they hold.
+           */
+          categories?: string | string[];
+          /**
+           * The header of the column with the items' ids.
+           */
+          id?: string;
+          /**
+           * Makes each id from its row's cells, even where a column looks like ids.
+           */
+          generateIds?: boolean | string;
+          /**
+           * Stores nothing, and reports on the file. The model need not exist.
+           */
+          dryRun?: boolean;
+          /**
+           * Makes the model from the file, if it does not exist.
+           */
+          createModel?: boolean;
+        };
         /**
          * @minItems 0
          * @maxItems 100000
          */
-        body: Item[];
+        body?: Item[];
+        csv?: string | Blob | ArrayBuffer | Uint8Array;
       };
-      reply: {
-        created: number;
-        updated: number;
-        total: number;
-      };
+      reply: Upserted;
     };
     "GET /v1/models/{model}/items": {
       input: {
@@ -1174,6 +1217,219 @@ export interface Api {
         state: State;
       };
     };
+    "POST /v1/models/{model}/answers": {
+      input: {
+        path: {
+          model: string;
+        };
+        query?: {
+          /**
+           * Such as `utf-8` or `windows-1252`. Without it, it is detected.
+           */
+          encoding?: string;
+          /**
+           * What separates the cells. Without it, it is detected.
+           */
+          delimiter?: "comma" | "semicolon" | "tab" | "pipe";
+          /**
+           * The row with the headers, counting from 1. Without it, it is detected.
+           */
+          headerRow?: number;
+          /**
+           * The decimal separator. Needed only where no number in the file shows it.
+           */
+          decimal?: "point" | "comma";
+          /**
+           * More ways in which the file says that a value is unknown: `-1` in any column, `price:0` in one.
+           */
+          missing?: string | string[];
+          /**
+           * Columns that are not attributes. A catalog keeps them in each item's `meta`.
+           */
+          meta?: string | string[];
+          /**
+           * Columns to propose as categories, whatever they hold.
+           */
+          categories?: string | string[];
+          /**
+           * The header of the column with who answered.
+           */
+          respondent?: string;
+          /**
+           * The header of the column with the number of the question.
+           */
+          task?: string;
+          /**
+           * The header of the column with the option's place in its task.
+           */
+          option?: string;
+          /**
+           * The header of the column with the mark of the chosen option, or with its number.
+           */
+          chosen?: string;
+          /**
+           * The header of the column with the id of the catalog item that was shown.
+           */
+          item?: string;
+          /**
+           * Makes each answer's id `study:task`. Without it, the id comes from the task's cells.
+           */
+          study?: string;
+          /**
+           * Goes before each respondent's id, to keep the people of two studies apart.
+           */
+          userPrefix?: string;
+          /**
+           * Stores nothing, and reports on the file. The model need not exist.
+           */
+          dryRun?: boolean;
+          /**
+           * Makes the model from the file, if it does not exist.
+           */
+          createModel?: boolean;
+        };
+        csv: string | Blob | ArrayBuffer | Uint8Array;
+      };
+      reply: {
+        /**
+         * A file's first 100, errors first.
+         */
+        problems: FileProblem[];
+        problemCounts: {
+          error: number;
+          gap: number;
+          note: number;
+          total: number;
+        };
+        /**
+         * The model's or, if there is none, those proposed.
+         */
+        attributes: (
+          | {
+              name: string;
+              /**
+               * Which end everyone prefers. Without it, the direction is learned too.
+               */
+              better?: "higher" | "lower";
+              /**
+               * A context. The attribute gets a weight for each of its values.
+               */
+              by?: string;
+              type: "number";
+              /**
+               * Sets the scale. Values outside it are valid.
+               */
+              range?: [] | [number] | [number, number, ...unknown[]];
+              /**
+               * Such as `kg`. A file's cells are converted to it.
+               */
+              unit?: string;
+              default?: number;
+            }
+          | {
+              name: string;
+              /**
+               * Which end everyone prefers. Without it, the direction is learned too.
+               */
+              better?: "higher" | "lower";
+              /**
+               * A context. The attribute gets a weight for each of its values.
+               */
+              by?: string;
+              type: "boolean";
+              default?: boolean;
+            }
+          | {
+              name: string;
+              /**
+               * Which end everyone prefers. Without it, the direction is learned too.
+               */
+              better?: "higher" | "lower";
+              /**
+               * A context. The attribute gets a weight for each of its values.
+               */
+              by?: string;
+              type: "category";
+              /**
+               * With `better`, lowest first.
+               *
+               * @minItems 1
+               * @maxItems 256
+               */
+              values: string[];
+              default?: string;
+            }
+        )[];
+        columns: FileColumn[];
+        users: number;
+        /**
+         * In the file.
+         */
+        answers: number;
+        /**
+         * Those that were not stored before, and so are billed.
+         */
+        created: number;
+      };
+    };
+    "GET /v1/models/{model}/weights": {
+      input: {
+        path: {
+          model: string;
+        };
+        query?: {
+          /**
+           * @default 100
+           */
+          limit?: number;
+          /**
+           * The `next` of the page before.
+           */
+          cursor?: string;
+          /**
+           * Without it, `Accept` decides.
+           */
+          format?: "json" | "csv";
+        };
+      };
+      reply: {
+        users: {
+          id: string;
+          /**
+           * Raised by every answer and every undo.
+           */
+          version: number;
+          /**
+           * How many answers stand.
+           */
+          answers: number;
+          /**
+           * Per natural unit. A category, or an attribute with `by`, has an object keyed by value.
+           */
+          weights: {
+            [k: string]:
+              | number
+              | {
+                  [k: string]:
+                    | number
+                    | {
+                        [k: string]: number;
+                      };
+                };
+          };
+          /**
+           * Each attribute's share of what matters.
+           */
+          importance: {
+            [k: string]: number;
+          };
+        }[];
+        /**
+         * The next page's `cursor`, or null.
+         */
+        next: string | null;
+      };
+    };
     "POST /v1/models/{model}/users/{user}/solve": {
       input: {
         path: {
@@ -1762,6 +2018,130 @@ export interface Item {
    */
   missing?: string[];
 }
+export interface Upserted {
+  created: number;
+  updated: number;
+  /**
+   * Items in the catalog afterwards.
+   */
+  total: number;
+  /**
+   * A file's first 100, errors first.
+   */
+  problems?: FileProblem[];
+  problemCounts?: {
+    error: number;
+    gap: number;
+    note: number;
+    total: number;
+  };
+  /**
+   * The model's or, if there is none, those proposed.
+   */
+  attributes?: (
+    | {
+        name: string;
+        /**
+         * Which end everyone prefers. Without it, the direction is learned too.
+         */
+        better?: "higher" | "lower";
+        /**
+         * A context. The attribute gets a weight for each of its values.
+         */
+        by?: string;
+        type: "number";
+        /**
+         * Sets the scale. Values outside it are valid.
+         */
+        range?: [] | [number] | [number, number, ...unknown[]];
+        /**
+         * Such as `kg`. A file's cells are converted to it.
+         */
+        unit?: string;
+        default?: number;
+      }
+    | {
+        name: string;
+        /**
+         * Which end everyone prefers. Without it, the direction is learned too.
+         */
+        better?: "higher" | "lower";
+        /**
+         * A context. The attribute gets a weight for each of its values.
+         */
+        by?: string;
+        type: "boolean";
+        default?: boolean;
+      }
+    | {
+        name: string;
+        /**
+         * Which end everyone prefers. Without it, the direction is learned too.
+         */
+        better?: "higher" | "lower";
+        /**
+         * A context. The attribute gets a weight for each of its values.
+         */
+        by?: string;
+        type: "category";
+        /**
+         * With `better`, lowest first.
+         *
+         * @minItems 1
+         * @maxItems 256
+         */
+        values: string[];
+        default?: string;
+      }
+  )[];
+  columns?: FileColumn[];
+  /**
+   * The items in a file.
+   */
+  rows?: number;
+  /**
+   * With `dryRun`: the first few.
+   */
+  sample?: Item[];
+}
+export interface FileProblem {
+  /**
+   * An error stops the import. A gap is an unknown value. A note tells of a guess.
+   */
+  severity: "error" | "gap" | "note";
+  /**
+   * As a spreadsheet numbers it.
+   */
+  row?: number;
+  column?: string;
+  value?: string;
+  /**
+   * The place, the cause and the mend.
+   */
+  message: string;
+}
+export interface FileColumn {
+  header: string;
+  role:
+    | "attribute"
+    | "id"
+    | "meta"
+    | "ignored"
+    | "respondent"
+    | "task"
+    | "option"
+    | "chosen"
+    | "item"
+    | "context";
+  /**
+   * The attribute's name, or the key in `meta`.
+   */
+  name: string;
+  /**
+   * Why the column is no attribute.
+   */
+  reason?: string;
+}
 export interface LayoutInput {
   screen: Size;
   root: LayoutNode;
@@ -2260,6 +2640,16 @@ export interface Problem {
    * With a 401: the token's user has been erased.
    */
   erased?: boolean;
+  /**
+   * A file's first 100, errors first.
+   */
+  problems?: FileProblem[];
+  problemCounts?: {
+    error: number;
+    gap: number;
+    note: number;
+    total: number;
+  };
   /**
    * When no rendering fits: a screen that would do.
    */

@@ -51,7 +51,7 @@ interface AnyInput {
   readonly path?: Record<string, string>;
   readonly query?: Record<string, unknown>;
   readonly body?: unknown;
-  readonly csv?: string;
+  readonly csv?: unknown;
 }
 
 const BOOKMARK = "Rather-Bookmark";
@@ -133,7 +133,7 @@ export function createTransport(options: TransportOptions): Send {
     if (/^POST .*(keys|projects)$/.test(route)) headers["Idempotency-Key"] = newId();
     if (csv !== undefined || body)
       headers["Content-Type"] = csv !== undefined ? "text/csv" : "application/json";
-    const init = { method, headers, body: csv ?? JSON.stringify(body) };
+    const init = { method, headers, body: (csv as string | undefined) ?? JSON.stringify(body) };
     for (let tries = 0, mayRenew = Boolean(token); ; ) {
       credential ??= (async () => (token ? token() : key))();
       const used = credential;

@@ -1,6 +1,5 @@
-export { type CatalogFile, type FileItem, readCatalog } from "./catalog/catalog.ts";
+export { type CatalogFile, readCatalog } from "./catalog/catalog.ts";
 export { type ColumnReport, columnReportSchema, type FileModel } from "./columns/plan.ts";
-export type { FileAttribute } from "./columns/reader.ts";
 export { FILE_LIMITS } from "./limits.ts";
 export {
   type CatalogOptions,
@@ -8,7 +7,7 @@ export {
   type StudyOptions,
   studyOptionsSchema,
 } from "./options.ts";
-export { type FileProblem, type Findings, fileProblemSchema, refuseErrors } from "./problems.ts";
+export { type FileProblem, type Findings, findingsSchema, refuseErrors } from "./problems.ts";
 export type { StudyAnswer } from "./study/answers.ts";
 export { type Respondent, readStudy, type StudyFile } from "./study/study.ts";
 export { type UserWeights, type WeightsTable, weightsTable } from "./weights-table.ts";

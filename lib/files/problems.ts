@@ -2,7 +2,7 @@ import { z } from "zod";
 import { Problem, quote } from "../problem.ts";
 import { FILE_LIMITS } from "./limits.ts";
 
-export const fileProblemSchema = z
+const fileProblemSchema = z
   .object({
     severity: z
       .enum(["error", "gap", "note"])
@@ -18,11 +18,12 @@ export type FileProblem = z.infer<typeof fileProblemSchema>;
 export type Severity = FileProblem["severity"];
 export type Place = Pick<FileProblem, "row" | "column" | "value">;
 
-export interface Findings {
-  /** The first few, errors first. */
-  readonly problems: FileProblem[];
-  readonly problemCounts: Record<Severity | "total", number>;
-}
+export const findingsSchema = z.object({
+  problems: z.array(fileProblemSchema).describe("A file's first 100, errors first."),
+  problemCounts: z.object({ error: z.int(), gap: z.int(), note: z.int(), total: z.int() }),
+});
+
+export type Findings = z.infer<typeof findingsSchema>;
 
 const LONGEST_VALUE = 200;
 
@@ -57,11 +58,28 @@ export class ProblemLog {
   }
 }
 
+/** For errors that come to light only after the file is read. */
+export function withErrors(
+  { problems, problemCounts }: Findings,
+  messages: readonly string[],
+): Findings {
+  const { listedProblems } = FILE_LIMITS;
+  const errors = messages
+    .slice(0, listedProblems)
+    .map((message) => ({ severity: "error" as const, message }));
+  const [error, total] = [
+    problemCounts.error + messages.length,
+    problemCounts.total + messages.length,
+  ];
+  return {
+    problems: [...errors, ...problems].slice(0, listedProblems),
+    problemCounts: { ...problemCounts, error, total },
+  };
+}
+
 /** What a real import calls before it stores anything. Gaps and notes pass. */
 export function refuseErrors({ problems, problemCounts }: Findings): void {
   if (problemCounts.error === 0) return;
   const more = problemCounts.error > 1 ? ` (and ${problemCounts.error - 1} more)` : "";
-  const problem = new Problem("invalid", problems[0].message + more);
-  Object.assign(problem.facts, { problems, problemCounts });
-  throw problem;
+  throw new Problem("invalid", problems[0].message + more).with({ problems, problemCounts });
 }

@@ -30,7 +30,7 @@ const rangeSchema = z
   )
   .describe("Sets the scale. Values outside it are valid.");
 
-const attributeSchema = z
+export const attributeSchema = z
   .discriminatedUnion("type", [
     z.strictObject({
       ...shared,

@@ -1,5 +1,6 @@
 // The answers that learning reads. An isolate remembers a user's, and reads only those that are new.
 import { LIMITS } from "../limits.ts";
+import { sum } from "../math/vector.ts";
 import type { Answer } from "../model/answers.ts";
 import { createShelf } from "./memory.ts";
 
@@ -42,29 +43,32 @@ export function selectHistory(since: string): string {
     where bytes <= ${LIMITS.historyBytes}`;
 }
 
-/** Joins the rows of `selectHistory` to what was known, and remembers the whole. */
+/** Joins the rows of `selectHistory` to what was known. */
 export function extendHistory(
-  key: string,
   known: History | undefined,
   state: LogState,
   rows: readonly HistoryRow[],
-): readonly Answer[] {
+): History {
   const added = known && state.version - known.version;
   // Where the limits cut the new answers short, the older ones lie past the limits too.
   const isExtension =
     known?.epoch === state.epoch && known.undone === state.undone && added === rows.length;
-  if (isExtension && added === 0) return known.answers;
+  if (isExtension && added === 0) return known;
   const answers = isExtension ? [...known.answers] : [];
   const sizes = isExtension ? [...known.sizes] : [];
   for (const { body, size } of rows.toReversed()) {
     answers.push(JSON.parse(body));
     sizes.push(size);
   }
-  let bytes = sizes.reduce((total, size) => total + size, 0);
+  let bytes = sum(sizes);
   let first = 0;
   while (bytes > LIMITS.historyBytes || answers.length - first > LIMITS.historyAnswers)
     bytes -= sizes[first++];
-  const history = { ...state, answers: answers.slice(first), sizes: sizes.slice(first) };
-  const held = BYTES_PER_STORED_BYTE * bytes + BYTES_PER_ANSWER * history.answers.length;
-  return histories.set(key, history, held).answers;
+  return { ...state, answers: answers.slice(first), sizes: sizes.slice(first) };
+}
+
+export function rememberHistory(key: string, history: History): void {
+  const bytes =
+    BYTES_PER_STORED_BYTE * sum(history.sizes) + BYTES_PER_ANSWER * history.sizes.length;
+  histories.set(key, history, bytes);
 }

@@ -27,25 +27,31 @@ export function modelBytes({ factorCount }: Model): number {
   return BYTES_PER_FACTOR * factorCount;
 }
 
-export function noModel(id: string): Problem {
-  return new Problem(
-    "not-found",
-    `There is no model ${quote(id)}. PUT /v1/models/{model} makes one.`,
-  );
+export function noModel(id: string, mend = "PUT /v1/models/{model} makes one."): Problem {
+  return new Problem("not-found", `There is no model ${quote(id)}. ${mend}`);
 }
 
 function isModel(projectId: string, id: string): SQL | undefined {
   return and(eq(models.projectId, projectId), eq(models.id, id));
 }
 
-export async function readModel(db: Database, projectId: string, id: string): Promise<StoredModel> {
+export async function findModel(
+  db: Database,
+  projectId: string,
+  id: string,
+): Promise<StoredModel | undefined> {
   const which = isModel(projectId, id);
   const [[row], observed] = await db.batch([
     db.select().from(models).where(which),
     selectRanges(db, which),
   ]);
-  if (!row) throw noModel(id);
-  return { ...row, model: createModel(row.definition, toObserved(observed)) };
+  return row && { ...row, model: createModel(row.definition, toObserved(observed)) };
+}
+
+export async function readModel(db: Database, projectId: string, id: string): Promise<StoredModel> {
+  const stored = await findModel(db, projectId, id);
+  if (!stored) throw noModel(id);
+  return stored;
 }
 
 /** Creates or replaces a model. Its items, users and answers stay. */

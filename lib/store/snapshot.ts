@@ -7,6 +7,7 @@ import {
   extendHistory,
   type HistoryRow,
   histories,
+  rememberHistory,
   selectHistory,
 } from "./history.ts";
 import { createShelf } from "./memory.ts";
@@ -99,12 +100,8 @@ function memoryKey({ stored, userId }: { stored: { uid: string }; userId: string
   return `${stored.uid}/${userId}`;
 }
 
-/** One round trip, which runs `writes` first. Those must start with a guard. */
-export async function readSnapshot(
-  scope: Scope,
-  need: Need,
-  writes: readonly Query<unknown>[] = [],
-): Promise<Snapshot> {
+/** A snapshot's two queries, and what makes it from their rows. */
+export function prepareSnapshot(scope: Scope, need: Need) {
   const key = memoryKey(scope);
   const [fit, known] = need === "log" ? [] : [fits.get(key), histories.get(key)];
   const params = {
@@ -116,32 +113,39 @@ export async function readSnapshot(
     knownVersion: known?.version ?? null,
     knownUndone: known?.undone ?? null,
   };
-  const [[head], rows] = await scope.home
-    .run(writes, selectHead(params), selectLog(params))
-    .catch(explainRefusal);
-  if (head.refusal) throw refused(head.refusal);
-  const { epoch, version, answerCount, cache } = head;
-  const { stored } = scope;
-  const priorId = epoch === null ? stored.priorId : head.priorId;
-  let solved = fit?.key === fitKey(scope, head) ? fit.solved : undefined;
-  if (cache !== null) solved = rememberSolved(scope, head, decodeSolved(cache));
-  const tag = `${epoch ?? "new"}.${priorId ?? "own"}.${version}${keySuffix(scope)}`;
-  const user = { epoch, version, answerCount, priorId, tag, solved };
-  if (epoch === null || (solved && need === "weights")) {
-    return { ...user, model: stored.newcomer, history: [] };
-  }
-  const history = extendHistory(
-    key,
-    known,
-    { epoch, version, undone: version - answerCount },
-    rows,
-  );
-  const isCurrent = priorId === stored.priorId;
-  return {
-    ...user,
-    history,
-    model: isCurrent ? stored.newcomer : await loadPinnedModel(scope, priorId),
+  const finish = async ([head]: Head[], rows: HistoryRow[]): Promise<Snapshot> => {
+    if (head.refusal) throw refused(head.refusal);
+    const { epoch, version, answerCount, cache } = head;
+    const { stored } = scope;
+    const priorId = epoch === null ? stored.priorId : head.priorId;
+    let solved = fit?.key === fitKey(scope, head) ? fit.solved : undefined;
+    if (cache !== null) solved = rememberSolved(scope, head, decodeSolved(cache));
+    const tag = `${epoch ?? "new"}.${priorId ?? "own"}.${version}${keySuffix(scope)}`;
+    const user = { epoch, version, answerCount, priorId, tag, solved };
+    if (epoch === null || (solved && need === "weights")) {
+      return { ...user, model: stored.newcomer, history: [] };
+    }
+    const log = extendHistory(known, { epoch, version, undone: version - answerCount }, rows);
+    if (need !== "log" && log !== known) rememberHistory(key, log);
+    const history = log.answers;
+    const isCurrent = priorId === stored.priorId;
+    return {
+      ...user,
+      history,
+      model: isCurrent ? stored.newcomer : await loadPinnedModel(scope, priorId),
+    };
   };
+  return { queries: [selectHead(params), selectLog(params)] as const, finish };
+}
+
+/** One round trip, which runs `writes` first. Those must start with a guard. */
+export async function readSnapshot(
+  scope: Scope,
+  need: Need,
+  writes: readonly Query<unknown>[] = [],
+): Promise<Snapshot> {
+  const { queries, finish } = prepareSnapshot(scope, need);
+  return finish(...(await scope.home.run(writes, ...queries).catch(explainRefusal)));
 }
 
 function rememberSolved(

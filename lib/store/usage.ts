@@ -1,9 +1,12 @@
 // The meter. An answer is counted in the batch that stores it, and so in its user's database. The
 // counts stay there when users move, and a project's usage is their sum over the databases.
+import { sum } from "../math/vector.ts";
 import type { Cluster } from "./cluster.ts";
 import type { Connection } from "./connection.ts";
+import { refused } from "./guard.ts";
 import { createShelf } from "./memory.ts";
 import { userDatabases } from "./placement.ts";
+import { readProject } from "./projects.ts";
 import type { Scope } from "./scope.ts";
 import { statement } from "./statement.ts";
 
@@ -43,10 +46,22 @@ const BYTES_PER_READING = 512;
 const readings = createShelf<{ takenAt: number; day: string; counts: number[] }>("usage", "user");
 
 /** The project's answers this month, in each of the databases. */
-export async function readMonth(project: string, databases: Connection[]): Promise<number[]> {
+async function readMonth(project: string, databases: Connection[]): Promise<number[]> {
   const query = selectMonth({ project, day: today() });
   const results = await Promise.all(databases.map((each) => each.run([], query)));
   return results.map(([[{ answers }]]) => answers);
+}
+
+/** For answers that take several batches, so that the cap refuses them before any is stored. */
+export async function requireAllowance(
+  cluster: Cluster,
+  project: string,
+  answers: number,
+): Promise<void> {
+  const { monthlyCap } = await readProject(cluster.main, project);
+  if (monthlyCap === null || answers === 0) return;
+  const used = sum(await readMonth(project, await userDatabases(cluster)));
+  if (used + answers > monthlyCap) throw refused("capped");
 }
 
 /** Costs a round trip only for a capped project whose users are spread over several databases. */
@@ -58,7 +73,6 @@ export async function prepareBilling(
   const billing = { day: today(), price: project.pricePer1000 ?? defaultPrice };
   if (monthlyCap === null || placement.to === 1) return { ...billing, allowance: monthlyCap };
   const databases = Array.from({ length: placement.to }, (_, position) => cluster.at(position));
-  const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
   let reading = readings.get(id);
   if (
     reading?.day !== billing.day ||

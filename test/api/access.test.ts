@@ -5,7 +5,7 @@ import { app } from "../../functions/app.ts";
 import { forgetAll } from "../../lib/store/memory.ts";
 import { dumpAll, startAfresh } from "./databases.ts";
 import { operations } from "./documented.ts";
-import { ATTRIBUTES, call, choice, createShop, expectProblem, spreadOver } from "./service.ts";
+import { ATTRIBUTES, CSV, call, choice, createShop, expectProblem, spreadOver } from "./service.ts";
 
 const PUBLIC = ["/health", "/openapi.json"];
 const routes = [...new Set(app.routes.map(({ method, path }) => `${method} ${path}`))]
@@ -27,6 +27,7 @@ function fill(path, project, user = "u") {
 /** Good enough to be acted on, so that only the credential can be the reason for a refusal. */
 function bodyFor(method, path) {
   if (method === "GET") return undefined;
+  if (path.endsWith("/items")) return [];
   if (path.endsWith("/answers")) return choice("c", "a");
   if (path.endsWith("/merge")) return { from: "other" };
   if (path.endsWith("/render")) return { layout: "a" };
@@ -141,7 +142,13 @@ describe.each([1, 3])("on %i databases", (count) => {
       const before = await ofShop();
       const [{ id }] = (await call(shop.key, "GET", "/v1/keys")).body.keys;
       const target = fill(path.replace("/keys/:id", `/keys/${id}`), shop.id);
-      const reply = await call(stranger.key, method, target, bodyFor(method, path));
+      const reply = await call(
+        stranger.key,
+        method,
+        target,
+        bodyFor(method, path),
+        path.endsWith(":model/answers") ? CSV : {},
+      );
       if (isAdmins(path)) expectProblem(reply, 401);
       // PUT on a model is about the caller's own, and so gets as far as its body.
       else if (/:model|:id|tokens/.test(path))

@@ -3,7 +3,7 @@ import { env } from "cloudflare:workers";
 import { beforeAll, describe, expect, it, vi } from "vitest";
 import { dumpAll, intercept, restoreAll, startAfresh } from "./databases.ts";
 import { operations } from "./documented.ts";
-import { ATTRIBUTES, call, choice, createShop, ITEMS, spreadOver } from "./service.ts";
+import { ATTRIBUTES, CSV, call, choice, createShop, ITEMS, spreadOver } from "./service.ts";
 
 const LAYOUT = {
   screen: { width: 10, height: 10 },
@@ -22,6 +22,10 @@ const BODIES = {
   upsertItems: [{ ...ITEMS[0], id: "new" }, ITEMS[1]],
   putLayout: { ...LAYOUT, screen: { width: 20, height: 20 } },
   answer: [choice("c", "a", "new"), { id: "move", type: "slider", attribute: "price", to: 70 }],
+  importStudy: [
+    "respondent,task,item,chosen",
+    ...[..."uxy"].flatMap((user) => [`${user},1,c,1`, `${user},1,d,0`]),
+  ].join("\n"),
   mergeUser: { from: "x" },
   render: { layout: "a" },
 };
@@ -79,7 +83,10 @@ describe.each([1, 3])("on %i databases", (count) => {
         .replace(/{id}|{layout}/, "a");
       const key = "adminKey" in security[0] ? env.ADMIN_KEY : shop.key;
       const send = (options?) =>
-        call(key, method, target, BODIES[operationId], { ...options, headers: ONCE });
+        call(key, method, target, BODIES[operationId], {
+          ...options,
+          headers: { ...ONCE, ...(operationId === "importStudy" && CSV.headers) },
+        });
 
       await restoreAll(start);
       let trips = 0;

@@ -4,7 +4,7 @@ import * as fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
 import { dumpAll, restoreAll } from "./databases.ts";
 import { operations, resolve } from "./documented.ts";
-import { call, choice, createShop, ITEMS } from "./service.ts";
+import { CSV, call, choice, createShop, ITEMS } from "./service.ts";
 
 const mostly = (usual, rare, weight = 8) => fc.oneof({ weight, arbitrary: usual }, rare);
 const ODD = [
@@ -91,6 +91,23 @@ function draw(reference, name, depth) {
 
 const field = (schema, name, depth) => mostly(draw(schema, name, depth), anything, 40);
 
+/** Both a catalog and a study, with a few cells spoilt. */
+const table = fc
+  .tuple(
+    ...[
+      "name,respondent,task,chosen,price,screen,wifi,brand",
+      "a,1,1,1,200,5,yes,acme",
+      "b,1,1,0,$7,6,no,zenith",
+    ].map((line) =>
+      fc.tuple(...line.split(",").map((cell) => mostly(fc.constant(cell), anything, 30))),
+    ),
+  )
+  .map((rows) =>
+    rows
+      .map((cells) => cells.map((cell) => (typeof cell === "object" ? JSON.stringify(cell) : cell)))
+      .join("\n"),
+  );
+
 let [shop, start] = [];
 
 beforeAll(async () => {
@@ -114,14 +131,21 @@ it.each(operations)("$operationId never fails on our side", async (operation) =>
           .filter((each) => each.in === place)
           .map(({ name, schema, required }) => {
             const value = mostly(draw(schema, name, 0), anything, 12);
-            return [name, required ? value : mostly(fc.constant(undefined), value, 1)];
+            return [
+              name,
+              required
+                ? value
+                : mostly(fc.constant(undefined), value, Math.ceil(parameters.length ** 2 / 10)),
+            ];
           }),
       ),
     );
   const schema = requestBody?.content["application/json"]?.schema;
-  const body = schema
-    ? field(schema, "", 3).map((each) => JSON.stringify(each))
-    : fc.constant(undefined);
+  const bodies = [
+    schema && field(schema, "", 3).map((each) => [JSON.stringify(each)]),
+    requestBody?.content["text/csv"] && table.map((text) => [text, CSV]),
+  ].filter(Boolean);
+  const body = bodies.length > 0 ? fc.oneof(...bodies) : fc.constant([]);
   const key = "adminKey" in security[0] ? env.ADMIN_KEY : shop.key;
   const text = (value) =>
     (typeof value === "string" ? value : JSON.stringify(value)).toWellFormed();
@@ -135,7 +159,7 @@ it.each(operations)("$operationId never fails on our side", async (operation) =>
       const given = Object.entries(query).filter(([, value]) => value !== undefined);
       const search = new URLSearchParams(given.map(([name, value]) => [name, text(value)]));
       const target = path.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(text(ids[name])));
-      const reply = await call(key, method, `${target}?${search}`, sent);
+      const reply = await call(key, method, `${target}?${search}`, ...sent);
       expect(reply.status, JSON.stringify(reply.body)).toBeLessThan(500);
       if (reply.status >= 300) return;
       accepted++;
@@ -144,6 +168,6 @@ it.each(operations)("$operationId never fails on our side", async (operation) =>
         expect((await shop.send("POST", "/users/u/rank")).status).toBeLessThan(500);
     },
   );
-  await fc.assert(property, { seed: 6, numRuns: schema ? 120 : 50 });
+  await fc.assert(property, { seed: 6, numRuns: requestBody ? 120 : 50 });
   if (!path.endsWith("keys/{id}")) expect(accepted).toBeGreaterThan(0);
 });

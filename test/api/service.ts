@@ -57,6 +57,8 @@ export function runUpkeep() {
   );
 }
 
+export const CSV = { headers: { "Content-Type": "text/csv" } };
+
 export const ATTRIBUTES = [
   { name: "price", type: "number", better: "lower", range: [100, 900] },
   { name: "screen", type: "number", range: [4, 7] },

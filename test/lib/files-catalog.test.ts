@@ -81,7 +81,7 @@ describe("without a model", () => {
           return;
         }
         accepted++;
-        const attributes = file.attributes.map(({ unit: _, ...attribute }) => attribute);
+        const { attributes } = file;
         const model = createModel(definitionSchema.parse({ attributes }));
         for (const { values, missing } of file.items) checkValues(model, values, [], missing);
         expect(new Set(file.items.map(({ id }) => idSchema.parse(id))).size).toBe(

@@ -1,4 +1,6 @@
 import { LIMITS } from "../../limits.ts";
+import type { Attribute } from "../../model/definition.ts";
+import type { Item } from "../../model/items.ts";
 import { checkCoverage } from "../columns/match.ts";
 import {
   type ColumnReport,
@@ -8,29 +10,24 @@ import {
   reportColumns,
 } from "../columns/plan.ts";
 import { withRange } from "../columns/propose.ts";
-import { createRowReader, type FileAttribute, type Reading } from "../columns/reader.ts";
+import { createRowReader } from "../columns/reader.ts";
 import type { CatalogOptions } from "../options.ts";
 import type { Findings, ProblemLog } from "../problems.ts";
 import type { Column } from "../table/names.ts";
 import type { Row } from "../table/records.ts";
 import { findIdColumn, idsFromColumn, idsFromContent } from "./identity.ts";
 
-export interface FileItem extends Reading {
-  readonly id: string;
-  readonly meta?: Record<string, string>;
-}
-
 export interface CatalogFile extends Findings {
   /** The model's, or those proposed. */
-  readonly attributes: FileAttribute[];
+  readonly attributes: Attribute[];
   /** Fit to be stored only if there is no error. */
-  readonly items: FileItem[];
+  readonly items: Item[];
   readonly columns: ColumnReport[];
 }
 
 const utf8 = new TextEncoder();
 
-function readMeta(row: Row, columns: readonly Column[], log: ProblemLog): Pick<FileItem, "meta"> {
+function readMeta(row: Row, columns: readonly Column[], log: ProblemLog): Pick<Item, "meta"> {
   const filled = columns.filter(({ index }) => row.cells[index]);
   if (filled.length === 0) return {};
   const meta = Object.fromEntries(filled.map(({ name, index }) => [name, row.cells[index]]));
@@ -67,7 +64,7 @@ export function readCatalog(
 
   const identify = idColumn ? idsFromColumn(sheet, idColumn) : idsFromContent(sheet);
   const read = createRowReader(bindings, options.decimal, log);
-  const items: FileItem[] = [];
+  const items: Item[] = [];
   table.forEachRow((row) => {
     const id = identify(row);
     const reading = read(row);

@@ -1,8 +1,9 @@
 // A model's attributes, found among a file's headers.
+import type { Attribute } from "../../model/definition.ts";
 import { quoteList } from "../../problem.ts";
 import type { ProblemLog } from "../problems.ts";
 import { type Column, labelOf, nameKey } from "../table/names.ts";
-import type { Binding, FileAttribute } from "./reader.ts";
+import type { Binding } from "./reader.ts";
 import type { Survey } from "./survey.ts";
 
 type Likeness = [ofColumn: (column: Column) => string, ofName: (name: string) => string];
@@ -31,10 +32,10 @@ function checkRivals({ survey }: Binding, rest: readonly Survey[], log: ProblemL
 /** The attributes that have a column, in the model's order. */
 export function matchAttributes(
   surveys: readonly Survey[],
-  attributes: readonly FileAttribute[],
+  attributes: readonly Attribute[],
   log: ProblemLog,
 ): Binding[] {
-  const found = new Map<FileAttribute, Survey>();
+  const found = new Map<Attribute, Survey>();
   const free = new Set(surveys);
   for (const [ofColumn, ofName] of LIKENESSES) {
     const keys = new Map(surveys.map((survey) => [survey, ofColumn(survey.column)]));
@@ -55,7 +56,7 @@ export function matchAttributes(
 }
 
 export function checkCoverage(
-  attributes: readonly FileAttribute[],
+  attributes: readonly Attribute[],
   bindings: readonly Binding[],
   columns: readonly Column[],
   log: ProblemLog,

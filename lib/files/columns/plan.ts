@@ -1,18 +1,18 @@
 // What each column of a file is for.
+
 import { z } from "zod";
-import type { ContextDefinition } from "../../model/definition.ts";
+import type { Attribute, ContextDefinition } from "../../model/definition.ts";
 import type { TableOptions } from "../options.ts";
 import { ProblemLog } from "../problems.ts";
 import type { Column } from "../table/names.ts";
 import { findColumn, readTable, type Table } from "../table/table.ts";
 import { matchAttributes } from "./match.ts";
 import { type Proposal, proposeAttributes } from "./propose.ts";
-import type { FileAttribute } from "./reader.ts";
 import { type Survey, surveyTable } from "./survey.ts";
 
 /** As much of a model's definition as a file is read against. */
 export interface FileModel {
-  readonly attributes: readonly FileAttribute[];
+  readonly attributes: readonly Attribute[];
   readonly contexts?: readonly ContextDefinition[] | undefined;
 }
 
@@ -48,7 +48,7 @@ export function planAttributes(
   { table, surveys, log }: Sheet,
   reserved: readonly (Column | undefined)[],
   options: TableOptions,
-  attributes: readonly FileAttribute[] | undefined,
+  attributes: readonly Attribute[] | undefined,
 ): Proposal {
   const listedIn = (option: "meta" | "categories"): Set<Survey> =>
     new Set(options[option]?.map((name) => surveys[findColumn(table, name, option).index]));

@@ -1,11 +1,13 @@
 // Attributes from a file alone. Which end is `better` is never guessed.
+
 import { LIMITS } from "../../limits.ts";
+import type { Attribute } from "../../model/definition.ts";
 import { knownUnit } from "../cells/units.ts";
 import { oneLine, wordKey } from "../cells/words.ts";
 import type { ProblemLog } from "../problems.ts";
 import { labelOf } from "../table/names.ts";
 import { unitsOf } from "./number-reader.ts";
-import type { Binding, FileAttribute, Reading } from "./reader.ts";
+import type { Binding, Reading } from "./reader.ts";
 import { commonest, type Survey } from "./survey.ts";
 
 /** A few answers cannot teach a weight for each of more values than this. */
@@ -43,7 +45,7 @@ function isValueList(values: readonly string[], longest: number): boolean {
 }
 
 /** The attribute, or why the column makes none. */
-function propose(survey: Survey, isCategory: boolean): FileAttribute | string {
+function propose(survey: Survey, isCategory: boolean): Attribute | string {
   const { column, filled } = survey;
   const { name } = column;
   if (filled === 0) return "has no values";
@@ -106,7 +108,7 @@ export function proposeAttributes(
 }
 
 /** A proposed number spans the values that were read. One that never varies has no range. */
-export function withRange(attribute: FileAttribute, rows: readonly Reading[]): FileAttribute {
+export function withRange(attribute: Attribute, rows: readonly Reading[]): Attribute {
   if (attribute.type !== "number") return attribute;
   let [low, high] = [Infinity, -Infinity];
   for (const { values } of rows) {

@@ -16,10 +16,8 @@ import {
 } from "./number-reader.ts";
 import type { Survey } from "./survey.ts";
 
-export type FileAttribute = Attribute & { unit?: string | undefined };
-
 export interface Binding {
-  readonly attribute: FileAttribute;
+  readonly attribute: Attribute;
   readonly survey: Survey;
 }
 
@@ -53,6 +51,7 @@ function createCellReader({ attribute, survey }: Binding, decimals: Decimals): C
 
 /** Where the file and the model do not both name a unit, nothing can be converted. */
 function checkUnit({ attribute, survey }: Binding, log: ProblemLog): void {
+  if (attribute.type !== "number") return;
   const { column } = survey;
   const place = { column: labelOf(column) };
   const { unit } = unitsOf(survey);

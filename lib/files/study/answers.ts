@@ -1,7 +1,8 @@
 import { LIMITS } from "../../limits.ts";
+import type { Attribute } from "../../model/definition.ts";
 import { own } from "../../model/fields.ts";
 import type { Option } from "../../model/items.ts";
-import type { FileAttribute, Reading } from "../columns/reader.ts";
+import type { Reading } from "../columns/reader.ts";
 import { digest } from "../digest.ts";
 import type { ProblemLog } from "../problems.ts";
 import type { Keys } from "./keys.ts";
@@ -19,8 +20,8 @@ interface Design {
   readonly tasks: readonly Shown[][];
   readonly keys: Keys;
   /** The attributes that the options carry. With none, an option is an item's id. */
-  readonly shown: readonly FileAttribute[];
-  readonly contexts: readonly FileAttribute[];
+  readonly shown: readonly Attribute[];
+  readonly contexts: readonly Attribute[];
   readonly study: string | undefined;
 }
 

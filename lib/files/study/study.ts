@@ -1,3 +1,4 @@
+import type { Attribute } from "../../model/definition.ts";
 import { oneLine } from "../cells/words.ts";
 import { checkCoverage } from "../columns/match.ts";
 import {
@@ -10,7 +11,7 @@ import {
   type Sheet,
 } from "../columns/plan.ts";
 import { type Proposal, withRange } from "../columns/propose.ts";
-import { type Binding, createRowReader, type FileAttribute } from "../columns/reader.ts";
+import { type Binding, createRowReader } from "../columns/reader.ts";
 import { readId } from "../ids.ts";
 import type { StudyOptions } from "../options.ts";
 import type { Findings } from "../problems.ts";
@@ -28,7 +29,7 @@ export interface Respondent {
 
 export interface StudyFile extends Findings {
   /** The model's, or those proposed. None are proposed for a study of item ids alone. */
-  readonly attributes: FileAttribute[];
+  readonly attributes: Attribute[];
   /** Fit to be stored only if there is no error. */
   readonly respondents: Respondent[];
   readonly columns: ColumnReport[];
@@ -82,7 +83,7 @@ export function readStudy(
   const { table, log } = sheet;
   const keys = findKeys(table, options, model);
   const contexts = (model?.contexts ?? []).map(
-    ({ name, values }): FileAttribute => ({ name, type: "category", values }),
+    ({ name, values }): Attribute => ({ name, type: "category", values }),
   );
   const wanted = model && [...model.attributes, ...contexts];
   const read = planAttributes(sheet, Object.values(keys), options, wanted);

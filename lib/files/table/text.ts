@@ -33,6 +33,17 @@ function decode(bytes: Uint8Array, encoding: string): string {
   }
 }
 
+/** chardet's confidence in valid UTF-8 with under four accented letters, which Latin-1 can outscore. */
+const VALID_UTF8 = 80;
+
+function detectEncoding(bytes: Uint8Array): string {
+  const matches = chardet.analyse(bytes);
+  const unicode = matches.find(
+    ({ name, confidence }) => name === "UTF-8" && confidence >= VALID_UTF8,
+  );
+  return (unicode ?? matches[0])?.name ?? "utf-8";
+}
+
 export function readText(bytes: Uint8Array, stated: string | undefined, log: ProblemLog): string {
   if (bytes.length > LIMITS.bodyBytes) {
     throw new Problem("too-large", `the file is over ${LIMITS.bodyBytes} bytes; send it in parts`);
@@ -41,7 +52,7 @@ export function readText(bytes: Uint8Array, stated: string | undefined, log: Pro
   const format = SIGNATURES.find(([signature]) => start.startsWith(signature));
   if (format) throw notCsv(format[1]);
 
-  const encoding = stated ?? chardet.detect(bytes) ?? "utf-8";
+  const encoding = stated ?? detectEncoding(bytes);
   const text = decode(bytes, encoding);
   const opening = text.slice(0, OPENING);
   if (MARKUP.test(opening)) throw notCsv("JSON, HTML or XML");

@@ -1,0 +1,55 @@
+// Many users' answers at once. They go in several batches, so all that could refuse them is checked
+// first. An import that fails for another reason is finished by sending it again.
+import type { Answer } from "../model/answers.ts";
+import { Problem, quote } from "../problem.ts";
+import { appending, type Entry, type EntryKey, findStored } from "./entries.ts";
+import { explainRefusal } from "./guard.ts";
+import { type Scope, scopeOf } from "./scope.ts";
+import { fingerprintOf } from "./tags.ts";
+import { prepareBilling, requireAllowance } from "./usage.ts";
+
+type Keyed<Input> = EntryKey & { readonly input: Input };
+
+/** A body is made only when its batch is next, since it may hold many items' values. */
+function* toEntries<Input>(
+  keys: Keyed<Input>[],
+  resolve: (input: Input) => Answer,
+): Generator<Entry> {
+  const createdAt = Date.now();
+  for (const key of keys) yield { ...key, createdAt, body: JSON.stringify(resolve(key.input)) };
+}
+
+/** Gives the number of answers that were new. */
+export async function importAnswers<Input extends { id: string }>(
+  scope: Scope,
+  users: readonly { user: string; answers: readonly Input[] }[],
+  resolve: (input: Input) => Answer,
+  defaultPrice: number,
+): Promise<number> {
+  const parts: [Scope, Keyed<Input>[]][] = [];
+  for (const [home, own] of Map.groupBy(users, ({ user }) => scopeOf(scope, user).home)) {
+    const keys = own.flatMap(({ user: userId, answers }) =>
+      answers.map((input) => ({ userId, id: input.id, fingerprint: fingerprintOf(input), input })),
+    );
+    const stored = await findStored(home, scope.stored.uid, keys);
+    for (const [{ userId, id }, isSame] of stored) {
+      if (isSame) continue;
+      const detail = `Respondent ${quote(userId)} already has a different answer ${quote(id)}. Nothing was stored; give this study another name, or erase that user.`;
+      throw new Problem("conflict", detail);
+    }
+    parts.push([scopeOf(scope, own[0].user), keys.filter((key) => !stored.has(key))]);
+  }
+  const created = parts.reduce((total, [, keys]) => total + keys.length, 0);
+  await requireAllowance(scope.cluster, scope.project.id, created);
+  for (const [part, keys] of parts) {
+    const billing = await prepareBilling(part, defaultPrice);
+    for (const batch of appending(
+      part.guard,
+      scope.stored.priorId,
+      toEntries(keys, resolve),
+      billing,
+    ))
+      await part.home.batch(batch).catch(explainRefusal);
+  }
+  return created;
+}
