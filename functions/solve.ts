@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { reviewAnswers } from "../lib/learn/review.ts";
+import { importanceRanges } from "../lib/rank/importance.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
@@ -9,6 +10,9 @@ import { presentState, solveAfresh, stateSchema } from "./state.ts";
 
 const solutionSchema = stateSchema
   .extend({
+    importanceRange: z
+      .record(z.string(), z.array(z.number()).length(2))
+      .describe("For each attribute, the low and high end of an 80% interval."),
     margin: z.number().nullable().describe("The least score by which a preferred option leads."),
     contradicted: z
       .array(z.string())
@@ -34,6 +38,8 @@ solve.openapi(
     withScope(context.var.user, async (scope) => {
       const user = await solveAfresh(scope, await readSnapshot(scope, "log"));
       const review = reviewAnswers(user.model, user.fit.weights, user.constraints);
-      return context.json({ ...presentState(user), ...review, verified: user.fit.verified }, 200);
+      const { verified } = user.fit;
+      const importanceRange = importanceRanges(user.model, user.fit);
+      return context.json({ ...presentState(user), ...review, importanceRange, verified }, 200);
     }),
 );

@@ -2525,6 +2525,12 @@ export interface Solution {
     [k: string]: string;
   };
   /**
+   * For each attribute, the low and high end of an 80% interval.
+   */
+  importanceRange: {
+    [k: string]: number[];
+  };
+  /**
    * The least score by which a preferred option leads.
    */
   margin: number | null;

@@ -1,13 +1,13 @@
 import type { Fit } from "../learn/solve.ts";
-import { addOuter, multiplyEach } from "../math/matrix.ts";
+import { multiplyEach } from "../math/matrix.ts";
 import { normalCdf } from "../math/normal.ts";
 import { dot, largest, meanVector, sum, type Vector } from "../math/vector.ts";
 import type { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
 import type { Belief } from "../model/prior.ts";
-import { type Factors, measureFrom, noneFactors, subtract } from "../model/values.ts";
+import { type Factors, measureFrom, noneFactors } from "../model/values.ts";
 import { SHORTLIST } from "./contests.ts";
-import { drawScores } from "./draws.ts";
+import { centred, drawScores } from "./draws.ts";
 import { bestRows } from "./scores.ts";
 
 export interface Chances {
@@ -25,16 +25,6 @@ const BINS = 256;
 const BISECTIONS = 30;
 /** In standard deviations. No one of 100,000 items lies further out. */
 const REACH = 6;
-
-/** The belief moved onto the weights that are served, and widened by how far that is. */
-function centred({ weights, belief }: Fit): { belief: Belief; scale: number } {
-  const ratio = Math.sqrt(dot(belief.mean, belief.mean) / dot(weights, weights));
-  const scale = ratio > 0 && ratio < Infinity ? ratio : 1;
-  const mean = weights.map((weight) => weight * scale);
-  const covariance = belief.covariance.slice();
-  addOuter(covariance, subtract(belief.mean, mean), 1);
-  return { belief: { ...belief, mean, covariance }, scale };
-}
 
 /** The chance that the user means each option: a softmax for their noise, over draws of their weights. */
 function intendedChances(options: readonly Factors[], belief: Belief): Vector {
