@@ -51,9 +51,9 @@ export function largestMagnitude(vector: Vector): number {
   return most;
 }
 
-export function sum(values: ArrayLike<number>): number {
+export function sum(values: ArrayLike<number>, start = 0, end = values.length): number {
   let total = 0;
-  for (let k = 0; k < values.length; k++) total += values[k];
+  for (let k = start; k < end; k++) total += values[k];
   return total;
 }
 
@@ -74,8 +74,8 @@ export function meanVector(vectors: readonly Vector[]): Vector {
   return mean;
 }
 
-export function largest(vector: Vector): number {
+export function largest(vector: Vector, start = 0, end = vector.length): number {
   let most = -Infinity;
-  for (let k = 0; k < vector.length; k++) if (vector[k] > most) most = vector[k];
+  for (let k = start; k < end; k++) if (vector[k] > most) most = vector[k];
   return most;
 }

@@ -46,9 +46,9 @@ function expectedRegret(
       let loss = 0;
       let gain = 0;
       for (const { start, end, firstTypical, pick } of spans) {
-        const best = largest(scores.subarray(start, end));
+        const best = largest(scores, start, end);
         loss += best - scores[pick];
-        gain += best - sum(scores.subarray(firstTypical, end)) / (end - firstTypical);
+        gain += best - sum(scores, firstTypical, end) / (end - firstTypical);
       }
       if (gain > 0) regret += (share * loss) / gain;
     },

@@ -3,16 +3,21 @@ import type { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
 import { naturalWeights } from "../model/weights.ts";
 
+/** Confidence, the next question and the ranking all score a catalog by the same weights. */
+const latest = new WeakMap<Catalog, { key: string; scores: Vector }>();
+
 /** Scores a catalog's rows for one user: the sum, over the attributes, of weight times value. */
 export class Scorer {
   readonly #catalog: Catalog;
   readonly #slopes: Vector;
   readonly #levels: (Vector | undefined)[];
+  readonly #key: string;
   #averages: Vector | undefined;
 
   constructor(catalog: Catalog, weights: Vector, context?: Context) {
     const natural = naturalWeights(catalog.model, weights, context);
     this.#catalog = catalog;
+    this.#key = `${catalog.size}/${natural}`;
     this.#slopes = Float64Array.from(natural, ([slope]) => slope);
     this.#levels = catalog.model.encodings.map(
       ({ positions }, column) => positions && Float64Array.from(natural[column]),
@@ -47,8 +52,10 @@ export class Scorer {
     return this.#averages;
   }
 
-  /** O(rows * attributes). */
+  /** O(rows * attributes). The result must not be changed. */
   scores(): Vector {
+    const known = latest.get(this.#catalog);
+    if (known?.key === this.#key) return known.scores;
     const { cells, size } = this.#catalog;
     const [slopes, levels] = [this.#slopes, this.#levels];
     const scores = new Float64Array(size);
@@ -62,6 +69,7 @@ export class Scorer {
       }
       scores[row] = total;
     }
+    latest.set(this.#catalog, { key: this.#key, scores });
     return scores;
   }
 }
