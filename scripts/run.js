@@ -1,5 +1,6 @@
 // The entry point of every npm script. It has no dependencies and runs on an old Node: it finds a
-// Node that wrangler accepts, installs the packages if need be, and then runs the task.
+// Node that wrangler accepts, installs the packages if need be, and then runs the task. With no
+// task, it only installs the packages, which is all that `npm pack` needs.
 import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -57,13 +58,17 @@ function installPackages() {
     .digest("hex");
   if (existsSync(stamp) && readFileSync(stamp, "utf8") === hash) return;
   const install = ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"];
-  if (spawnSync("npm", install, options).status !== 0) fail("Could not install the packages.");
+  // `npm pack` prints the tarball's name on standard output, and hands down its own --dry-run.
+  install.push("--dry-run=false");
+  if (spawnSync("npm", install, { ...options, stdio: ["inherit", 2, 2] }).status !== 0)
+    fail("Could not install the packages.");
   writeFileSync(stamp, hash);
 }
 
-installNode();
-installPackages();
 const [command, ...parameters] = process.argv.slice(2);
+if (command) installNode();
+installPackages();
+if (!command) process.exit(0);
 const task = spawn(command, parameters, options);
 for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
   process.on(signal, () => task.kill(signal));
