@@ -45,7 +45,8 @@ it("loads a log into a model whose items and attributes have changed", () => {
   const bare = createModel(phones.model).user("u", user.log());
   expect(bare.answer(ANSWERS).weights).toEqual(user.state().weights);
   const attributes = [phones.model.attributes[1], { name: "weight", type: "number" }];
-  const { weights } = createModel({ attributes }).user("u", user.log()).state();
+  const changed = createModel({ learner: "bayesian", attributes });
+  const { weights } = changed.user("u", user.log()).state();
   expect(weights.screen).toBeGreaterThan(0);
   expect(weights.weight).toBe(0);
 });
