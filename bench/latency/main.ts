@@ -1,116 +1,129 @@
-// `npm run bench [-- --seed text]`: each hot operation through the library and over HTTP, beside
-// bare routes on the same D1.
+// `npm run bench [-- --seed text --size usual]`: every operation through every interface, beside
+// its yardstick from the same run.
+import { randomUUID } from "node:crypto";
 import { parseArgs } from "node:util";
-import { nextQuestions } from "../../lib/ask/question.ts";
-import { compileLayout } from "../../lib/layout/layout.ts";
-import { render } from "../../lib/layout/render.ts";
-import { historyConstraints, solve } from "../../lib/learn/solve.ts";
-import { seededRandom } from "../../lib/math/random.ts";
-import { Catalog } from "../../lib/model/catalog.ts";
-import { createModel, type Model } from "../../lib/model/model.ts";
-import { confidenceOf } from "../../lib/rank/confidence.ts";
-import { rank } from "../../lib/rank/rank.ts";
-import { printMachine, printTable, quantile } from "../report.ts";
+import { mean, printMachine, printTable, quantile } from "../report.ts";
 import { startService } from "../service.ts";
-import { drawItems, makeAttributes } from "../simulated/world.ts";
-import { type Choice, drawChoices, drawLayout, SIZES, type Size } from "./sizes.ts";
+import { measureCold, measureWarm, type Timings } from "./measure.ts";
+import { OPERATIONS } from "./operations.ts";
+import { measurePeaks } from "./peaks.ts";
+import { measureScaling } from "./scaling.ts";
+import { SIZES } from "./sizes.ts";
+import { measureSolves } from "./solves.ts";
+import { World } from "./world.ts";
 
-const { values: flags } = parseArgs({ options: { seed: { type: "string", default: "report" } } });
+const { values: flags } = parseArgs({
+  options: {
+    seed: { type: "string", default: randomUUID().slice(0, 8) },
+    size: { type: "string", multiple: true },
+  },
+});
 
-const ITEMS_PER_UPLOAD = 2500;
-const LEARNERS = ["max-margin", "bayesian"] as const;
+const DEFAULT_ANSWERS = ["answer: max-margin, information", "answer: bayesian, information"];
 
-const { send, stop } = await startService("bench/latency/worker.ts");
+const median = (times: readonly number[]): number => quantile(times, 0.5);
 
-async function measure(size: Size): Promise<Map<string, number[]>> {
-  const random = seededRandom(`${flags.seed}/${size.attributes}`);
-  const attributes = makeAttributes(size.attributes);
-  const items = drawItems(attributes, size.items, random);
-  const definition = drawLayout(attributes, size.controls, random);
-  const path = `/v1/models/size${size.attributes}`;
-  await send("PUT", path, { attributes });
-  await send("PUT", `${path}/layouts/screen`, definition);
-  for (let start = 0; start < items.length; start += ITEMS_PER_UPLOAD) {
-    await send("POST", `${path}/items`, items.slice(start, start + ITEMS_PER_UPLOAD));
-  }
-  const catalog = Catalog.of(createModel({ attributes, learner: LEARNERS[0] }), items);
-  const layout = compileLayout(catalog.model, definition);
-
-  const step = (model: Model, choices: readonly Choice[]) => {
-    const history = choices.map((choice, id) => ({ ...choice, id: String(id) }));
-    const constraints = historyConstraints(model, history);
-    const fit = solve(model, constraints);
-    confidenceOf(model, [{ catalog }], fit);
-    nextQuestions([{ catalog }], { ...fit, history, constraints }, random);
-    return fit;
-  };
-
-  const times = new Map<string, number[]>();
-  for (const learner of LEARNERS) {
-    const model = createModel({ attributes, learner });
-    await send("PUT", path, { attributes, learner });
-    for (let round = -Math.ceil(size.rounds / 3); round < size.rounds; round++) {
-      const user = `${path}/users/${learner}${round}`;
-      const choices = drawChoices(attributes, items, size.answers, random);
-      const [answer, ...earlier] = choices.map((each) => ({
-        ...each,
-        options: each.options.map(({ id }) => id),
-      }));
-      await send("POST", `${user}/answers`, earlier);
-      const fit = step(model, choices);
-      const move = {
-        type: "slider",
-        attribute: attributes[0].name,
-        to: 80,
-        items: items.slice(0, 5).map(({ id }) => id),
-      };
-      const operations: Record<string, () => unknown> = {
-        [`Library: ${learner} step`]: () => step(model, choices),
-        "Library: rank, top 10": () => rank(catalog, fit, { limit: 10 }),
-        "Library: render": () => render(layout, fit.weights),
-        "HTTP: bare write": () => send("POST", "/bare/write", answer),
-        [`HTTP: ${learner} answer`]: () => send("POST", `${user}/answers`, answer),
-        "HTTP: bare read": () => send("GET", "/bare/read"),
-        "HTTP: weights": () => send("GET", `${user}/weights`),
-        "HTTP: rank, top 10": () => send("POST", `${user}/rank`, { limit: 10 }),
-        "HTTP: question": () => send("POST", `${user}/question`, {}),
-        "HTTP: render": () => send("POST", `${user}/render`, { layout: "screen" }),
-        "HTTP: trade-offs, cached": () => send("GET", `${path}/tradeoffs`),
-        "HTTP: slider move, 5 items": () => send("POST", `${user}/answers`, move),
-      };
-      for (const [name, operation] of Object.entries(operations)) {
-        // Waits out the write that follows the reply before, so that no operation pays for another.
-        await send("GET", "/bare/read");
-        const start = performance.now();
-        await operation();
-        if (round >= 0) times.set(name, [...(times.get(name) ?? []), performance.now() - start]);
-      }
-    }
-  }
-  return times;
+function figure(value: number): string {
+  if (value === Infinity) return "stopped";
+  return value >= 100 ? value.toFixed(0) : value.toPrecision(value >= 10 ? 3 : 2);
 }
 
-try {
-  const results: Map<string, number[]>[] = [];
-  for (const size of SIZES) results.push(await measure(size));
-  printMachine();
-  printTable(
-    "Milliseconds on a warm isolate, p50 / p99, by attributes × items × answers × controls",
-    [
-      "Operation",
-      ...SIZES.map(({ attributes, items, answers, controls }) =>
-        [attributes, items, answers, controls].join(" × "),
-      ),
-    ],
-    [...results[0].keys()]
-      .sort()
-      .map((name) => [
-        name,
-        ...results.map((times) =>
-          [0.5, 0.99].map((share) => quantile(times.get(name) ?? [], share).toFixed(1)).join(" / "),
-        ),
-      ]),
+const spread = (times: readonly number[] = []): string =>
+  [0.5, 0.99].map((share) => figure(quantile(times, share))).join(" / ");
+
+const rows: string[][] = [];
+const targets: string[][] = [];
+
+function aim(what: string, ratio: number, goal: "at least" | "at most", bound: number): void {
+  const isMet = goal === "at least" ? ratio >= bound : ratio <= bound;
+  targets.push([what, `${ratio.toFixed(2)}×`, `${goal} ${bound}×`, isMet ? "yes" : "no"]);
+}
+
+function judge(name: string, warm: Map<string, Timings>, solves: Record<string, number[]>): void {
+  const of = (operation: string): Timings => warm.get(operation) as Timings;
+  if (name === "usual") {
+    for (const operation of ["weights", "rank, top 10", ...DEFAULT_ANSWERS])
+      aim(
+        `${operation} over its bare route`,
+        median(of(operation).http) / median(of(operation).bare),
+        "at most",
+        1.5,
+      );
+  }
+  if (!name.startsWith("paper")) return;
+  const ours = median(solves.Rather);
+  const highs = Math.min(median(solves["HiGHS, weights"]), median(solves["HiGHS, moves"]));
+  aim(`HiGHS over our solve, ${name}`, highs / ours, "at least", 1);
+  aim(
+    `HiGHS over a whole Bayesian step, ${name}`,
+    highs / median(of(DEFAULT_ANSWERS[1]).library),
+    "at least",
+    1,
   );
-} finally {
-  await stop();
+  if (name !== "paper-100") return;
+  for (const peer of Object.keys(solves).filter((each) => each.startsWith("javascript")))
+    aim(`${peer} over our solve, ${name}`, median(solves[peer]) / ours, "at least", 10);
 }
+
+const service = await startService("bench/latency/worker.ts");
+try {
+  for (const size of SIZES.filter(({ name }) => flags.size?.includes(name) ?? true)) {
+    console.error(`Measuring the ${size.name} size`);
+    const world = new World(size, flags.seed);
+    await world.install(service.send);
+    const warm = new Map<string, Timings>();
+    for (const operation of OPERATIONS)
+      warm.set(operation.name, await measureWarm(service, world, operation));
+    const cold = await measureCold(service, world, OPERATIONS);
+    const peaks = await measurePeaks(world, OPERATIONS);
+    for (const operation of OPERATIONS) {
+      const { library, http, client, bare, cpu, rows: d1 } = warm.get(operation.name) as Timings;
+      const counts = (["read", "written"] as const).map((kind) =>
+        median(d1.map((each) => each[kind])),
+      );
+      rows.push([
+        size.name,
+        operation.name,
+        ...[library, http, client, cold.get(operation)].map((times) => spread(times)),
+        figure(mean(cpu)),
+        peaks.get(operation)?.map(Math.round).join(" / ") ?? "",
+        counts.join(" / "),
+        `bare ${figure(median(bare))}`,
+      ]);
+    }
+    const { Rather, ...peers } = measureSolves(world);
+    const yardsticks = Object.entries(peers).map(
+      ([peer, times]) => `${peer} ${figure(median(times))}`,
+    );
+    rows.push([
+      size.name,
+      "max-margin solve",
+      spread(Rather),
+      ...Array(6).fill(""),
+      yardsticks.join("; "),
+    ]);
+    judge(size.name, warm, { Rather, ...peers });
+  }
+  for (const [what, ratio] of await measureScaling(service, flags.seed))
+    aim(what, ratio, "at most", 3);
+} finally {
+  await service.stop();
+}
+printMachine();
+printTable(
+  `Milliseconds, p50 / p99, with --seed ${flags.seed}`,
+  [
+    "Size",
+    "Operation",
+    "Library",
+    "HTTP",
+    "Client",
+    "HTTP, cold",
+    "CPU",
+    "Peak MB, warm / cold",
+    "Rows read / written",
+    "Yardstick, p50",
+  ],
+  rows,
+);
+printTable("Ratios of the medians", ["Of", "Ratio", "Aim", "Met"], targets);

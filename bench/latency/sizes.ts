@@ -2,20 +2,33 @@ import type { LayoutDefinition, LayoutNode } from "../../lib/layout/definition.t
 import { type Random, randomIndex } from "../../lib/math/random.ts";
 import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
+import { withSlip } from "../simulated/session.ts";
 import { bestIndex, drawItems, drawTaste } from "../simulated/world.ts";
 
-export const SIZES = [
-  { attributes: 10, items: 100, answers: 20, controls: 15, rounds: 300 },
-  { attributes: 40, items: 100, answers: 100, controls: 50, rounds: 100 },
-  { attributes: 100, items: 50_000, answers: 1000, controls: 150, rounds: 12 },
+export interface Size {
+  readonly name: string;
+  readonly attributes: number;
+  readonly items: number;
+  readonly answers: number;
+  readonly controls: number;
+  readonly rounds: number;
+}
+
+/** One attribute in six is a category of three, so 30 attributes make 40 factors, and 76 make 100. */
+export const SIZES: Size[] = [
+  { name: "usual", attributes: 10, items: 100, answers: 20, controls: 15, rounds: 300 },
+  { name: "paper-25", attributes: 30, items: 100, answers: 25, controls: 50, rounds: 100 },
+  { name: "paper-100", attributes: 30, items: 100, answers: 100, controls: 50, rounds: 60 },
+  { name: "large", attributes: 76, items: 50_000, answers: 1000, controls: 150, rounds: 5 },
 ];
-export type Size = (typeof SIZES)[number];
 
 export interface Choice {
   readonly type: "choice";
   readonly options: Item[];
   readonly chosen: number;
 }
+
+const SLIP_RATE = 0.05;
 
 /** One simulated user's answers to random pairs. */
 export function drawChoices(
@@ -31,7 +44,11 @@ export function drawChoices(
       items[first],
       items[(first + 1 + randomIndex(items.length - 1, random)) % items.length],
     ];
-    return { type: "choice", options, chosen: bestIndex(taste, options) };
+    return {
+      type: "choice",
+      options,
+      chosen: withSlip(bestIndex(taste, options), 2, SLIP_RATE, random),
+    };
   });
 }
 

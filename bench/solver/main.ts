@@ -1,12 +1,12 @@
 // `npm run bench:solver [-- --programs 2000 --seed text]`: is the learner right, and how fast is it?
 import { parseArgs } from "node:util";
-import { createContext, runInContext } from "node:vm";
 import { learnMaxMargin } from "../../lib/learn/max-margin/learner.ts";
 import { randomIndex, seededRandom } from "../../lib/math/random.ts";
 import { printMachine, printTable, quantile } from "../report.ts";
 import { type Case, FAMILIES, type Family, makeCase } from "./cases.ts";
 import { PEERS } from "./peers.ts";
 import { FORMS, objectiveOf, wholeProgram } from "./reference.ts";
+import { type Run, TIME_LIMIT, timed } from "./timed.ts";
 
 const { values: flags } = parseArgs({
   options: {
@@ -15,34 +15,10 @@ const { values: flags } = parseArgs({
   },
 });
 
-const TIME_LIMIT = 2000;
 /** Relative. Loose enough that no solver fails on rounding alone. */
 const TOLERANCE = 1e-5;
 const TIMED_CASES = 31;
 const WARM_UP_CASES = 10;
-
-interface Run {
-  readonly objective: number;
-  /** Infinity for a run that was stopped. */
-  readonly milliseconds: number;
-}
-
-const sandbox = createContext({});
-
-/** A script's timeout is the one way to stop a solver that loops for ever. */
-function timed<T>(task: () => T, objective: (result: T) => number): Run {
-  sandbox.task = (): [T, number] => {
-    const start = performance.now();
-    return [task(), performance.now() - start];
-  };
-  try {
-    const [result, milliseconds] = runInContext("task()", sandbox, { timeout: TIME_LIMIT });
-    return { objective: objective(result), milliseconds };
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
-    return { objective: Number.NaN, milliseconds: Infinity };
-  }
-}
 
 /** Rather is timed from the answers to the weights. A peer is timed on a program made ready for it. */
 const SOLVERS = new Map<string, (problem: Case) => Run>([
