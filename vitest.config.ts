@@ -1,5 +1,9 @@
+import { mkdirSync } from "node:fs";
 import { cloudflareTest, readD1Migrations } from "@cloudflare/vitest-plugin";
 import { defineConfig } from "vitest/config";
+
+// The plugin needs the folder of assets in wrangler.toml, but does not run the build that makes it.
+mkdirSync("web/dist", { recursive: true });
 
 const bindings = {
   ADMIN_KEY: "an-admin-key-for-the-tests-alone",
@@ -24,6 +28,15 @@ export default defineConfig({
           name: "workerd",
           include: ["test/api/*.test.ts"],
           setupFiles: ["test/api/migrate.ts"],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: "console",
+          include: ["test/console/*.test.ts"],
+          globalSetup: ["test/console/server.ts"],
+          expect: { poll: { timeout: 20_000 } },
         },
       },
     ],

@@ -40,5 +40,6 @@ export const content: Example = {
         total(facts, key),
       ]),
     ),
+    meta: { name: facts.map(({ name }) => name).join(", ") },
   })),
 };

@@ -3,7 +3,13 @@
 // The options are made up.
 import type { Example } from "./index.ts";
 
-const CHANNELS = ["screen", "chime", "call", "email"];
+const NAMES: Record<string, string> = {
+  screen: "Show it",
+  chime: "Chime",
+  call: "Call",
+  email: "Email",
+};
+const CHANNELS = Object.keys(NAMES);
 const DELAYS = [0, 10, 60];
 
 export const notifications: Example = {
@@ -23,6 +29,9 @@ export const notifications: Example = {
     DELAYS.map((minutesLate) => ({
       id: minutesLate === 0 ? `${channel}-now` : `${channel}-in-${minutesLate}`,
       values: { channel, minutesLate, interrupts: minutesLate === 0 && channel !== "email" },
+      meta: {
+        name: `${NAMES[channel]} ${minutesLate === 0 ? "now" : `in ${minutesLate} minutes`}`,
+      },
     })),
   ),
 };

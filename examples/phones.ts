@@ -41,9 +41,9 @@ export const phones: Example = {
   model: {
     learner: "max-margin",
     attributes: [
-      { name: "price", type: "number", better: "lower", range: [100, 900] },
-      { name: "screen", type: "number", range: [4, 7] },
-      { name: "battery", type: "number", better: "higher", range: [10, 40] },
+      { name: "price", type: "number", better: "lower", range: [100, 900], unit: "USD" },
+      { name: "screen", type: "number", range: [4, 7], unit: "in" },
+      { name: "battery", type: "number", better: "higher", range: [10, 40], unit: "h" },
       { name: "camera", type: "number", better: "higher", range: [40, 100] },
       { name: "waterproof", type: "boolean", better: "higher" },
       { name: "brand", type: "category", values: ["acme", "nimbus", "zenith"] },

@@ -1,7 +1,7 @@
 // `npm start`: secrets, a migrated local D1 and the examples, then the Worker under wrangler.
 import { execFileSync, spawn } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseEnv } from "node:util";
 import { loadExamples } from "./load-examples.ts";
@@ -25,9 +25,14 @@ function writeSecret(name: string, value: string): void {
   writeFileSync(SECRETS_FILE, `${[...kept, `${name}=${value}`].join("\n")}\n`, { mode: 0o600 });
 }
 
+/** The key is in the link's fragment, which a browser never sends. */
 function greeting(key: string): string {
   return `
-Rather is serving on ${origin}, with its keys in ${SECRETS_FILE}. Ask for a first question:
+Rather is serving on ${origin}, with its keys in ${SECRETS_FILE}. Open the console:
+
+  ${origin}/#model=phones&key=${key}
+
+Or ask for a first question:
 
   curl -s -X POST ${origin}/v1/models/phones/users/me/question \\
     -H "Authorization: Bearer ${key}"
@@ -39,6 +44,8 @@ if (!readSecrets().ADMIN_KEY) writeSecret("ADMIN_KEY", randomBytes(32).toString(
 execFileSync(process.execPath, [WRANGLER, "d1", "migrations", "apply", "DB", "--local"], {
   encoding: "utf8",
 });
+// Loading the examples reads wrangler.toml, which needs the folder that `wrangler dev` will fill.
+mkdirSync("web/dist", { recursive: true });
 const key = await loadExamples(readSecrets().EXAMPLE_KEY);
 if (key !== readSecrets().EXAMPLE_KEY) writeSecret("EXAMPLE_KEY", key);
 

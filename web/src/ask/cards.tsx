@@ -1,0 +1,76 @@
+import type { VNode } from "preact";
+import type { InlineOption, Rendering } from "../../../lib/client/index.ts";
+import type { Learner } from "../api/learner.ts";
+import { useLayout } from "../layouts/load.ts";
+import { OptionPreview, ScreenPreview } from "../layouts/previews.tsx";
+import { labelOf, nodesOf } from "../layouts/tree.ts";
+import { nameOf, pictureOf, toWords } from "../text/names.ts";
+import { Loaded } from "../ui/states.tsx";
+import { Card, Facts } from "./card.tsx";
+import type { Asked, Verdict } from "./interview.ts";
+
+interface Props {
+  readonly learner: Learner;
+  readonly asked: Asked;
+  readonly onChoose: (verdict: Verdict) => void;
+}
+
+function ItemCards({ learner, asked, onChoose }: Props): VNode {
+  const options = asked.options as InlineOption[];
+  const shared = { options, attributes: learner.model.attributes, differences: asked.differences };
+  return (
+    <div class="cards">
+      {options.map((option, place) => (
+        <Card
+          key={place}
+          name={option.id === undefined ? `Option ${place + 1}` : nameOf(option)}
+          place={place}
+          picture={pictureOf(option.meta)}
+          onChoose={() => onChoose(place)}
+        >
+          <Facts option={option} {...shared} />
+        </Card>
+      ))}
+    </div>
+  );
+}
+
+/** ARNAULD's Figure 2: one control with all else equal, or the two whole screens that follow. */
+function LayoutCards({ learner, asked, onChoose, id }: Props & { id: string }): VNode {
+  return (
+    <Loaded query={useLayout(learner.model.id, id)} rows={6}>
+      {(layout) => {
+        const node = nodesOf(layout.root).find((each) => each.id === asked.node);
+        return (
+          <>
+            <p class="muted">
+              {node
+                ? `How should “${labelOf(node)}” look in ${labelOf(layout.root)}, with all else equal?`
+                : "That choice changes other controls too, outlined here. Which screen is better?"}
+            </p>
+            <div class={node ? "cards" : "cards screens"}>
+              {asked.options.map(({ id = "", meta }, place) => (
+                <Card key={place} name={toWords(id)} place={place} onChoose={() => onChoose(place)}>
+                  {node ? (
+                    <OptionPreview node={node} optionId={id} />
+                  ) : (
+                    <ScreenPreview
+                      layout={layout}
+                      rendering={meta as Rendering}
+                      marked={asked.nodes}
+                    />
+                  )}
+                </Card>
+              ))}
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function Cards(props: Props): VNode {
+  const { layout } = props.asked;
+  return layout ? <LayoutCards key={layout} id={layout} {...props} /> : <ItemCards {...props} />;
+}

@@ -1,0 +1,56 @@
+import type { VNode } from "preact";
+import type { Tradeoffs } from "../../../lib/client/index.ts";
+import { toWords } from "../text/names.ts";
+import { Scroller } from "../ui/panel.tsx";
+
+/** With more attributes than this, a cell has no room for its number. */
+const ROOM = 8;
+
+function formatEntry(entry: number): string {
+  return entry.toFixed(2).replace("-0.00", "0.00").replace("-", "−");
+}
+
+export function HeatMap({ title, tradeoffs }: { title: string; tradeoffs: Tradeoffs }): VNode {
+  const names = tradeoffs.attributes.map(toWords);
+  const isDense = names.length > ROOM;
+  return (
+    <>
+      <Scroller title={title}>
+        <table class={isDense ? "heat dense" : "heat"}>
+          <thead>
+            <tr>
+              <td />
+              {names.map((name, column) => (
+                <th key={column} scope="col" title={name}>
+                  <span class="clip">{name}</span>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {tradeoffs.matrix.map((entries, row) => (
+              <tr key={row}>
+                <th scope="row" title={names[row]}>
+                  <span class="clip">{names[row]}</span>
+                </th>
+                {entries.map((entry, column) => (
+                  <td
+                    key={column}
+                    class={row === column ? "own" : entry < 0 ? "rival" : "ally"}
+                    style={{ "--heat": Math.abs(entry) }}
+                    title={`${names[column]} follows ${names[row]} by ${formatEntry(entry)}`}
+                  >
+                    {!isDense && formatEntry(entry)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </Scroller>
+      <p class="legend">
+        Moves against <span /> Moves with
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+// The best rendering for this user, which they can resize, use and correct.
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { type Layout, RatherError, type Size } from "../../../lib/client/index.ts";
+import type { Learner } from "../api/learner.ts";
+import { useQuery } from "../api/query.ts";
+import { USER } from "../api/routes.ts";
+import { call } from "../api/session.ts";
+import { toWords } from "../text/names.ts";
+import { Select, TextField } from "../ui/fields.tsx";
+import { Icon, IconButton } from "../ui/icon.tsx";
+import { Failure, Skeleton } from "../ui/states.tsx";
+import { toChoices, useCritiques } from "./critiques.ts";
+import { Device } from "./device.tsx";
+import { Drawing } from "./drawing.tsx";
+import { FollowUpDialog } from "./follow-up.tsx";
+import { labelOf, nodesOf } from "./tree.ts";
+import { WidgetMenu } from "./widget-menu.tsx";
+
+function TooSmall({ needed, onResize }: { needed: Size; onResize: (size: Size) => void }): VNode {
+  const size = { width: Math.ceil(needed.width), height: Math.ceil(needed.height) };
+  return (
+    <div class="notice warn" role="status">
+      <Icon name="alert" />
+      <p>Nothing fits a screen this small.</p>
+      <button type="button" class="button" onClick={() => onResize(size)}>
+        {`Grow to ${size.width} × ${size.height}`}
+      </button>
+    </div>
+  );
+}
+
+export function Canvas({ learner, layout }: { learner: Learner; layout: Layout }): VNode {
+  const [screen, setScreen] = useState(layout.screen);
+  const [pressed, setPressed] = useState("");
+  const { pins, followUp, correct, settle, release } = useCritiques(learner, layout.id, screen);
+  const body = { layout: layout.id, screen, pins: toChoices(pins), context: learner.context.value };
+  const {
+    data: rendering,
+    error,
+    reload,
+  } = useQuery(
+    () => call(`POST ${USER}/render`, { path: learner.path, body }),
+    [learner.changes.value, body],
+  );
+  const needed = error instanceof RatherError ? error.problem.wouldFit : undefined;
+  const nodes = nodesOf(layout.root);
+  const node = nodes.find(({ id }) => id === pressed);
+  const sideField = (side: keyof Size): VNode => (
+    <TextField
+      label={toWords(side)}
+      value={String(screen[side])}
+      onChange={(typed) =>
+        +typed > 0 && +typed < Infinity && setScreen({ ...screen, [side]: +typed })
+      }
+    />
+  );
+  return (
+    <section class="panel flush canvas" aria-label="Rendering">
+      <div class="bar">
+        <div class="row sides">
+          {sideField("width")}
+          {sideField("height")}
+        </div>
+        <Select
+          label="Control to change"
+          isBare
+          options={[
+            ["", "Change a control…"],
+            ...nodes.map((each) => [each.id, labelOf(each)] as const),
+          ]}
+          value={pressed}
+          onChange={setPressed}
+        />
+      </div>
+      <Device size={screen} onResize={setScreen} onPress={setPressed}>
+        {rendering ? (
+          <div inert={Boolean(error)}>
+            <Drawing node={layout.root} rendering={rendering} />
+          </div>
+        ) : (
+          !error && <Skeleton />
+        )}
+      </Device>
+      <div class="foot">
+        {needed ? (
+          <TooSmall needed={needed} onResize={setScreen} />
+        ) : (
+          error && <Failure error={error} retry={reload} />
+        )}
+        <div class="row">
+          <p class="muted">
+            {pins.length === 0
+              ? "Right-click or long-press a control to change it. Drag the corner to resize."
+              : "Held in place. Let go to see what Rather picks by itself."}
+          </p>
+          {pins.map((pin) => (
+            <span key={pin.answer} class="badge pin">
+              {`${labelOf(pin.node)}: ${toWords(pin.option)}`}
+              <IconButton
+                icon="close"
+                label={`Let go of ${labelOf(pin.node)}`}
+                onClick={() => release(pin)}
+              />
+            </span>
+          ))}
+        </div>
+      </div>
+      {node && rendering && (
+        <WidgetMenu
+          root={layout.root}
+          node={node}
+          current={rendering.choices[node.id]}
+          onClose={() => setPressed("")}
+          onPick={(option) => {
+            setPressed("");
+            correct(node, rendering.choices[node.id], option);
+          }}
+        />
+      )}
+      {followUp && (
+        <FollowUpDialog
+          learner={learner}
+          asked={{ ...followUp, layout: layout.id }}
+          onSettle={settle}
+        />
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,30 @@
+// What to call things. All of it is the user's own text, and only ever becomes a text node.
+
+/** A text field of some `meta`, which may be any JSON. */
+export function metaText(meta: unknown, ...fields: string[]): string | undefined {
+  const entries = Object.entries(meta ?? {});
+  for (const field of fields) {
+    const [, value] = entries.find(([name]) => name.toLowerCase() === field) ?? [];
+    if (typeof value === "string" && value !== "") return value;
+  }
+  return undefined;
+}
+
+export function nameOf({ id, meta }: { id?: string | null; meta?: unknown }): string {
+  return metaText(meta, "name", "title", "label") ?? id ?? "Unnamed option";
+}
+
+/** Only a picture that the item holds itself. Loading a link would tell its host who is looking. */
+export function pictureOf(meta: unknown): string | undefined {
+  const picture = metaText(meta, "picture", "image");
+  return picture?.startsWith("data:image/") ? picture : undefined;
+}
+
+/** `minutesLate` and `small-radio` become words. Anything that is not an identifier stays as it is. */
+export function toWords(name: string): string {
+  if (!/^[a-z]{2}[a-zA-Z_ -]*$/.test(name)) return name;
+  const spaced = name
+    .replace(/([a-z])([A-Z])(?=[a-z])/g, (_, last, first) => `${last} ${first.toLowerCase()}`)
+    .replace(/[_-]/g, " ");
+  return spaced[0].toUpperCase() + spaced.slice(1);
+}

@@ -1,0 +1,37 @@
+import type { InlineOption, Model } from "../../../lib/client/index.ts";
+import { toWords } from "./names.ts";
+import { formatMoney, formatNumber } from "./numbers.ts";
+
+export type Attribute = Model["attributes"][number];
+export type Value = InlineOption["values"][string];
+
+const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
+
+export function readValue(option: InlineOption, attribute: Attribute): Value | undefined {
+  const { name } = attribute;
+  if (option.missing?.includes(name)) return undefined;
+  return Object.hasOwn(option.values, name) ? option.values[name] : attribute.default;
+}
+
+export function formatValue(value: Value | undefined, attribute: Attribute): string {
+  if (value === undefined) return "Unknown";
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (typeof value === "string") return toWords(value);
+  const unit = attribute.type === "number" ? attribute.unit : undefined;
+  if (!unit) return formatNumber(value);
+  if (CURRENCIES.has(unit)) return formatMoney(value, unit);
+  return `${formatNumber(value)}${unit === "%" ? "" : " "}${unit}`;
+}
+
+/** Whether an option is the best of those shown, where the model says which end is better. */
+export function leads(option: InlineOption, all: InlineOption[], attribute: Attribute): boolean {
+  if (!attribute.better) return false;
+  const merit = (each: InlineOption): number => {
+    const value = readValue(each, attribute);
+    if (value === undefined) return Number.NaN;
+    const level = attribute.type === "category" ? attribute.values.indexOf(String(value)) : +value;
+    return attribute.better === "higher" ? level : -level;
+  };
+  const [own, merits] = [merit(option), all.map(merit)];
+  return merits.some((other) => other < own) && !merits.some((other) => other > own);
+}

@@ -1,0 +1,45 @@
+import type { ComponentChildren, VNode } from "preact";
+
+interface Props {
+  readonly title: string;
+  readonly note?: ComponentChildren;
+  readonly tools?: ComponentChildren;
+  readonly children?: ComponentChildren;
+}
+
+export function Panel({ title, note, tools, children }: Props): VNode {
+  return (
+    <section class="panel" aria-label={title}>
+      <div class="bar">
+        <div>
+          <h2>{title}</h2>
+          {note && <p class="muted">{note}</p>}
+        </div>
+        {tools}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Heading({ title, note, tools }: Props): VNode {
+  return (
+    <div class="heading">
+      <div>
+        <h1>{title}</h1>
+        <p class="muted">{note}</p>
+      </div>
+      {tools && <div class="row">{tools}</div>}
+    </div>
+  );
+}
+
+/** For what may be larger than its panel. It takes the focus, so that the arrow keys scroll it. */
+export function Scroller({ title, children }: Props): VNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: WCAG 2.1.1 asks this of a region that scrolls.
+    <section class="scroller" aria-label={title} tabIndex={0}>
+      {children}
+    </section>
+  );
+}
