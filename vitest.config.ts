@@ -36,6 +36,8 @@ export default defineConfig({
           name: "console",
           include: ["test/console/*.test.ts"],
           globalSetup: ["test/console/server.ts"],
+          // So that the files share one browser.
+          isolate: false,
           expect: { poll: { timeout: 20_000 } },
         },
       },

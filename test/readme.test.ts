@@ -1,52 +1,18 @@
-import { execFile, spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-} from "node:fs";
-import { createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseEnv, promisify } from "node:util";
-import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { afterAll, expect, it } from "vitest";
 import { createClient } from "../lib/client/index.ts";
+import { freshCopy } from "./console/fresh-copy.ts";
 
-const LOCAL_STATE = [".git", ".node", ".wrangler", ".dev.vars", "node_modules"];
-const WAIT = { timeout: 60_000, interval: 100 };
-
-const folder = mkdtempSync(join(tmpdir(), "rather-"));
-const options = { cwd: folder, env: { ...process.env } };
-let server = null;
-
-async function freePort() {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await once(listener.close(), "close");
-  return port;
-}
+const copy = await freshCopy();
+const { folder, options, stop } = copy;
 
 /** Gives the request that `npm start` prints. */
-function start() {
-  server = spawn("npm", ["start"], { ...options, detached: true });
-  let output = "";
-  for (const stream of [server.stdout, server.stderr])
-    stream.on("data", (text) => (output += text));
-  return vi.waitFor(() => {
-    expect(output).toMatch(/Bearer \S+"/);
-    return /curl [^"]+"[^"]+"/.exec(output)[0];
-  }, WAIT);
-}
-
-/** The pipes close only when every process that `npm start` began has gone. */
-async function stop() {
-  server.kill();
-  await once(server, "close");
+async function start() {
+  return /curl [^"]+"[^"]+"/.exec(await copy.start())[0];
 }
 
 async function shell(script) {
@@ -57,22 +23,7 @@ async function shell(script) {
     .map((line) => JSON.parse(line));
 }
 
-beforeAll(async () => {
-  for (const name of readdirSync(".").filter((each) => !LOCAL_STATE.includes(each))) {
-    cpSync(name, join(folder, name), { recursive: true });
-  }
-  // A link for each package: through one link to the folder, a reinstall would empty the real one.
-  mkdirSync(join(folder, "node_modules"));
-  for (const name of readdirSync("node_modules")) {
-    symlinkSync(resolve("node_modules", name), join(folder, "node_modules", name));
-  }
-  options.env.PORT = String(await freePort());
-});
-
-afterAll(async () => {
-  await stop();
-  rmSync(folder, { recursive: true });
-}, WAIT.timeout);
+afterAll(copy.remove, 60_000);
 
 it("follows the README in a fresh copy, and keeps its keys and data across a restart", async () => {
   const request = await start();
@@ -116,7 +67,7 @@ it("keeps every acknowledged answer, and bills it once, when the server is kille
       })
     ).total.answers;
   const before = await billed();
-  const closed = once(server, "close");
+  const closed = once(copy.server, "close");
   const acknowledged = [];
   const answerUntilKilled = async (lane) => {
     for (let turn = 0; ; turn++) {
@@ -128,7 +79,7 @@ it("keeps every acknowledged answer, and bills it once, when the server is kille
       };
       await client.call("POST /v1/models/{model}/users/{user}/answers", { path, body });
       // The whole group of processes that `start` began, with requests still on their way.
-      if (acknowledged.push(body.id) === 60) process.kill(-server.pid, "SIGKILL");
+      if (acknowledged.push(body.id) === 60) process.kill(-copy.server.pid, "SIGKILL");
     }
   };
   await Promise.allSettled([0, 1, 2, 3, 4, 5, 6, 7].map(answerUntilKilled));

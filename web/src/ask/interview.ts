@@ -50,7 +50,8 @@ export function useInterview(
     const isPlain = !request.layouts && !learner.context.value;
     if (isPlain && learner.nextQuestion !== undefined) return learner.nextQuestion;
     const { question } = await call(`POST ${USER}/question`, { path: learner.path, body: request });
-    if (question?.context) learner.context.value = question.context as Record<string, string>;
+    if (question?.context && !request.context)
+      learner.context.value = question.context as Record<string, string>;
     return question;
   }, [changes, request]);
   // Any other change, such as an undo, takes away the answer that it follows.

@@ -13,12 +13,13 @@ const REASONS: Record<NonNullable<State["doneBecause"]>, string> = {
 };
 
 export function Progress({ state, doneAt = DONE_AT }: { state?: State; doneAt?: number }): VNode {
-  const confidence = Math.max(0, state?.confidence ?? 0);
+  // Rounded down, or it could read as the goal while it is still short of it.
+  const confidence = Math.floor(100 * Math.max(0, state?.confidence ?? 0)) / 100;
   return (
     <div class={state?.done ? "progress done" : "progress"}>
       <p aria-live="polite">
-        <span>
-          <b>{state ? formatPercent(confidence) : "–"}</b> confident after{" "}
+        <span class={state ? undefined : "unknown"}>
+          <b>{formatPercent(confidence)}</b> confident after{" "}
           {formatCount(state?.answers ?? 0, "answer")}
         </span>
         <span class="goal">

@@ -21,13 +21,20 @@ function Reasons({ item, average }: { item: RankedItem; average: Record<string, 
   const least = NOTABLE * Math.max(...gaps.map(({ gap }) => Math.abs(gap)));
   const ahead = gaps.filter(({ gap }) => gap > least).slice(0, 2);
   const behind = gaps.filter(({ gap }) => gap < -least).slice(-1);
+  const badge = (verb: string, kind: string, reasons: typeof gaps): VNode | false => {
+    const text = `${verb} on ${reasons.map(({ name }) => toWords(name)).join(", ")}`;
+    return (
+      reasons.length > 0 && (
+        <span class={kind} title={text}>
+          {text}
+        </span>
+      )
+    );
+  };
   return (
     <span class="reasons">
-      {[...ahead, ...behind].map(({ name, gap }) => (
-        <span key={name} class={gap > 0 ? "badge good" : "badge"}>
-          {gap > 0 ? "+" : "−"} {toWords(name)}
-        </span>
-      ))}
+      {badge("Wins", "badge good", ahead)}
+      {badge("Loses", "badge", behind)}
     </span>
   );
 }
@@ -38,7 +45,7 @@ export function Ranking({ learner }: { learner: Learner }): VNode {
     () => call(`POST ${USER}/rank`, { path: learner.path, body }),
     [learner.changes.value, body],
   );
-  const note = `The best of ${formatCount(learner.model.itemCount, "item")}, and each one's chance of being picked.`;
+  const note = `Best of ${formatCount(learner.model.itemCount, "item")}, with the chance of being picked.`;
   return (
     <Panel title="Live ranking" note={note}>
       <Loaded query={ranking} rows={7}>

@@ -14,7 +14,7 @@ export function useSolution({ path, changes }: Learner): Query<Solution> {
 
 export function WhatMatters({ solution }: { solution: Query<Solution> }): VNode {
   return (
-    <Panel title="What matters" note="Each attribute's share of the score, with its 80% interval.">
+    <Panel title="What matters" note="Share of the score, with an 80% interval.">
       <Loaded query={solution} rows={5}>
         {(data) => <Importances importance={data.importance} ranges={data.importanceRange} />}
       </Loaded>

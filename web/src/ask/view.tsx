@@ -21,10 +21,7 @@ export function AskView({ learner }: { learner: Learner }): VNode {
     model.itemCount === 0 && log.value.length === 0 && interview.question.data === null;
   return (
     <>
-      <Heading
-        title="Would you rather"
-        note="Pick the one that you prefer, and watch Rather learn why."
-      />
+      <Heading title="Would you rather" note="Pick one, and watch Rather learn why." />
       <div class="columns">
         <div class="panel first">
           {context.value && (

@@ -58,9 +58,9 @@ export class SliderPanel {
 
   /** Takes the service's word, but never pulls a slider out from under the user. */
   adopt(sliders: Sliders): void {
+    const isAlike = String(sliders.attributes) === String(this.settled.value.attributes);
     const isIdle = !this.#drag && this.#unsent === 0;
-    if (isIdle || sliders.attributes.length === this.positions.value.length)
-      this.settled.value = sliders;
+    if (isIdle || isAlike) this.settled.value = sliders;
     if (isIdle) this.positions.value = sliders.positions;
   }
 }

@@ -8,7 +8,7 @@ import { Table } from "../ui/table.tsx";
 import { type Directions, isTaken, type Plan, type Report } from "./plan.ts";
 
 const USES = [
-  ["", "As detected"],
+  ["", "Detect"],
   ["categories", "Category"],
   ["meta", "Leave out"],
 ] as const;
@@ -48,11 +48,11 @@ export function Columns({ report, plan, directions, onPlan, onDirections }: Prop
     const attribute = report.attributes?.find((each) => role === "attribute" && each.name === name);
     const use = meta.includes(header) ? "meta" : categories.includes(header) ? "categories" : "";
     return [
-      <b key="header">{header}</b>,
-      <span key="type" class={attribute ? "badge accent" : "badge"}>
-        {toWords(attribute?.type ?? role)}
-      </span>,
-      attribute ? summarize(attribute) : (reason ?? ""),
+      <div key="column">
+        <b>{header}</b>{" "}
+        <span class={attribute ? "badge accent" : "badge"}>{toWords(attribute?.type ?? role)}</span>
+        <p>{attribute ? summarize(attribute) : reason}</p>
+      </div>,
       attribute && attribute.type !== "category" && !isFixed ? (
         <Select
           label={`Better end of ${header}`}
@@ -87,7 +87,7 @@ export function Columns({ report, plan, directions, onPlan, onDirections }: Prop
     >
       <Table
         title="Columns"
-        headers={["Column", "Read as", "Holds", "Better", "Use"]}
+        headers={["Column", "Better end", "Use"]}
         rows={(report.columns ?? []).map((column, key) => ({ key, cells: toCells(column) }))}
       />
     </Panel>

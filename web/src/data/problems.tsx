@@ -17,21 +17,20 @@ export function Problems({ report: { problems = [], problemCounts } }: { report:
     problems.length < problemCounts.total ? `, of which the first ${problems.length} are here` : "";
   const advice =
     problemCounts.error > 0 ? "Mend the errors to import." : "None of them stops the import.";
-  const rows = problems.map(({ severity, row, column, value, message }, key) => ({
+  const rows = problems.map(({ severity, row, column, message }, key) => ({
     key,
     cells: [
       <span key="severity" class={BADGES[severity]}>
         {toWords(severity)}
       </span>,
       row,
-      column,
-      value && <code key="value">{value}</code>,
-      message,
+      column, // The message opens with its row and column, which have their own cells here.
+      message.replace(/^row \d+(, column ".*?")?: /, ""),
     ],
   }));
   return (
     <Panel title="Problem rows" note={`${counts.join(", ")}${listed}. ${advice}`}>
-      <Table title="Problems" headers={["Kind", "Row", "Column", "Value", "Problem"]} rows={rows} />
+      <Table title="Problems" headers={["Kind", "Row", "Column", "Problem"]} rows={rows} />
     </Panel>
   );
 }

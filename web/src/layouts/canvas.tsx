@@ -14,7 +14,7 @@ import { toChoices, useCritiques } from "./critiques.ts";
 import { Device } from "./device.tsx";
 import { Drawing } from "./drawing.tsx";
 import { FollowUpDialog } from "./follow-up.tsx";
-import { labelOf, nodesOf } from "./tree.ts";
+import { labelOf, nameAmong, nodesOf } from "./tree.ts";
 import { WidgetMenu } from "./widget-menu.tsx";
 
 function TooSmall({ needed, onResize }: { needed: Size; onResize: (size: Size) => void }): VNode {
@@ -67,7 +67,7 @@ export function Canvas({ learner, layout }: { learner: Learner; layout: Layout }
           isBare
           options={[
             ["", "Change a control…"],
-            ...nodes.map((each) => [each.id, labelOf(each)] as const),
+            ...nodes.map((each) => [each.id, nameAmong(nodes, each)] as const),
           ]}
           value={pressed}
           onChange={setPressed}

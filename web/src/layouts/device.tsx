@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import type { Size } from "../../../lib/client/index.ts";
 import { Icon } from "../ui/icon.tsx";
 import { usePress } from "./press.ts";
@@ -28,6 +28,9 @@ interface Props {
 export function Device({ size, onResize, onPress, children }: Props): VNode {
   const [stage, room] = useWidth();
   const [drag, setDrag] = useState<{ x: number; y: number; from: Size; scale: number }>();
+  useEffect(() => {
+    lastPressed.value = undefined;
+  }, [size]);
   const fitting = Math.max(0, room - BEZEL) / size.width;
   const scale = Math.min(drag?.scale ?? Math.min(LARGEST_SCALE, TALLEST / size.height), fitting);
   const grow = (from: Size, across: number, down: number): void =>
@@ -50,7 +53,6 @@ export function Device({ size, onResize, onPress, children }: Props): VNode {
           aria-label="Resize the screen, by dragging or with the arrow keys"
           onPointerDown={({ currentTarget, pointerId, clientX, clientY }) => {
             currentTarget.setPointerCapture(pointerId);
-            lastPressed.value = undefined;
             setDrag({ x: clientX, y: clientY, from: size, scale });
           }}
           // The frame is centred, so its corner moves half as far as its width grows.

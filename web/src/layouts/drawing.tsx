@@ -34,7 +34,7 @@ export function Drawing({ node, rendering, marked, origin = { x: 0, y: 0 } }: Pr
       }}
     >
       {children.length > 0 ? (
-        <Trim node={node} option={option} />
+        <Trim node={node} option={option} marked={marked} />
       ) : (
         <Widget node={node} option={option} />
       )}

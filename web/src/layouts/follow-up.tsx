@@ -13,7 +13,7 @@ interface Props {
 
 export function FollowUpDialog({ learner, asked, onSettle }: Props): VNode {
   return (
-    <Dialog title="That changes more than one control" kind="wide" onClose={() => onSettle()}>
+    <Dialog title="Would you rather" kind="wide" onClose={() => onSettle()}>
       <Cards learner={learner} asked={asked} onChoose={onSettle} />
       <div class="row">
         <button type="button" class="button" onClick={() => onSettle("tie")}>

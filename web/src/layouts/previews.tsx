@@ -9,14 +9,16 @@ interface FittedProps {
   readonly size: Size;
   readonly tallest: number;
   readonly largest?: number;
+  /** A whole screen can be used, so that what differs behind its tabs can be seen. */
+  readonly isLive?: boolean;
   readonly children: ComponentChildren;
 }
 
-function Fitted({ size, tallest, largest = 1, children }: FittedProps): VNode {
+function Fitted({ size, tallest, largest = 1, isLive, children }: FittedProps): VNode {
   const [element, room] = useWidth();
   const scale = Math.min(largest, room / (size.width || 1), tallest / (size.height || 1));
   return (
-    <div ref={element} class="preview" inert>
+    <div ref={element} class="preview" inert={!isLive}>
       <Scaled size={size} scale={scale}>
         {children}
       </Scaled>
@@ -44,7 +46,11 @@ function isolate(node: LayoutNode, optionId: string): Parameters<typeof Drawing>
   const size = last
     ? { width: last.x + last.width, height: last.y + last.height }
     : { width, height };
-  if (arrange === "stack") size.width += PLACEHOLDER.width;
+  // Room for the tabs, which the option's own size leaves out.
+  if (arrange === "stack") {
+    size.width += PLACEHOLDER.width;
+    size.height += PLACEHOLDER.height;
+  }
   const boxes = Object.fromEntries([
     [node.id, { x: 0, y: 0, ...size }],
     ...children.map(({ id }, place) => [id, spots[place]]),
@@ -80,7 +86,7 @@ export function ScreenPreview(props: {
 }): VNode {
   const { layout, rendering, marked } = props;
   return (
-    <Fitted size={rendering} tallest={420} largest={1.25}>
+    <Fitted size={rendering} tallest={420} largest={1.25} isLive>
       <Drawing node={layout.root} rendering={rendering} marked={marked} />
     </Fitted>
   );

@@ -14,6 +14,16 @@ export function labelOf(node: LayoutNode): string {
   return metaText(node.meta, "label") ?? toWords(node.id);
 }
 
+/** A node's label or, where a grouped node shares it with others, its id. */
+export function nameAmong(nodes: readonly LayoutNode[], node: LayoutNode): string {
+  const isShared =
+    node.group &&
+    nodes.some(
+      (other) => other !== node && other.group === node.group && labelOf(other) === labelOf(node),
+    );
+  return isShared ? toWords(node.id) : labelOf(node);
+}
+
 export function kindOf(option: LayoutOption): string {
   return metaText(option.meta, "widget") ?? "";
 }

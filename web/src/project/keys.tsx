@@ -37,7 +37,7 @@ export function KeysPanel(): VNode {
   );
 
   return (
-    <Panel title="Keys" note="Keep them on your servers. The last one cannot be revoked.">
+    <Panel title="Keys" note="Keep them on your servers, never in an app.">
       <Loaded query={listed} rows={2}>
         {({ keys }) => (
           <Table

@@ -31,7 +31,7 @@ export function PopulationPanel({ model }: { model: string }): VNode {
     </button>
   );
   return (
-    <Panel title="Population" note={`What a new user of “${model}” starts from.`} tools={button}>
+    <Panel title="Population" note={`New users of “${model}” start here.`} tools={button}>
       <Loaded query={population} rows={5}>
         {(data) => (
           <>

@@ -39,7 +39,7 @@ export function Header({ model }: { model?: Model }): VNode {
         <img src="/icon.svg" alt="" width={26} height={26} />
         Rather
       </a>
-      {model && (
+      {model && route.value.view !== "data" && (
         <div class="subject">
           <Select
             label="Model"

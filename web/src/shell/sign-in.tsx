@@ -17,7 +17,7 @@ export function SignIn(): VNode {
         <img src="/icon.svg" alt="" width={40} height={40} />
         <div>
           <h1>Sign in to Rather</h1>
-          <p class="muted">See it learn what someone prefers, in a few answers.</p>
+          <p class="muted">See it learn what someone prefers.</p>
         </div>
         {refusal.value && (
           <div class="notice bad" role="alert">

@@ -19,6 +19,8 @@ export function formatValue(value: Value | undefined, attribute: Attribute): str
   if (typeof value === "string") return toWords(value);
   const unit = attribute.type === "number" ? attribute.unit : undefined;
   if (!unit) return formatNumber(value);
+  if (/^\p{Sc}$/u.test(unit))
+    return `${value < 0 ? "-" : ""}${unit}${formatNumber(Math.abs(value))}`;
   if (CURRENCIES.has(unit)) return formatMoney(value, unit);
   return `${formatNumber(value)}${unit === "%" ? "" : " "}${unit}`;
 }

@@ -1,7 +1,7 @@
 // Failures of things that the user did, which have no place of their own on the page.
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Icon, IconButton } from "./icon.tsx";
 import { explain } from "./states.tsx";
 
@@ -33,6 +33,8 @@ export function useAction(): [run: Run, isBusy: boolean] {
 }
 
 export function Toast(): VNode | null {
+  // A failure from before the last sign-in is not this one's.
+  useLayoutEffect(dismiss, []);
   if (!message.value) return null;
   return (
     <div class="toast notice bad" role="alert">

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { LayoutOption } from "../../../../lib/client/index.ts";
-import { kindOf, labelOf } from "../tree.ts";
+import { kindOf, labelOf, nodesOf } from "../tree.ts";
 import { Menu } from "./inputs.tsx";
 import { controlOf, setPlace, type WidgetProps } from "./state.ts";
 
@@ -12,7 +12,11 @@ export function insetOf({ width, height }: LayoutOption): number {
 }
 
 /** What a container draws in its own width and height: a title, tabs or a menu of its panes. */
-export function Trim({ node, option }: WidgetProps): VNode | null {
+export function Trim({
+  node,
+  option,
+  marked,
+}: WidgetProps & { marked?: readonly string[] }): VNode | null {
   const inset = insetOf(option);
   const height = `${option.height - 2 * inset}px`;
   if (option.arrange !== "stack") {
@@ -41,7 +45,7 @@ export function Trim({ node, option }: WidgetProps): VNode | null {
           <button
             key={child.id}
             type="button"
-            class="clip"
+            class={nodesOf(child).some(({ id }) => marked?.includes(id)) ? "clip marked" : "clip"}
             title={labelOf(child)}
             aria-pressed={controlOf(node).place.value === place}
             onClick={() => setPlace(node, place)}

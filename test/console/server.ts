@@ -1,0 +1,30 @@
+// The one server that all the browser tests share.
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { parseEnv } from "node:util";
+import { freshCopy } from "./fresh-copy.ts";
+
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+
+function findChromium() {
+  const folders = process.env.PATH.split(delimiter);
+  return BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+}
+
+export default async function setUp({ provide }) {
+  const executablePath = findChromium();
+  if (!executablePath) {
+    const absence = `none of ${BROWSERS.join(", ")} is on PATH`;
+    if (process.env.REQUIRE_BROWSER) throw new Error(`The browser tests must run, but ${absence}.`);
+    // At the end, beside the summary, where it is seen.
+    return () => console.warn(`SKIPPED the console's browser tests: ${absence}.`);
+  }
+  const copy = await freshCopy();
+  const [link] = /http\S+#\S+/.exec(await copy.start());
+  const log = join(copy.folder, "since-greeting.log");
+  for (const stream of [copy.server.stdout, copy.server.stderr])
+    stream.on("data", (text) => appendFileSync(log, text));
+  const secrets = parseEnv(readFileSync(join(copy.folder, ".dev.vars"), "utf8"));
+  provide("server", { executablePath, link, log, origin: new URL(link).origin, ...secrets });
+  return copy.remove;
+}
