@@ -22,7 +22,11 @@ function writeIfChanged(path: string, contents: Uint8Array): void {
 }
 
 const { outputFiles } = await build({
-  entryPoints: { console: "web/src/main.tsx", "docs/reference": "web/src/reference.ts" },
+  entryPoints: [
+    { in: "web/src/main.tsx", out: "console" },
+    { in: "web/src/styles/index.css", out: "console" },
+    { in: "web/src/reference.ts", out: "docs/reference" },
+  ],
   outdir: OUTPUT,
   bundle: true,
   minify: true,

@@ -78,12 +78,17 @@ it("couples and reorders on the device during a drag, and sends one move at its 
 
 it("adds and removes items, in a model with contexts", async ({ open }) => {
   const page = await open({ view: "compare", model: "notifications", user: "adds" });
-  await page.getByLabel("Urgency").selectOption("urgent");
-  await page.getByLabel("Item to add").fill("call in 60 minutes");
+  await page.getByRole("slider").first().waitFor();
+  const absent = await page.locator("datalist option").first().getAttribute("value");
+  expect(await columns(page)).not.toContain(absent);
+  await page.getByLabel("Item to add").fill(absent.toLowerCase());
   await page.keyboard.press("Enter");
-  await expect.poll(() => columns(page)).toContain("Call in 60 minutes");
+  await expect.poll(() => columns(page)).toContain(absent);
   await button(page, "Remove Email now").click();
   await expect.poll(() => columns(page)).not.toContain("Email now");
+  const table = await page.locator(".compare").elementHandle();
+  await page.getByLabel("Urgency").selectOption("urgent");
+  await table.waitForElementState("hidden");
   await page.getByRole("slider").first().press("Home");
   await expect
     .poll(() => answersOf("notifications", "adds"))

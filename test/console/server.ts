@@ -20,11 +20,12 @@ export default async function setUp({ provide }) {
     return () => console.warn(`SKIPPED the console's browser tests: ${absence}.`);
   }
   const copy = await freshCopy();
-  const [link] = /http\S+#\S+/.exec(await copy.start());
+  const origin = `http://127.0.0.1:${copy.options.env.PORT}`;
+  const link = (await copy.start()).split(/\s+/).find((word) => word.startsWith(`${origin}/#`));
   const log = join(copy.folder, "since-greeting.log");
   for (const stream of [copy.server.stdout, copy.server.stderr])
     stream.on("data", (text) => appendFileSync(log, text));
   const secrets = parseEnv(readFileSync(join(copy.folder, ".dev.vars"), "utf8"));
-  provide("server", { executablePath, link, log, origin: new URL(link).origin, ...secrets });
+  provide("server", { executablePath, link, log, origin, ...secrets });
   return copy.remove;
 }

@@ -1,4 +1,3 @@
-import "./styles/index.css";
 import { render } from "preact";
 import { App } from "./shell/app.tsx";
 import { followAddress } from "./shell/route.ts";

@@ -18,8 +18,16 @@ export function Card({ name, place, picture, onChoose, children }: CardProps): V
       {picture && <img src={picture} alt="" />}
       <h3>{name}</h3>
       {children}
-      <button type="button" class="button choose" aria-label={`Choose ${name}`} onClick={onChoose}>
-        Choose <kbd>{place + 1}</kbd>
+      <button
+        type="button"
+        class="button choose"
+        aria-keyshortcuts={String(place + 1)}
+        onClick={onChoose}
+      >
+        Choose <span class="unseen">{name}</span>
+        <span aria-hidden="true" class="row">
+          <kbd>{place + 1}</kbd>
+        </span>
       </button>
     </article>
   );

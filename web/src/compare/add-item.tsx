@@ -7,10 +7,11 @@ import { useAction } from "../ui/toast.tsx";
 interface Props {
   /** Offered by name. Any other item of the catalog is found by its id. */
   readonly suggestions: readonly RankedItem[];
+  readonly shown: readonly (string | null)[];
   readonly onAdd: (id: string) => Promise<void>;
 }
 
-export function AddItem({ suggestions, onAdd }: Props): VNode {
+export function AddItem({ suggestions, shown, onAdd }: Props): VNode {
   const [typed, setTyped] = useState("");
   const [run] = useAction();
   function submit(event: Event): void {
@@ -31,9 +32,11 @@ export function AddItem({ suggestions, onAdd }: Props): VNode {
         />
       </label>
       <datalist id="suggestions">
-        {suggestions.map((item) => (
-          <option key={item.id} value={nameOf(item)} />
-        ))}
+        {suggestions
+          .filter(({ id }) => !shown.includes(id))
+          .map((item) => (
+            <option key={item.id} value={nameOf(item)} />
+          ))}
       </datalist>
       <button type="submit" class="button">
         Add

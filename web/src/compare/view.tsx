@@ -56,7 +56,7 @@ function Selection(props: { learner: Learner; start: Start; method: Method }): V
     if (!ids.includes(id)) setItems([...items, await readItem(learner, id)]);
   }
   const remove = (item: Item): void => setItems(items.filter((each) => each !== item));
-  const suggestions = start.best.filter(({ id }) => !ids.includes(id ?? ""));
+
   return (
     <Loaded query={comparison} rows={8}>
       {(data) => (
@@ -65,7 +65,11 @@ function Selection(props: { learner: Learner; start: Start; method: Method }): V
           learner={learner}
           comparison={data}
           onRemove={items.length > COLUMNS.fewest ? remove : undefined}
-          adder={items.length < COLUMNS.most && <AddItem suggestions={suggestions} onAdd={add} />}
+          adder={
+            items.length < COLUMNS.most && (
+              <AddItem suggestions={start.best} shown={ids} onAdd={add} />
+            )
+          }
         />
       )}
     </Loaded>
