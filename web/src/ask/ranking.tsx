@@ -54,7 +54,9 @@ export function Ranking({ learner }: { learner: Learner }): VNode {
             {items.map((item, place) => (
               <li key={item.id} style={{ "--place": place }}>
                 <span class="place">{place + 1}</span>
-                <b class="clip">{nameOf(item)}</b>
+                <b class="clip" title={nameOf(item)}>
+                  {nameOf(item)}
+                </b>
                 <Reasons item={item} average={average} />
                 <span class="chance">{formatPercent(item.probability)}</span>
               </li>

@@ -6,12 +6,15 @@ import { Scroller } from "../ui/panel.tsx";
 /** With more attributes than this, a cell has no room for its number. */
 const ROOM = 8;
 
+/** Cells grow with the square, and past this many attributes they are too many to read or draw. */
+const MOST = 48;
+
 function formatEntry(entry: number): string {
   return entry.toFixed(2).replace("-0.00", "0.00").replace("-", "−");
 }
 
 export function HeatMap({ title, tradeoffs }: { title: string; tradeoffs: Tradeoffs }): VNode {
-  const names = tradeoffs.attributes.map(toWords);
+  const names = tradeoffs.attributes.slice(0, MOST).map(toWords);
   const isDense = names.length > ROOM;
   return (
     <>
@@ -28,12 +31,12 @@ export function HeatMap({ title, tradeoffs }: { title: string; tradeoffs: Tradeo
             </tr>
           </thead>
           <tbody>
-            {tradeoffs.matrix.map((entries, row) => (
+            {tradeoffs.matrix.slice(0, MOST).map((entries, row) => (
               <tr key={row}>
                 <th scope="row" title={names[row]}>
                   <span class="clip">{names[row]}</span>
                 </th>
-                {entries.map((entry, column) => (
+                {entries.slice(0, MOST).map((entry, column) => (
                   <td
                     key={column}
                     class={row === column ? "own" : entry < 0 ? "rival" : "ally"}
@@ -48,6 +51,11 @@ export function HeatMap({ title, tradeoffs }: { title: string; tradeoffs: Tradeo
           </tbody>
         </table>
       </Scroller>
+      {tradeoffs.attributes.length > MOST && (
+        <p class="muted small">
+          The first {MOST} of {tradeoffs.attributes.length} attributes.
+        </p>
+      )}
       <p class="legend">
         Moves against <span /> Moves with
       </p>

@@ -11,6 +11,9 @@ import { IconButton } from "../ui/icon.tsx";
 import { Scroller } from "../ui/panel.tsx";
 import type { SliderPanel } from "./sliders.ts";
 
+/** More rows than this scroll under the items' names. */
+const ROOM = 11;
+
 function Slider({ panel, row, label }: { panel: SliderPanel; row: number; label: string }): VNode {
   const position = Math.round(panel.positions.value[row]);
   return (
@@ -78,7 +81,10 @@ export function CompareTable({ learner, items, panel, onRemove }: Props): VNode 
   );
   return (
     <Scroller title="Items and sliders">
-      <table class="compare" style={{ "--columns": items.length }}>
+      <table
+        class={rows.length > ROOM ? "compare long" : "compare"}
+        style={{ "--columns": items.length }}
+      >
         <thead>
           <tr>
             <th scope="col">How much it matters</th>
