@@ -8,7 +8,7 @@ import type { Bindings } from "../functions/http/env.ts";
  * project's key. It calls the app in this process, so they are there before the server first answers.
  */
 export async function loadExamples(knownKey: string | undefined): Promise<string> {
-  const { env, dispose } = await getPlatformProxy<Bindings>({ remoteBindings: false });
+  const { env, ctx, dispose } = await getPlatformProxy<Bindings>({ remoteBindings: false });
   const call = async (
     key: string | undefined,
     method: string,
@@ -20,6 +20,7 @@ export async function loadExamples(knownKey: string | undefined): Promise<string
       `/v1${path}`,
       { method, headers, body: JSON.stringify(body) },
       env,
+      ctx,
     );
     if (response.ok || method === "GET") return response;
     throw new Error(`Could not load the examples: ${await response.text()}`);

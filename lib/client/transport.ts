@@ -94,7 +94,7 @@ export function createTransport(options: TransportOptions): Send {
     const timer = setTimeout(() => abort.abort(), timeout);
     try {
       const headers: Record<string, string> = {
-        ...init.headers,
+        ...(init.headers as Record<string, string>),
         Authorization: `Bearer ${await bearer}`,
       };
       if (bookmarks.size > 0) headers[BOOKMARK] = [...bookmarks.values()].join();
