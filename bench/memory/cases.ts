@@ -1,0 +1,331 @@
+// Each group sets up what it needs, and then names the requests to measure.
+import { LIMITS } from "../../lib/limits.ts";
+import type { Attribute } from "../../lib/model/definition.ts";
+import type { Item } from "../../lib/model/items.ts";
+import {
+  DIAMOND_ATTRIBUTES,
+  drawDiamonds,
+  drawItem,
+  drawLayout,
+  drawValues,
+  fill,
+  numbers,
+  times,
+} from "./inputs.ts";
+import type { Meter, Reply } from "./meter.ts";
+
+type Request = () => Promise<Reply>;
+
+export interface Bench extends Meter {
+  /** Sends the requests at once, and adds a row to the table. */
+  readonly row: (name: string, ...requests: Request[]) => Promise<void>;
+}
+
+const CSV = { "Content-Type": "text/csv" };
+const CHUNKED = { "Transfer-Encoding": "chunked" };
+const VALUES_PER_UPLOAD = 250_000;
+const MOVE = { type: "slider", attribute: "a0", to: 80 };
+
+async function createModel(bench: Bench, id: string, attributes: Attribute[], items: Item[] = []) {
+  const path = `/v1/models/${id}`;
+  await bench.send("PUT", path, { attributes });
+  const step = Math.min(
+    Math.floor(VALUES_PER_UPLOAD / attributes.length),
+    Math.floor(LIMITS.bodyBytes / 4 / JSON.stringify(items[0] ?? "").length),
+  );
+  for (let start = 0; start < items.length; start += step)
+    await bench.send("POST", `${path}/items`, items.slice(start, start + step));
+  const using =
+    (method: string) =>
+    (route: string, body?: unknown, headers?: Record<string, string>): Request => {
+      const text = typeof body === "string" ? body : JSON.stringify(body);
+      return () => bench.call(method, path + route, text, headers);
+    };
+  return { get: using("GET"), post: using("POST"), put: using("PUT") };
+}
+
+function choices(count: number, size: number, option: (index: number) => unknown): unknown[] {
+  return times(count, (answer) => ({
+    type: "choice",
+    options: times(size, (index) => option(answer * size + index)),
+    chosen: 0,
+  }));
+}
+
+async function bodies(bench: Bench): Promise<void> {
+  const attributes = numbers(10, { default: 0 });
+  let count = 0;
+  const upload = async (name: string, body: string, headers?: Record<string, string>) => {
+    const { post } = await createModel(bench, `body${count++}`, attributes);
+    await bench.row(name, post("/items", body, headers));
+  };
+  const withMeta = (meta: (index: number) => string): string =>
+    fill((index) => `{"id":"${index}","values":{},"meta":${meta(index)}}`, LIMITS.items);
+  const items = fill((index) => JSON.stringify(drawItem(attributes, index)));
+  await upload("Over 10 MiB", " ".repeat(LIMITS.bodyBytes + 1));
+  await upload(
+    "10 MiB of `[]`",
+    fill(() => "[]"),
+  );
+  await upload(
+    "10 MiB of `{}`",
+    fill(() => "{}"),
+  );
+  await upload(
+    "10 MiB of `{}`, with no length",
+    fill(() => "{}"),
+    CHUNKED,
+  );
+  await upload(
+    "10 MiB of nesting",
+    "[".repeat(LIMITS.bodyBytes / 2) + "]".repeat(LIMITS.bodyBytes / 2),
+  );
+  await upload(
+    "100,000 items with 10 mistakes each",
+    fill(() => `{"missing":[${times(8, () => 0)}]}`, LIMITS.items),
+  );
+  await upload("10 MiB of items", items);
+  await upload("10 MiB of items, with no length", items, CHUNKED);
+  await upload(
+    "10 MiB of tiny items with two-byte text",
+    withMeta(() => `"€${"x".repeat(65)}"`),
+  );
+  await upload(
+    "10 MiB of quotes in two-byte text",
+    withMeta(() => `"€${'\\"'.repeat(4000)}"`),
+  );
+  await upload(
+    "10 MiB of `1e20` in meta",
+    withMeta(() => `[${times(700, () => "1e20")}]`),
+  );
+  await upload(
+    "10 MiB of keys that never repeat",
+    withMeta((item) => `{${times(50, (key) => `"${item}.${key}":0`)}}`),
+  );
+  await upload(
+    "A million `{}` in meta",
+    fill((index) => `{"id":"${index}","values":{},"meta":[${times(5000, () => "{}")}]}`, 200),
+  );
+  const cells = (): string => Object.values(drawValues(attributes.slice(0, 6), 12)).join();
+  const names = attributes.slice(0, 6).map(({ name }) => name);
+  await upload(
+    "10 MiB CSV catalog",
+    fill((index) => `${index},${cells()},€,b,c`, LIMITS.items, `id,${names},p,q,r\n`, ""),
+    CSV,
+  );
+  const { post } = await createModel(bench, "study", attributes);
+  const shown = (index: number): string => `${index >> 5},${index >> 1},${index % 2},${cells()}`;
+  const study = fill(shown, LIMITS.items, `respondent,task,chosen,${names}\n`, "");
+  await bench.row("10 MiB CSV study", post("/answers", study, CSV));
+  await bench.row("4 uploads of 10 MiB at once", ...times(4, () => post("/items", items)));
+}
+
+async function realUse(bench: Bench): Promise<void> {
+  const diamonds = drawDiamonds();
+  const { post } = await createModel(bench, "diamonds", DIAMOND_ATTRIBUTES);
+  const lines = diamonds.map(({ id, values }) => [id, ...Object.values(values)]);
+  const csv = [["id", ...Object.keys(diamonds[0].values)], ...lines].join("\n");
+  await bench.row("53,940 × 10 as JSON", post("/items", diamonds));
+  await bench.row("53,940 × 10 as CSV", post("/items", csv, CSV));
+  await post(
+    "/users/u/answers",
+    choices(10, 2, (index) => `d${index}`),
+  )();
+  const explained = post("/users/u/rank", { explain: true });
+  await bench.row("53,940 × 10 ranked whole, with `explain`", explained);
+  await bench.row(
+    "The same, with `return=minimal`",
+    post("/users/u/rank", { explain: true }, { Prefer: "return=minimal" }),
+  );
+  await bench.row("The same, 4 at once", ...times(4, () => explained));
+  await bench.row("53,940 × 10 ranked inline", post("/users/u/rank", { items: diamonds }));
+  await bench.forget();
+  const attributes = numbers(100);
+  const items = times(50_000, (index) => ({
+    id: `i${index}`,
+    values: drawValues(attributes, index < 2002 ? 15 : 0),
+  }));
+  const wide = await createModel(bench, "wide", attributes, items);
+  await bench.row(
+    "50,000 × 100, and 1,000 answers at once",
+    wide.post(
+      "/users/u/answers",
+      choices(1000, 2, (index) => `i${index}`),
+    ),
+  );
+  await bench.row(
+    "One more answer, warm",
+    wide.post(
+      "/users/u/answers",
+      choices(1, 2, (index) => `i${2000 + index}`),
+    ),
+  );
+  await bench.row("50,000 × 100 ranked whole", wide.post("/users/u/rank", {}));
+  await bench.row("A slider move over 50,000 × 100", wide.post("/users/u/answers", MOVE));
+}
+
+async function fullCatalog(bench: Bench): Promise<void> {
+  const attributes = numbers(LIMITS.catalogCells / LIMITS.items, { default: 0 });
+  // Defaults fill the cells that are left out, which is quicker to set up and as large in memory.
+  const items = times(LIMITS.items, (index) =>
+    drawItem(attributes.slice(0, 3), index, { name: `${index}`.padEnd(150, "x") }),
+  );
+  const full = await createModel(bench, "full", attributes, items);
+  const other = await createModel(bench, "other", attributes, items);
+  const best = full.post("/users/u/rank", { limit: 10 });
+  const ids = items.map(({ id }) => id);
+  const warm = async (name: string, request: Request): Promise<void> => {
+    await best();
+    await bench.row(name, request);
+  };
+  await bench.row("Fullest catalog, cold", best);
+  await bench.forget();
+  await bench.row("Cold, by 8 requests at once", ...times(8, () => best));
+  const otherBest = other.post("/users/u/rank", { limit: 10 });
+  await warm("A second one in its place", otherBest);
+  await bench.forget();
+  await bench.row("Both, cold and at once", best, otherBest);
+  await warm("Ranked whole", full.post("/users/u/rank", {}));
+  await warm("Ranked whole, with `explain`", full.post("/users/u/rank", { explain: true }));
+  await warm("Its best 30,000", full.post("/users/u/rank", { limit: 30_000 }));
+  await warm("100,000 listed ids", full.post("/users/u/rank", { items: ids, limit: 10 }));
+  await warm(
+    "40,000 listed ids",
+    full.post("/users/u/rank", { items: ids.slice(0, 40_000), limit: 10 }),
+  );
+  const inline = items.map(({ values }) => ({ values }));
+  await warm("100,000 inline items", full.post("/users/u/rank", { items: inline, limit: 10 }));
+  await warm("Its trade-offs", full.get("/tradeoffs"));
+  await warm("Its trade-offs by swap distance", full.get("/tradeoffs?method=swap-distance"));
+  await warm("A slider move over it", full.post("/users/u/answers", MOVE));
+  const answers = full.post(
+    "/users/long/answers",
+    choices(500, 10, (index) => ids[index]),
+  );
+  for (let round = 0; round < 3; round++) await answers();
+  await warm("500 answers of 10 options, after 1,500", answers);
+  const few = numbers(10);
+  const small = await createModel(bench, "small", few);
+  await warm(
+    "A 10 MiB upload beside it",
+    small.post(
+      "/items",
+      fill((index) => JSON.stringify(drawItem(few, index))),
+    ),
+  );
+  const screens = await createModel(bench, "screens", numbers(1, { default: 0 }));
+  await screens.put("/layouts/l", drawLayout(1920, 5))();
+  await full.put("/layouts/l", drawLayout(1920, 5))();
+  await warm(
+    "A render at its work bound beside it",
+    screens.post("/users/u/render", { layout: "l" }),
+  );
+  await warm(
+    "The same, in the catalog's own model",
+    full.post("/users/new/render", { layout: "l" }),
+  );
+}
+
+async function layouts(bench: Bench): Promise<void> {
+  const { put, post } = await createModel(
+    bench,
+    "layouts",
+    numbers(LIMITS.factors, { default: 1 }),
+  );
+  await bench.row(
+    "Putting 9,698 options of 256 factors",
+    put(
+      "/layouts/0",
+      drawLayout(
+        1920,
+        5,
+        times(15, () => ({})),
+      ),
+    ),
+  );
+  await bench.row("Rendering it, up to the work bound", post("/users/u/render", { layout: "0" }));
+  await bench.row("A question about it", post("/users/u/question", {}));
+  for (let id = 1; id < LIMITS.layoutsPerRequest; id++)
+    await put(
+      `/layouts/${id}`,
+      drawLayout(
+        1920,
+        5,
+        times(15, () => ({})),
+      ),
+    )();
+  await bench.forget();
+  await bench.row("Weights, in a model with 10 of them", post("/users/u/solve", {}));
+  await bench.row(
+    "A question that names all 10",
+    post("/users/u/question", { layouts: times(10, String) }),
+  );
+  await bench.forget();
+  const constituents = times(LIMITS.constituents, (id) => ({
+    id: `${id}`,
+    options: times(40, (index) => ({ values: { a0: id + index } })),
+  }));
+  await bench.row("2,000 constituents of 40 options", post("/users/u/question", { constituents }));
+}
+
+async function histories(bench: Bench): Promise<void> {
+  const attributes = numbers(LIMITS.factors);
+  const { get, post } = await createModel(
+    bench,
+    "long",
+    attributes,
+    times(1000, (index) => drawItem(attributes, index)),
+  );
+  const byId = (index: number): string => `i${index % 1000}`;
+  await bench.row(
+    "1,000 answers of 10 options, 256 factors",
+    post("/users/u/answers", choices(1000, 10, byId)),
+  );
+  await bench.row("300 of them", post("/users/u/answers", choices(300, 10, byId)));
+  await bench.row(
+    "300 more, inline",
+    post(
+      "/users/u/answers",
+      choices(300, 10, () => ({ values: drawValues(attributes) })),
+    ),
+  );
+  for (let round = 0; round < 2; round++) await post("/users/u/answers", choices(150, 10, byId))();
+  await bench.forget();
+  await bench.row("The longest history, cold", post("/users/u/solve", {}));
+  await bench.row("The same, 4 at once", ...times(4, () => post("/users/u/solve", {})));
+  for (let user = 0; user < 50; user++)
+    await post(`/users/${user}/answers`, choices(8, 10, byId))();
+  await bench.row("A population fit at 256 factors", post("/population", {}));
+  await bench.forget();
+  await bench.row("A page of those users' weights", get("/weights?limit=1000"));
+}
+
+async function pages(bench: Bench): Promise<void> {
+  const attributes = numbers(LIMITS.factors, { default: 0 }, "€".repeat(LIMITS.nameLength - 3));
+  const meta = times(5000, () => ({}));
+  const { get, post } = await createModel(
+    bench,
+    "large",
+    attributes,
+    times(1000, (index) => drawItem(index < 200 ? attributes : [], index, meta)),
+  );
+  await bench.row("A page of 1,000 of the largest items", get("/items?limit=1000"));
+  await bench.row("Loading them", post("/users/u/rank", { limit: 10 }));
+  await bench.row("Ranking them whole", post("/users/u/rank", {}));
+  await bench.forget();
+  const crowd = await createModel(bench, "crowd", attributes);
+  const rows = times(1400, (index) => `${index >> 1},1,${index % 2},${index % 7}`);
+  await crowd.post(
+    "/answers",
+    [`respondent,task,chosen,${attributes[0].name}`, ...rows].join("\n"),
+    CSV,
+  )();
+  await bench.row(
+    "A page of 1,000 users' weights, with the longest names",
+    crowd.get("/weights?limit=1000"),
+  );
+  for (let id = 0; id < 400; id++) await createModel(bench, `many${id}`, attributes);
+  await bench.row("A page of 400 such models", () => bench.call("GET", "/v1/models?limit=1000"));
+}
+
+export const GROUPS = { bodies, realUse, fullCatalog, layouts, histories, pages };

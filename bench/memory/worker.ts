@@ -1,0 +1,47 @@
+// The app, with a full collection wherever its memory may have peaked. V8 reports each one.
+import worker from "../../functions/index.ts";
+import { forgetAll } from "../../lib/store/memory.ts";
+
+/** From `--expose-gc`. */
+declare function gc(): void;
+
+const BYTES_BETWEEN_COLLECTIONS = 4_000_000;
+/** V8's reports are buffered 4 KB at a time, which these fill. */
+const COLLECTIONS_TO_FLUSH = 4;
+
+let allocated = 0;
+
+/** Text and arrays come in a few large pieces, between which V8 would not collect by itself. */
+function noting<Made>(made: Made, bytes: number): Made {
+  allocated += bytes;
+  if (allocated > BYTES_BETWEEN_COLLECTIONS) {
+    allocated = 0;
+    gc();
+  }
+  return made;
+}
+
+const { parse, stringify } = JSON;
+JSON.parse = (text, reviver) => noting(parse(text, reviver), text.length);
+JSON.stringify = (...given: [unknown]) => {
+  const text: string | undefined = stringify(...given);
+  return noting(text, text?.length ?? 0);
+};
+for (const kind of [Float64Array, Int32Array]) {
+  const construct = (_: unknown, given: [number]): object =>
+    noting(
+      new kind(...given),
+      typeof given[0] === "number" ? given[0] * kind.BYTES_PER_ELEMENT : 0,
+    );
+  Object.assign(globalThis, { [kind.name]: new Proxy(kind, { construct }) });
+}
+
+export default {
+  fetch: (request, env, context) => {
+    const { pathname } = new URL(request.url);
+    if (pathname.startsWith("/v1/")) return worker.fetch(request, env, context);
+    if (pathname === "/forget") forgetAll();
+    for (let count = 0; count < COLLECTIONS_TO_FLUSH; count++) gc();
+    return Response.json({});
+  },
+} satisfies Pick<typeof worker, "fetch">;
