@@ -5,6 +5,7 @@ import { listOf } from "../lib/model/fields.ts";
 import { type Option, optionSchema } from "../lib/model/items.ts";
 import { type Candidates, checkOptions, selectCandidates } from "../lib/model/options.ts";
 import { loadCatalog } from "../lib/store/catalogs.ts";
+import { catalogBytes } from "../lib/store/footprint.ts";
 import type { Scope } from "../lib/store/scope.ts";
 
 export const candidatesSchema = listOf(optionSchema, 0, LIMITS.items)
@@ -24,8 +25,7 @@ export async function loadCandidates(
   if (!options) return { catalog: await loadCatalog(scope) };
   checkOptions(scope.stored.model, options, ["items"]);
   const namesItems = options.some((option) => typeof option === "string");
-  return selectCandidates(
-    namesItems ? await loadCatalog(scope) : new Catalog(scope.stored.model, 0),
-    options,
-  );
+  const source = namesItems ? await loadCatalog(scope) : new Catalog(scope.stored.model, 0);
+  await scope.cluster.claim.reserve("candidates", catalogBytes(source.model, options.length));
+  return selectCandidates(source, options);
 }

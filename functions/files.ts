@@ -1,4 +1,5 @@
 // What the routes that take a CSV share: its bytes, its options, its report and its model.
+
 import { z } from "@hono/zod-openapi";
 import {
   columnReportSchema,
@@ -7,6 +8,7 @@ import {
   findingsSchema,
 } from "../lib/files/index.ts";
 import { attributeSchema, definitionSchema } from "../lib/model/definition.ts";
+import { readingBytes } from "../lib/store/footprint.ts";
 import { findModel, noModel, putModel, readModel, type StoredModel } from "../lib/store/models.ts";
 import type { AppContext } from "./http/env.ts";
 import { CSV } from "./http/tables.ts";
@@ -49,7 +51,7 @@ export async function readFile<Given extends Options, File extends Findings>(
   context: AppContext,
   options: Given,
   read: (bytes: Uint8Array, options: Given, model?: FileModel) => File,
-): Promise<{ file: File; stored: StoredModel | undefined }> {
+): Promise<{ file: File; size: number; stored: StoredModel | undefined }> {
   const { cluster, project } = context.var;
   const { model: id } = context.req.param();
   const stored = await findModel(cluster.main, project, id);
@@ -57,7 +59,10 @@ export async function readFile<Given extends Options, File extends Findings>(
     throw noModel(id, "Add ?createModel=true to make it from the file.");
   const charset = /charset="?([\w-]+)/i.exec(context.req.header("Content-Type") ?? "")?.[1];
   const bytes = new Uint8Array(await context.req.raw.arrayBuffer());
-  return { stored, file: read(bytes, { encoding: charset, ...options }, stored?.definition) };
+  await cluster.claim.reserve("body", readingBytes(bytes.length));
+  const file = read(bytes, { encoding: charset, ...options }, stored?.definition);
+  cluster.claim.free("text");
+  return { stored, file, size: bytes.length };
 }
 
 export async function makeModel(context: AppContext, { attributes }: Report): Promise<StoredModel> {

@@ -2,7 +2,6 @@ import { z } from "@hono/zod-openapi";
 import { type AnswerInput, answerSchema } from "../lib/ingest/input.ts";
 import { findFollowUp } from "../lib/layout/cascade.ts";
 import type { Override } from "../lib/layout/critique.ts";
-import { createWork } from "../lib/layout/render.ts";
 import { fitUser } from "../lib/learn/user.ts";
 import { LIMITS } from "../lib/limits.ts";
 import { listOf } from "../lib/model/fields.ts";
@@ -17,6 +16,7 @@ import { answerParams, createRouter, json, replies, USER, userParams } from "./h
 import { defaultPrice } from "./http/settings.ts";
 import { askingQuery, askUser, followUpSchema, questionSchema } from "./question.ts";
 import { rankedSchema } from "./rank.ts";
+import { startSearch } from "./render.ts";
 import { slidersSchema, viewUser } from "./sliders.ts";
 import { presentState, type SolvedUser, solveUser, stateSchema } from "./state.ts";
 import { loadSubject } from "./subject.ts";
@@ -57,7 +57,7 @@ async function afterOverride(
   if (!layout || place < 0) return {};
   const { weights } = fitUser(model, history.slice(0, place));
   const change = { ...override, between: [override.from, override.to] };
-  return { followUp: findFollowUp(model, layout, weights, change, createWork()) };
+  return { followUp: findFollowUp(model, layout, weights, change, startSearch(scope)) };
 }
 
 async function extrasOf(user: SolvedUser, last: AnswerInput | undefined): Promise<Extras> {
@@ -88,11 +88,15 @@ ingest.openapi(
       context: last?.context,
     };
     return withScope(context.var.user, async (scope) => {
-      const answers = await resolveNew(scope, submission);
       const user = await solveUser(
         context,
         scope,
-        await appendAnswers(scope, answers, submission.fingerprints, defaultPrice(context.env)),
+        await appendAnswers(
+          scope,
+          await resolveNew(scope, submission),
+          submission.fingerprints,
+          defaultPrice(context.env),
+        ),
       );
       const [question = null] = askUser(user, await loadSubject(scope), asking);
       return context.json(

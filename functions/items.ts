@@ -8,6 +8,7 @@ import {
 import { idSchema } from "../lib/model/fields.ts";
 import { checkItems, type Item, itemSchema, itemsSchema } from "../lib/model/items.ts";
 import { Problem } from "../lib/problem.ts";
+import { rowsBytes } from "../lib/store/footprint.ts";
 import { deleteItem, listItems, readItem, upsertItems } from "../lib/store/items.ts";
 import { readModel } from "../lib/store/models.ts";
 import {
@@ -51,7 +52,7 @@ async function importCatalog(
   context: AppContext,
   options: CatalogOptions & { dryRun?: boolean },
 ): Promise<z.infer<typeof upsertedSchema>> {
-  const { file, stored } = await readFile(context, options, readCatalog);
+  const { file, size, stored } = await readFile(context, options, readCatalog);
   const report = { ...toReport(file), rows: file.items.length };
   if (options.dryRun) {
     const sample = file.items.slice(0, SAMPLE_ITEMS);
@@ -59,7 +60,9 @@ async function importCatalog(
   }
   refuseErrors(file);
   const model = stored ?? (await makeModel(context, file));
-  return { ...(await upsertItems(context.var.cluster.main, model, file.items)), ...report };
+  const { main, claim } = context.var.cluster;
+  await claim.reserve("body", rowsBytes(size, file.items.length, file.columns.length));
+  return { ...(await upsertItems(main, model, file.items, claim)), ...report };
 }
 
 export const items = createRouter();
@@ -87,7 +90,7 @@ items.openapi(
     const stored = await readModel(cluster.main, project, context.req.valid("param").model);
     const sent = context.req.valid("json") as Item[];
     checkItems(stored.model, sent);
-    return context.json(await upsertItems(cluster.main, stored, sent), 200);
+    return context.json(await upsertItems(cluster.main, stored, sent, cluster.claim), 200);
   },
 );
 
@@ -99,7 +102,7 @@ items.openapi(
     operationId: "listItems",
     request: { params: modelParams, query: pageQuery },
     responses: replies(
-      "A page of items, by id.",
+      "A page of items, by id. Large items make it shorter than `limit`.",
       z.object({ items: z.array(itemSchema), next: nextSchema }),
     ),
   },

@@ -69,10 +69,7 @@ population.openapi(
   async (context) => {
     const { cluster, model: stored } = context.var;
     return context.json(
-      present(
-        stored.model,
-        await refit(cluster.main, stored, await sampleUsers(cluster, stored.uid)),
-      ),
+      present(stored.model, await refit(cluster, stored, await sampleUsers(cluster, stored.uid))),
       200,
     );
   },

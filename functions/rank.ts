@@ -1,7 +1,9 @@
 import { z } from "@hono/zod-openapi";
+import type { Catalog } from "../lib/model/catalog.ts";
 import { contextSchema } from "../lib/model/context.ts";
-import { rank as rankCatalog } from "../lib/rank/rank.ts";
-import { withScope } from "../lib/store/scope.ts";
+import { type RankOptions, rank as rankCatalog } from "../lib/rank/rank.ts";
+import { rankingBytes } from "../lib/store/footprint.ts";
+import { type Scope, withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
@@ -41,6 +43,19 @@ const rankingSchema = z
   })
   .meta({ id: "Ranking" });
 
+/** This many rows fit beside any catalog, whatever their `meta`. */
+export const SHORT_RANKING = 100;
+
+export async function reserveRanking(
+  { cluster }: Scope,
+  catalog: Catalog,
+  { limit = catalog.size, explain = false }: RankOptions,
+): Promise<void> {
+  const rows = Math.min(limit, catalog.size);
+  if (rows > SHORT_RANKING)
+    await cluster.claim.reserve("reply", rankingBytes(catalog, rows, explain));
+}
+
 export const rank = createRouter();
 
 rank.openapi(
@@ -57,6 +72,7 @@ rank.openapi(
       const { items, ...options } = context.req.valid("json");
       const { fit } = await solveUser(context, scope, await readSnapshot(scope, "weights"));
       const { catalog, indexes, unknown } = await loadCandidates(scope, items);
+      await reserveRanking(scope, catalog, options);
       return context.json({ ...rankCatalog(catalog, fit, { ...options, indexes }), unknown }, 200);
     }),
 );

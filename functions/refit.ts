@@ -1,7 +1,7 @@
 import { fitPopulation } from "../lib/learn/population/fit.ts";
 import { takeSample } from "../lib/learn/population/sample.ts";
 import type { Cluster } from "../lib/store/cluster.ts";
-import type { Database } from "../lib/store/database.ts";
+import { populationBytes } from "../lib/store/footprint.ts";
 import { readModel, type StoredModel } from "../lib/store/models.ts";
 import {
   dueModels,
@@ -24,10 +24,11 @@ const WEEK = 7 * 24 * 60 * 60 * 1000;
 
 /** Fits and stores a new population prior. With no evidence, the present one stays. */
 export async function refit(
-  db: Database,
+  { main: db, claim }: Cluster,
   { uid, model }: StoredModel,
   sampled: SampledUsers,
 ): Promise<PriorRow | undefined> {
+  await claim.reserve("population", populationBytes(model, sampled.activity));
   const population = fitPopulation(model, await takeSample(model, readHistories(uid, sampled)));
   return population.count > 0
     ? savePrior(db, uid, population, sampled.activity)
@@ -51,10 +52,12 @@ export async function refitDueModels(cluster: Cluster, scheduledTime: number): P
       const sampled = await sampleUsers(cluster, uid);
       if (!isDue(await readPrior(db, uid), sampled, scheduledTime)) continue;
       if (++fits > MOST_FITS) return await markChecked(db, uid, 0);
-      await refit(db, await readModel(db, projectId, id), sampled);
+      await refit(cluster, await readModel(db, projectId, id), sampled);
       await publishStamps(cluster, projectId);
     } catch (error) {
       logFailure(error);
+    } finally {
+      cluster.claim.release();
     }
   }
 }

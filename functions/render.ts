@@ -1,11 +1,13 @@
 import { z } from "@hono/zod-openapi";
 import { choicesSchema, sizeSchema } from "../lib/layout/definition.ts";
 import { inContext } from "../lib/layout/layout.ts";
-import { render as renderLayout } from "../lib/layout/render.ts";
+import { createWork, render as renderLayout } from "../lib/layout/render.ts";
+import type { Work } from "../lib/layout/search/work.ts";
 import { checkContext, contextSchema } from "../lib/model/context.ts";
 import { idSchema } from "../lib/model/fields.ts";
+import { releaseCatalog } from "../lib/store/catalogs.ts";
 import { loadLayouts, noLayout } from "../lib/store/layouts.ts";
-import { withScope } from "../lib/store/scope.ts";
+import { type Scope, withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
@@ -26,6 +28,12 @@ const renderingSchema = sizeSchema
     boxes: z.record(z.string(), sizeSchema.extend({ x: z.number(), y: z.number() })),
   })
   .meta({ id: "Rendering" });
+
+/** A search is a request's last step, so one that grows large may push out even its own catalog. */
+export function startSearch(scope: Scope): Work {
+  releaseCatalog(scope);
+  return createWork({ onGrowth: (bytes) => scope.cluster.claim.makeRoom(bytes) });
+}
 
 export const render = createRouter();
 
@@ -51,7 +59,12 @@ render.openapi(
       checkContext(model.contexts, request.context, ["context"]);
       const weights = fit.weights.map((weight) => weight * model.prior.unit);
       return context.json(
-        renderLayout(inContext(model, layout, request.context), weights, request),
+        renderLayout(
+          inContext(model, layout, request.context),
+          weights,
+          request,
+          startSearch(scope),
+        ),
         200,
       );
     }),

@@ -92,7 +92,7 @@ studies.openapi(
     operationId: "exportWeights",
     request: { params: modelParams, query: pageQuery.extend(formatQuery.shape) },
     responses: repliesWithTable(
-      "A page of users, with their weights. Long histories make it shorter than `limit`.",
+      "A page of users, with their weights. Long histories or many weights make it shorter than `limit`.",
       z.object({ users: z.array(userSchema), next: nextSchema }),
     ),
   },

@@ -1,4 +1,5 @@
 // What questions and confidence are about: items, layouts, or an app's own constituents.
+
 import type { z } from "@hono/zod-openapi";
 import { type constituentsSchema, readConstituents } from "../lib/ask/constituents.ts";
 import { layoutConstituents } from "../lib/layout/constituents.ts";
@@ -6,7 +7,8 @@ import type { Layout } from "../lib/layout/layout.ts";
 import type { Option } from "../lib/model/items.ts";
 import { Problem } from "../lib/problem.ts";
 import type { Constituent } from "../lib/rank/contests.ts";
-import { loadLayouts, noLayout } from "../lib/store/layouts.ts";
+import { catalogBytes } from "../lib/store/footprint.ts";
+import { loadDefaultLayouts, loadLayouts, noLayout } from "../lib/store/layouts.ts";
 import type { Scope } from "../lib/store/scope.ts";
 import { loadCandidates } from "./candidates.ts";
 
@@ -29,14 +31,18 @@ export async function loadSubject(scope: Scope, request: SubjectRequest = {}): P
     (name) => request[name],
   );
   if (second) throw new Problem("invalid", `cannot go with ${field}; send one of them`, [second]);
-  if (request.constituents) return { constituents: readConstituents(model, request.constituents) };
+  if (request.constituents) {
+    const options = request.constituents.reduce((total, each) => total + each.options.length, 0);
+    await scope.cluster.claim.reserve("candidates", catalogBytes(model, options));
+    return { constituents: readConstituents(model, request.constituents) };
+  }
   const ids =
     request.layouts ?? (field || itemCount > 1 || layoutIds.length === 0 ? undefined : layoutIds);
   if (!ids) {
     const { catalog, unknown } = await loadCandidates(scope, request.items);
     return { constituents: [{ catalog }], unknown };
   }
-  const layouts = await loadLayouts(scope, ids);
+  const layouts = await (request.layouts ? loadLayouts : loadDefaultLayouts)(scope, ids);
   const lacking = request.layouts?.find((id) => !layouts.has(id));
   if (lacking !== undefined) throw noLayout(lacking);
   return {

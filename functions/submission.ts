@@ -1,16 +1,22 @@
 // A request's answers, on their way into the log.
+
 import type { z } from "@hono/zod-openapi";
 import { nanoid } from "nanoid";
 import type { AnswerInput, answerSchema } from "../lib/ingest/input.ts";
 import { resolveAnswers, type Sent } from "../lib/ingest/resolve.ts";
+import { LIMITS } from "../lib/limits.ts";
 import type { Answer } from "../lib/model/answers.ts";
+import { checkOptions } from "../lib/model/options.ts";
 import { Problem } from "../lib/problem.ts";
 import { loadCatalog } from "../lib/store/catalogs.ts";
+import { answersBytes, catalogBytes } from "../lib/store/footprint.ts";
 import { loadLayouts } from "../lib/store/layouts.ts";
 import { type Fingerprints, findStoredIds, idTaken } from "../lib/store/log.ts";
 import type { Scope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { fingerprintOf } from "../lib/store/tags.ts";
+import { loadCandidates } from "./candidates.ts";
+import { reserveRanking, SHORT_RANKING } from "./rank.ts";
 
 type Body = z.infer<typeof answerSchema>;
 
@@ -38,6 +44,26 @@ export function identify(body: Body | Body[]): Submission {
   return { ids: inputs.map(({ id }) => id), sent, fingerprints };
 }
 
+/** Before anything is stored, so it takes in the ranking that a move with a list gets back. */
+async function reserveAnswers(scope: Scope, sent: readonly Sent[]): Promise<void> {
+  const { cluster, stored } = scope;
+  let options = 0;
+  let listed = 0;
+  for (const { input } of sent) {
+    options += "options" in input ? input.options.length : 2;
+    if ("items" in input) listed = Math.max(listed, input.items?.length ?? 0);
+  }
+  if (options <= LIMITS.options && listed <= SHORT_RANKING) return;
+  await cluster.claim.reserve(
+    "answers",
+    answersBytes(stored.model, options) + catalogBytes(stored.model, listed),
+  );
+  const { input, path } = sent[sent.length - 1];
+  if (!("items" in input && input.items)) return;
+  checkOptions(stored.model, input.items, [...path, "items"]);
+  await reserveRanking(scope, (await loadCandidates(scope, input.items)).catalog, {});
+}
+
 /** The answers that the log lacks. A retry must succeed even if its items have gone since. */
 export async function resolveNew(
   scope: Scope,
@@ -48,6 +74,7 @@ export async function resolveNew(
     scope,
     sent.flatMap(({ input }) => ("layout" in input ? input.layout : [])),
   );
+  await reserveAnswers(scope, sent);
   const findNew = async (): Promise<Sent[]> => {
     const stored = await findStoredIds(scope, fingerprints);
     return sent.filter(({ input }) => !stored.has(input.id));

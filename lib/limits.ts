@@ -1,9 +1,15 @@
 const KILOBYTE = 1024;
-const MEGABYTE = 1024 * KILOBYTE;
+export const MEGABYTE = 1024 * KILOBYTE;
 
 /** Every stated limit, as listed in docs/limits.md. Each sits above real use. */
 export const LIMITS = {
   bodyBytes: 10 * MEGABYTE,
+  /** The deepest layout, with the deepest `meta` in it, nests 82 deep. */
+  bodyDepth: 100,
+  /** A Worker's 128 MB, less 10 for the code, 11 for other requests and some for error. */
+  requestMemory: 100 * MEGABYTE,
+  /** For memory that other requests are using. The largest upload takes a few seconds. */
+  waitSeconds: 10,
   idLength: 200,
   nameLength: 100,
   factors: 256,
@@ -21,6 +27,8 @@ export const LIMITS = {
   /** A row of D1 holds 2 MB. */
   layoutBytes: 1.5 * MEGABYTE,
   layoutsPerRequest: 10,
+  /** Of one layout, and of all that questions are about by default. It leaves room for a search. */
+  layoutMemory: 48 * MEGABYTE,
   constituents: 2000,
   options: 10,
   questionSize: 5,

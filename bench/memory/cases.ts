@@ -1,5 +1,7 @@
 // Each group sets up what it needs, and then names the requests to measure.
+
 import { LIMITS } from "../../lib/limits.ts";
+import { itemCapacity } from "../../lib/model/catalog.ts";
 import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
 import {
@@ -59,8 +61,10 @@ async function bodies(bench: Bench): Promise<void> {
     const { post } = await createModel(bench, `body${count++}`, attributes);
     await bench.row(name, post("/items", body, headers));
   };
-  const withMeta = (meta: (index: number) => string): string =>
-    fill((index) => `{"id":"${index}","values":{},"meta":${meta(index)}}`, LIMITS.items);
+  const withMeta = (meta: (index: number) => string, most: number = LIMITS.items): string =>
+    fill((index) => `{"id":"${index}","values":{},"meta":${meta(index)}}`, most);
+  const quotes = (): string => `"€${'\\"'.repeat(4000)}"`;
+  const keys = (item: number): string => `{${times(50, (key) => `"${item}.${key}":0`)}}`;
   const items = fill((index) => JSON.stringify(drawItem(attributes, index)));
   await upload("Over 10 MiB", " ".repeat(LIMITS.bodyBytes + 1));
   await upload(
@@ -90,22 +94,18 @@ async function bodies(bench: Bench): Promise<void> {
     "10 MiB of tiny items with two-byte text",
     withMeta(() => `"€${"x".repeat(65)}"`),
   );
-  await upload(
-    "10 MiB of quotes in two-byte text",
-    withMeta(() => `"€${'\\"'.repeat(4000)}"`),
-  );
+  await upload("10 MiB of quotes in two-byte text", withMeta(quotes));
   await upload(
     "10 MiB of `1e20` in meta",
     withMeta(() => `[${times(700, () => "1e20")}]`),
   );
-  await upload(
-    "10 MiB of keys that never repeat",
-    withMeta((item) => `{${times(50, (key) => `"${item}.${key}":0`)}}`),
-  );
+  await upload("10 MiB of keys that never repeat", withMeta(keys));
   await upload(
     "A million `{}` in meta",
-    fill((index) => `{"id":"${index}","values":{},"meta":[${times(5000, () => "{}")}]}`, 200),
+    withMeta(() => `[${times(5000, () => "{}")}]`, 200),
   );
+  await upload("7 MiB of quotes in two-byte text", withMeta(quotes, 900));
+  await upload("400,000 keys that never repeat", withMeta(keys, 8000));
   const cells = (): string => Object.values(drawValues(attributes.slice(0, 6), 12)).join();
   const names = attributes.slice(0, 6).map(({ name }) => name);
   await upload(
@@ -200,10 +200,12 @@ async function fullCatalog(bench: Bench): Promise<void> {
   await warm("A slider move over it", full.post("/users/u/answers", MOVE));
   const answers = full.post(
     "/users/long/answers",
-    choices(500, 10, (index) => ids[index]),
+    choices(400, 10, (index) => ids[index]),
   );
-  for (let round = 0; round < 3; round++) await answers();
-  await warm("500 answers of 10 options, after 1,500", answers);
+  for (let round = 0; round < 6; round++) await answers();
+  await warm("400 answers of 10 options, after 2,400", answers);
+  await bench.forget();
+  await bench.row("That history and the catalog, both cold", full.post("/users/long/solve", {}));
   const few = numbers(10);
   const small = await createModel(bench, "small", few);
   await warm(
@@ -227,45 +229,41 @@ async function fullCatalog(bench: Bench): Promise<void> {
 }
 
 async function layouts(bench: Bench): Promise<void> {
-  const { put, post } = await createModel(
-    bench,
-    "layouts",
-    numbers(LIMITS.factors, { default: 1 }),
+  const attributes = numbers(LIMITS.factors, { default: 1 });
+  const { put, post } = await createModel(bench, "layouts", attributes);
+  const largest = drawLayout(
+    1280,
+    5,
+    times(8, () => ({})),
   );
+  await bench.row("Putting 9,698 options of 256 factors", put("/layouts/0", drawLayout(1920, 5)));
+  await bench.row("Putting 6,466 of them", put("/layouts/0", largest));
   await bench.row(
-    "Putting 9,698 options of 256 factors",
-    put(
-      "/layouts/0",
-      drawLayout(
-        1920,
-        5,
-        times(15, () => ({})),
-      ),
-    ),
+    "Rendering that, up to the work bound",
+    post("/users/u/render", { layout: "0", screen: { width: 2400, height: 2400 } }),
   );
-  await bench.row("Rendering it, up to the work bound", post("/users/u/render", { layout: "0" }));
   await bench.row("A question about it", post("/users/u/question", {}));
-  for (let id = 1; id < LIMITS.layoutsPerRequest; id++)
-    await put(
-      `/layouts/${id}`,
-      drawLayout(
-        1920,
-        5,
-        times(15, () => ({})),
-      ),
-    )();
+  for (let id = 1; id < LIMITS.layoutsPerRequest; id++) await put(`/layouts/${id}`, largest)();
   await bench.forget();
-  await bench.row("Weights, in a model with 10 of them", post("/users/u/solve", {}));
+  await bench.row("A solve, in a model with 10 of them", post("/users/u/solve", {}));
+  await bench.row(
+    "A question that names 2",
+    post("/users/u/question", { layouts: times(2, String) }),
+  );
   await bench.row(
     "A question that names all 10",
     post("/users/u/question", { layouts: times(10, String) }),
   );
   await bench.forget();
+  const bare = await createModel(bench, "bare", attributes);
   const constituents = times(LIMITS.constituents, (id) => ({
     id: `${id}`,
-    options: times(40, (index) => ({ values: { a0: id + index } })),
+    options: times(20, (index) => ({ values: { a0: id + index } })),
   }));
-  await bench.row("2,000 constituents of 40 options", post("/users/u/question", { constituents }));
+  await bench.row(
+    "2,000 constituents of 20 options",
+    bare.post("/users/u/question", { constituents }),
+  );
 }
 
 async function histories(bench: Bench): Promise<void> {
@@ -283,16 +281,29 @@ async function histories(bench: Bench): Promise<void> {
   );
   await bench.row("300 of them", post("/users/u/answers", choices(300, 10, byId)));
   await bench.row(
-    "300 more, inline",
+    "200 more, inline",
     post(
       "/users/u/answers",
-      choices(300, 10, () => ({ values: drawValues(attributes) })),
+      choices(200, 10, () => ({ values: drawValues(attributes) })),
     ),
   );
   for (let round = 0; round < 2; round++) await post("/users/u/answers", choices(150, 10, byId))();
   await bench.forget();
   await bench.row("The longest history, cold", post("/users/u/solve", {}));
   await bench.row("The same, 4 at once", ...times(4, () => post("/users/u/solve", {})));
+  await bench.forget();
+  const capacity = itemCapacity({ attributes, learner: "max-margin" });
+  const meta = "x".repeat(LIMITS.catalogBytes / capacity - 10);
+  const sparse = numbers(LIMITS.factors, { default: 0 });
+  await createModel(
+    bench,
+    "long",
+    sparse,
+    times(capacity - 1000, (index) => drawItem([], 1000 + index, meta)),
+  );
+  await bench.row("The same, with the fullest catalog", post("/users/u/solve", {}));
+  await bench.row("175 more answers, with both", post("/users/u/answers", choices(175, 10, byId)));
+  await bench.forget();
   for (let user = 0; user < 50; user++)
     await post(`/users/${user}/answers`, choices(8, 10, byId))();
   await bench.row("A population fit at 256 factors", post("/population", {}));

@@ -104,5 +104,5 @@ export function drawLayout(controls: number, widgets: number, meta?: unknown): L
       times(40, (index) => control(`${panel}.${index}`)),
     ),
   );
-  return { screen: { width: 1800, height: 1800 }, root: container("root", panels) };
+  return { screen: { width: 3000, height: 3000 }, root: container("root", panels) };
 }

@@ -1,4 +1,5 @@
 // The app, with a full collection wherever its memory may have peaked. V8 reports each one.
+import type { Bindings } from "../../functions/http/env.ts";
 import worker from "../../functions/index.ts";
 import { forgetAll } from "../../lib/store/memory.ts";
 
@@ -8,6 +9,8 @@ declare function gc(): void;
 const BYTES_BETWEEN_COLLECTIONS = 4_000_000;
 /** V8's reports are buffered 4 KB at a time, which these fill. */
 const COLLECTIONS_TO_FLUSH = 4;
+
+const D1_MILLISECONDS = 2;
 
 let allocated = 0;
 
@@ -36,12 +39,29 @@ for (const kind of [Float64Array, Int32Array]) {
   Object.assign(globalThis, { [kind.name]: new Proxy(kind, { construct }) });
 }
 
+/** Local D1 replies before another request can start. A real one lets them overlap. */
+function withLatency(db: D1Database): D1Database {
+  const withSession = (start: string): Partial<D1DatabaseSession> => {
+    const session = db.withSession(start);
+    return {
+      prepare: (query) => session.prepare(query),
+      getBookmark: () => session.getBookmark(),
+      batch: async (statements) => {
+        await scheduler.wait(D1_MILLISECONDS);
+        return session.batch(statements);
+      },
+    };
+  };
+  return { withSession } as D1Database;
+}
+
 export default {
   fetch: (request, env, context) => {
     const { pathname } = new URL(request.url);
-    if (pathname.startsWith("/v1/")) return worker.fetch(request, env, context);
+    if (pathname.startsWith("/v1/"))
+      return worker.fetch(request, { ...env, DB: withLatency(env.DB) }, context);
     if (pathname === "/forget") forgetAll();
     for (let count = 0; count < COLLECTIONS_TO_FLUSH; count++) gc();
     return Response.json({});
   },
-} satisfies Pick<typeof worker, "fetch">;
+} satisfies ExportedHandler<Bindings>;

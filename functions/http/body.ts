@@ -1,26 +1,80 @@
-import { bodyLimit } from "hono/body-limit";
+// A large body is read as memory allows, and weighed before it is parsed.
+import { Buffer } from "node:buffer";
 import { createMiddleware } from "hono/factory";
 import { LIMITS } from "../../lib/limits.ts";
 import { Problem } from "../../lib/problem.ts";
+import { createJsonScale } from "../../lib/store/json-size.ts";
+import type { Claim } from "../../lib/store/memory.ts";
+import type { AppContext, Env } from "./env.ts";
 
-const limitSize = bodyLimit({
-  maxSize: LIMITS.bodyBytes,
-  onError: () => {
+/** In any shape, this much JSON parses into about two megabytes at most. */
+const SMALL_BYTES = 64 * 1024;
+/** The bytes, and their text at two bytes a character. */
+const DECODING_COPIES = 3;
+const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
+
+function checkLength(bytes: number): void {
+  if (bytes > LIMITS.bodyBytes)
     throw new Problem("too-large", `The body is over ${LIMITS.bodyBytes} bytes. Send it in parts.`);
-  },
-});
+}
 
-export const acceptBody = createMiddleware((context, next) => {
-  const { req } = context;
-  // Many clients label a POST with no body as JSON, or as a form. It means an empty object.
-  const isEmpty = req.raw.body === null || req.header("Content-Length") === "0";
-  if (
-    req.method === "POST" &&
-    isEmpty &&
-    !/csv|tab-separated/.test(req.header("Content-Type") ?? "")
-  ) {
-    req.raw = new Request(req.raw, { body: "{}" });
-    req.raw.headers.set("Content-Type", "application/json");
+/** Memory is claimed as the bytes come, so that a stated length alone takes none. */
+async function readBytes(body: ReadableStream<Uint8Array>, claim: Claim): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body.values({ preventCancel: true })) {
+    size += chunk.length;
+    checkLength(size);
+    await claim.reserve("text", size);
+    chunks.push(chunk);
   }
-  return limitSize(context, next);
+  await claim.reserve("text", DECODING_COPIES * size);
+  return Buffer.concat(chunks.splice(0));
+}
+
+async function readJson(body: ReadableStream<Uint8Array>, claim: Claim): Promise<unknown> {
+  const text = new TextDecoder().decode(await readBytes(body, claim));
+  if (text.length > SMALL_BYTES) {
+    const { bytes, depth } = createJsonScale()(text);
+    if (depth > LIMITS.bodyDepth)
+      throw new Problem("invalid", `The body nests over ${LIMITS.bodyDepth} deep. Flatten it.`);
+    await claim.reserve("body", bytes);
+  }
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw malformed(error as Error);
+  }
+}
+
+export function malformed({ message }: Error): Problem {
+  return new Problem("malformed", `The body cannot be read as JSON: ${message}`);
+}
+
+/** Hono's own reading would keep the bytes and the text until the request ends. */
+async function readAhead(
+  { req, var: { cluster } }: AppContext,
+  body: ReadableStream,
+): Promise<void> {
+  if (JSON_TYPE.test(req.header("Content-Type") ?? "")) {
+    const value = await readJson(body, cluster.claim);
+    req.json = async () => value as never;
+  } else req.raw = new Request(req.raw, { body: await readBytes(body, cluster.claim) });
+}
+
+export const acceptBody = createMiddleware<Env>(async (context, next) => {
+  const { req } = context;
+  const { body } = req.raw;
+  const stated = req.header("Transfer-Encoding") ? undefined : req.header("Content-Length");
+  if (body === null || stated === "0") {
+    // Many clients label a POST with no body as JSON, or as a form. It means an empty object.
+    if (req.method === "POST" && !/csv|tab-separated/.test(req.header("Content-Type") ?? "")) {
+      req.raw = new Request(req.raw, { body: "{}" });
+      req.raw.headers.set("Content-Type", "application/json");
+    }
+  } else if (!(Number(stated) <= SMALL_BYTES)) {
+    checkLength(Number(stated ?? 0));
+    await readAhead(context, body);
+  }
+  await next();
 });

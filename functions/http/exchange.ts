@@ -1,4 +1,4 @@
-// What surrounds every request: its id, its databases and their bookmarks, its timing and its log line.
+// What surrounds every request: its id, its databases and bookmarks, its memory, its timing and its log.
 import { cors } from "hono/cors";
 import { createMiddleware } from "hono/factory";
 import { type Bookmarks, Cluster } from "../../lib/store/cluster.ts";
@@ -19,7 +19,11 @@ export const exchange = createMiddleware<Env>(async (context, next) => {
   const cluster = new Cluster(context.env, readBookmarks(context.req.header(BOOKMARK_HEADER)));
   context.set("requestId", requestId);
   context.set("cluster", cluster);
-  await next();
+  try {
+    await next();
+  } finally {
+    cluster.claim.release();
+  }
   const total = performance.now() - start;
   const { headers } = context.res;
   const bookmarks = Array.from(cluster.bookmarks, (pair) => pair.join(":")).join();

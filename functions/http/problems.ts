@@ -1,10 +1,12 @@
 // Every failure leaves as an RFC 9457 problem.
+
 import { z } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { findingsSchema } from "../../lib/files/index.ts";
 import { sizeSchema } from "../../lib/layout/definition.ts";
 import { Problem, type ProblemKind } from "../../lib/problem.ts";
+import { malformed } from "./body.ts";
 import type { AppContext } from "./env.ts";
 import { logFailure } from "./logs.ts";
 
@@ -17,7 +19,7 @@ export const problemSchema = z
     status: z.int(),
     detail: z.string().describe("The cause, and how to mend it."),
     field: z.string().optional().describe("Where the cause is, such as `options[0].values.price`."),
-    retryAfter: z.int().optional().describe("With a 429: the seconds to wait."),
+    retryAfter: z.int().optional().describe("With a 429 or a 503: the seconds to wait."),
     erased: z.boolean().optional().describe("With a 401: the token's user has been erased."),
     ...findingsSchema.partial().shape,
     wouldFit: sizeSchema.optional().describe("When no rendering fits: a screen that would do."),
@@ -68,11 +70,12 @@ async function toProblem(error: Error, context: AppContext): Promise<Problem> {
   }
   if (error instanceof HTTPException && error.status === 400) {
     // The validator drops the parser's message, which is what says where the mistake is.
-    const cause = await context.req.json().then(
-      () => error.message,
-      (reason: Error) => reason.message,
+    return malformed(
+      await context.req.json().then(
+        () => error,
+        (reason: Error) => reason,
+      ),
     );
-    return new Problem("malformed", `The body cannot be read as JSON: ${cause}`);
   }
   logFailure(error, context.var.requestId);
   return new Problem("internal", "The request failed on our side. It is safe to send it again.");

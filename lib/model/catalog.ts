@@ -99,6 +99,10 @@ export class Catalog {
     return factors;
   }
 
+  metaTextAt(row: number): string | undefined {
+    return this.#metas[row];
+  }
+
   metaAt(row: number): unknown {
     const meta = this.#metas[row];
     return meta === undefined ? undefined : JSON.parse(meta);

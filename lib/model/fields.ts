@@ -25,11 +25,25 @@ export const nameSchema = text(LIMITS.nameLength).refine(
 
 export const numberSchema = z.number().min(-LIMITS.magnitude).max(LIMITS.magnitude);
 
-/** An array whose length is checked first, so that a huge one is refused without being walked. */
-export function listOf<T extends z.ZodType>(element: T, fewest: number, most: number) {
+/** Lists up to this long are walked once, and can hold few enough mistakes to report them all. */
+const SHORT_LIST = 128;
+
+/**
+ * An array whose length is checked first, so that a huge one is refused without being walked. One
+ * longer than `short` is cut after its first bad entry, since a million issues would fill the memory.
+ */
+export function listOf<T extends z.ZodType>(
+  element: T,
+  fewest: number,
+  most: number,
+  short = SHORT_LIST,
+) {
   return z.preprocess((input, context) => {
-    if (Array.isArray(input) && input.length > most) {
-      context.addIssue(`has ${input.length} entries; send at most ${most}`);
+    if (!Array.isArray(input)) return input;
+    if (input.length > most) context.addIssue(`has ${input.length} entries; send at most ${most}`);
+    else if (input.length > short) {
+      const bad = input.findIndex((entry) => !z.validate(element, entry));
+      if (bad >= 0) return input.slice(0, bad + 1);
     }
     return input;
   }, z.array(element).min(fewest).max(most));

@@ -30,7 +30,8 @@ export const itemSchema = z
     id: idSchema,
     values: valuesSchema,
     meta: metaSchema.optional(),
-    missing: listOf(nameSchema, 0, LIMITS.factors)
+    // Never short, since it sits within two other lists.
+    missing: listOf(nameSchema, 0, LIMITS.factors, 0)
       .optional()
       .describe("Attributes whose values are unknown."),
   })

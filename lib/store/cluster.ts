@@ -1,8 +1,10 @@
 // The deployment's databases, as one request sees them. The main one holds projects, keys and
 // models. Users are spread over all of them: see placement.ts.
+
 import { Problem } from "../problem.ts";
 import { Connection, type Cost } from "./connection.ts";
 import { type Database, openDatabase } from "./database.ts";
+import { Claim } from "./memory.ts";
 
 export interface DatabaseBindings {
   readonly DB: D1Database;
@@ -18,6 +20,7 @@ export function bindingName(position: number): "DB" | `DB_${number}` {
 
 export class Cluster {
   readonly cost: Cost = { trips: 0, milliseconds: 0, rowsRead: 0, rowsWritten: 0 };
+  readonly claim = new Claim();
   readonly #bindings: DatabaseBindings;
   readonly #connections = new Map<string, Connection>();
   readonly #sent: Bookmarks;

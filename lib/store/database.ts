@@ -1,9 +1,10 @@
 // Drizzle over a connection, for the queries that are not hot.
+import { Buffer } from "node:buffer";
 import { type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import { type DrizzleD1Database, drizzle } from "drizzle-orm/d1";
 import type { Connection } from "./connection.ts";
-import { jsonChunks, type Query } from "./statement.ts";
+import type { Query } from "./statement.ts";
 
 export type Database = DrizzleD1Database;
 export type Statement = BatchItem<"sqlite">;
@@ -34,6 +35,15 @@ export async function transact<const Reads extends readonly [Statement, ...State
   return results.slice(writes.length) as never;
 }
 
-export function jsonTables(rows: Iterable<readonly unknown[]>): SQL[] {
-  return Array.from(jsonChunks(rows), ({ json }) => sql`json_each(${json})`);
+/** With an escape for each character past U+00FF, any one of which doubles a whole batch's memory. */
+export function toNarrowJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u0100-\uffff]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** Takes an array from `toNarrowJson`. Only a copy makes V8 keep that in one byte a character. */
+export function jsonTable(json: string): SQL {
+  return sql`json_each(${Buffer.from(json, "latin1").toString("latin1")})`;
 }

@@ -3,7 +3,7 @@ import { and, eq, inArray, or, sql } from "drizzle-orm";
 import { withPopulation } from "../learn/population/population.ts";
 import { LIMITS } from "../limits.ts";
 import { createModel, type Model } from "../model/model.ts";
-import { rememberItems } from "./catalogs.ts";
+import { CATALOG_PAGE_BYTES, rememberItems } from "./catalogs.ts";
 import type { Cluster } from "./cluster.ts";
 import { selectItems } from "./items.ts";
 import { admit, selectHolder } from "./keys.ts";
@@ -87,7 +87,7 @@ function readGrant({ cluster, keyHash, modelId, userId }: GrantRequest, knownRev
       .from(priors)
       .where(and(eq(priors.modelUid, uid), inArray(priors.id, priorIds))),
     selectLayoutIds(db, uid, { limit: LIMITS.layoutsPerRequest }),
-    selectItems(db, smallAndNew, { limit: SMALL_CATALOG }),
+    selectItems(db, smallAndNew, { limit: SMALL_CATALOG }, CATALOG_PAGE_BYTES)[0],
   ]);
 }
 

@@ -43,11 +43,11 @@ export function selectHistory(since: string): string {
     where bytes <= ${LIMITS.historyBytes}`;
 }
 
-/** Joins the rows of `selectHistory` to what was known. */
+/** Joins the rows of `selectHistory` to what was known. It empties `rows`, to free their text. */
 export function extendHistory(
   known: History | undefined,
   state: LogState,
-  rows: readonly HistoryRow[],
+  rows: HistoryRow[],
 ): History {
   const added = known && state.version - known.version;
   // Where the limits cut the new answers short, the older ones lie past the limits too.
@@ -56,9 +56,9 @@ export function extendHistory(
   if (isExtension && added === 0) return known;
   const answers = isExtension ? [...known.answers] : [];
   const sizes = isExtension ? [...known.sizes] : [];
-  for (const { body, size } of rows.toReversed()) {
-    answers.push(JSON.parse(body));
-    sizes.push(size);
+  for (let row = rows.pop(); row; row = rows.pop()) {
+    answers.push(JSON.parse(row.body));
+    sizes.push(row.size);
   }
   let bytes = sum(sizes);
   let first = 0;

@@ -1,15 +1,19 @@
+import { Buffer } from "node:buffer";
 import { and, eq, exists, gt, type SQL, sql } from "drizzle-orm";
 import { LIMITS } from "../limits.ts";
 import { itemCapacity } from "../model/catalog.ts";
 import type { Item } from "../model/items.ts";
 import { widenedRanges } from "../model/ranges.ts";
 import { Problem, quote } from "../problem.ts";
-import { type Database, jsonTables, type Statement, transact } from "./database.ts";
+import { type Database, jsonTable, type Statement, toNarrowJson, transact } from "./database.ts";
+import { textBytes } from "./json-size.ts";
+import type { Claim } from "./memory.ts";
 import { noModel, type StoredModel } from "./models.ts";
-import { type Page, type PageRequest, toPage } from "./pages.ts";
+import { joinPage, type Page, type PageRequest, splitPage } from "./pages.ts";
 import { widenStored } from "./ranges.ts";
 import { items, models } from "./schema.ts";
 import { stampModel } from "./stamps.ts";
+import { jsonChunks } from "./statement.ts";
 import { randomTag } from "./tags.ts";
 
 export interface UpsertCounts {
@@ -19,15 +23,35 @@ export interface UpsertCounts {
   readonly total: number;
 }
 
-const utf8 = new TextEncoder();
+/** The statements' text, and that of their batch, in which it is escaped once more. */
+const BATCH_COPIES = 2.2;
+
+type Columns = [id: string, bytes: number, values: string, meta: string | undefined];
 
 /** A value that is missing is stored as null, so that it does not take the attribute's default. */
-function toColumns({ id, values: known, meta, missing }: Item): unknown[] {
+function toColumns({ id, values: known, meta, missing }: Item): Columns {
   const values = missing
     ? { ...known, ...Object.fromEntries(missing.map((name) => [name, null])) }
     : known;
   const metaText: string | undefined = JSON.stringify(meta);
-  return [id, utf8.encode(id + (metaText ?? "")).length, JSON.stringify(values), metaText];
+  const text = id + (metaText ?? "");
+  return [id, Math.max(Buffer.byteLength(text), textBytes(text)), JSON.stringify(values), metaText];
+}
+
+function catalogFull({ definition }: StoredModel): Problem {
+  const detail = `This model holds at most ${itemCapacity(definition)} items, with ${LIMITS.catalogBytes} bytes of ids and meta. Nothing was stored; delete items, or shorten their meta.`;
+  return new Problem("too-large", detail);
+}
+
+/** One at a time, so that only their chunks stay in memory. */
+function* allColumns(stored: StoredModel, sent: readonly Item[]): Generator<Columns> {
+  let bytes = 0;
+  for (const item of sent) {
+    const columns = toColumns(item);
+    bytes += columns[1];
+    if (bytes > LIMITS.catalogBytes) throw catalogFull(stored);
+    yield columns;
+  }
 }
 
 function toItem({ id, values, meta }: typeof items.$inferSelect): Item {
@@ -73,14 +97,21 @@ export async function upsertItems(
   db: Database,
   stored: StoredModel,
   sent: readonly Item[],
+  claim?: Claim,
 ): Promise<UpsertCounts> {
   const { uid, definition, model } = stored;
   const isModel = eq(models.uid, uid);
-  const columns = sent.map(toColumns);
-  const counting = jsonTables(columns.map(([id, bytes]) => [id, bytes])).map((chunk) =>
-    countChunk(db, uid, chunk),
-  );
-  const storing = jsonTables(columns).map((chunk) => storeChunk(db, uid, chunk));
+  const counting: Statement[] = [];
+  const storing: Statement[] = [];
+  let characters = 0;
+  for (const { rows, json } of jsonChunks(allColumns(stored, sent), toNarrowJson)) {
+    const sizes = toNarrowJson(rows.map(([id, bytes]) => [id, bytes]));
+    // The sizes are bound twice.
+    characters += json.length + 2 * sizes.length;
+    await claim?.reserve("text", BATCH_COPIES * characters);
+    counting.push(countChunk(db, uid, jsonTable(sizes)));
+    storing.push(storeChunk(db, uid, jsonTable(json)));
+  }
   const widened = widenedRanges(definition, model.observed, sent);
   const capacity = itemCapacity(definition);
   const total = db.select({ count: models.itemCount }).from(models).where(isModel);
@@ -104,8 +135,7 @@ export async function upsertItems(
     ])
     .catch((error: unknown) => {
       if (!String(error).includes("NOT NULL constraint failed: models.item_count")) throw error;
-      const detail = `This model holds at most ${capacity} items, with ${LIMITS.catalogBytes} bytes of ids and meta. Nothing was stored; delete items, or shorten their meta.`;
-      throw new Problem("too-large", detail);
+      throw catalogFull(stored);
     });
   const [[before], [after]] = [results[0], results.at(-1) as (typeof results)[0]];
   if (!before) throw noModel(stored.id);
@@ -127,22 +157,30 @@ export async function readItem(db: Database, uid: string, id: string): Promise<I
   return toItem(row);
 }
 
-export function selectItems(db: Database, uid: string | SQL, { limit, cursor = "" }: PageRequest) {
-  return db
-    .select()
-    .from(items)
-    .where(and(eq(items.modelUid, uid), gt(items.id, cursor)))
-    .orderBy(items.id)
-    .limit(limit);
+/** The queries for a page, and for whether any item follows it. */
+export function selectItems(
+  db: Database,
+  uid: string | SQL,
+  { limit, cursor = "" }: PageRequest,
+  bytes?: number,
+) {
+  const where = and(eq(items.modelUid, uid), gt(items.id, cursor));
+  const { page, rest } = splitPage(
+    items.id,
+    sql`bytes + octet_length(item_values)`,
+    where,
+    limit,
+    bytes,
+  );
+  return [
+    db.select().from(items).where(page).orderBy(items.id),
+    db.select({ id: items.id }).from(items).where(rest).limit(1),
+  ] as const;
 }
 
-export async function listItems(
-  db: Database,
-  uid: string,
-  { limit, cursor }: PageRequest,
-): Promise<Page<Item>> {
-  const rows = await selectItems(db, uid, { limit: limit + 1, cursor });
-  return toPage(rows.map(toItem), limit, ({ id }) => id);
+export async function listItems(db: Database, uid: string, page: PageRequest): Promise<Page<Item>> {
+  const { rows, next } = joinPage([...(await db.batch(selectItems(db, uid, page)))]);
+  return { rows: rows.map(toItem), next };
 }
 
 export async function deleteItem(db: Database, uid: string, id: string): Promise<void> {

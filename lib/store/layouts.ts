@@ -1,12 +1,14 @@
 import { and, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import type { LayoutDefinition } from "../layout/definition.ts";
 import { compileLayout, type Layout } from "../layout/layout.ts";
-import { LIMITS } from "../limits.ts";
+import { LIMITS, MEGABYTE } from "../limits.ts";
+import { sum } from "../math/vector.ts";
 import { widenedRanges } from "../model/ranges.ts";
 import type { Values } from "../model/values.ts";
 import { Problem, quote } from "../problem.ts";
 import type { Cluster } from "./cluster.ts";
 import { type Database, type Statement, transact } from "./database.ts";
+import { layoutBytes } from "./footprint.ts";
 import { createShelf } from "./memory.ts";
 import type { StoredModel } from "./models.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
@@ -15,11 +17,12 @@ import { layouts, models } from "./schema.ts";
 import { stampModel } from "./stamps.ts";
 import { randomTag } from "./tags.ts";
 
-/** Roughly what a character of JSON takes once it is parsed and compiled. */
-const BYTES_PER_CHARACTER = 8;
+const BYTES_PER_LIST = 4096;
 
 /** By model revision and id. */
 const memory = createShelf<Layout>("layout", "model");
+/** By model revision: the ids of the layouts that questions are about by default. */
+const defaults = createShelf<string[]>("default layouts", "model");
 
 export function noLayout(id: string): Problem {
   return new Problem("not-found", `There is no layout ${quote(id)}.`);
@@ -51,6 +54,10 @@ export async function putLayout(
       "too-large",
       `The layout is over ${LIMITS.layoutBytes} bytes as JSON. Split it, or shorten its meta.`,
     );
+  }
+  if (layoutBytes(model, text) > LIMITS.layoutMemory) {
+    const detail = `With this model's factors in each option, the layout needs over ${LIMITS.layoutMemory / MEGABYTE} MiB of memory. Offer fewer options, or split it.`;
+    throw new Problem("too-large", detail);
   }
   const others = sql`(select count(*) from ${layouts} where model_uid = ${uid} and id != ${id})`;
   const [written] = await db.batch([
@@ -121,13 +128,48 @@ export async function deleteLayout(db: Database, uid: string, id: string): Promi
   if (deleted.length === 0) throw noLayout(id);
 }
 
+interface Source {
+  readonly cluster: Cluster;
+  readonly stored: StoredModel;
+}
+
+/** Reads and compiles the layouts in the order of their ids, until they pass `room`. One always fits. */
+async function readLayouts(
+  { cluster, stored }: Source,
+  ids: string[],
+  room: number,
+): Promise<Map<string, Layout>> {
+  const { claim } = cluster;
+  const rows = await cluster.primary
+    .select()
+    .from(layouts)
+    .where(and(eq(layouts.modelUid, stored.uid), inArray(layouts.id, ids)))
+    .orderBy(layouts.id);
+  // A layout whose model has since gained factors must still be served.
+  const sizes = rows.map(({ definition }) =>
+    Math.min(layoutBytes(stored.model, definition), LIMITS.layoutMemory),
+  );
+  while (sizes.length > 1 && sum(sizes) > room) sizes.pop();
+  rows.length = sizes.length;
+  await claim.reserve("layouts", sum(sizes));
+  const compiled = rows.map(({ id, definition }, index): [string, Layout] => {
+    const key = `${stored.revision}/${id}`;
+    const layout = memory.get(key, claim) ?? compileLayout(stored.model, JSON.parse(definition));
+    return [id, memory.set(key, layout, sizes[index], claim)];
+  });
+  claim.free("layouts");
+  return new Map(compiled);
+}
+
 /** Those of the layouts that exist, compiled. Costs no round trip if the isolate has them all. */
 export async function loadLayouts(
-  { cluster, stored }: { cluster: Cluster; stored: StoredModel },
+  source: Source,
   ids: readonly string[],
 ): Promise<Map<string, Layout>> {
-  const keyOf = (id: string): string => `${stored.revision}/${id}`;
-  const found = new Map(ids.map((id) => [id, memory.get(keyOf(id))]));
+  const { cluster, stored } = source;
+  const found = new Map(
+    ids.map((id) => [id, memory.get(`${stored.revision}/${id}`, cluster.claim)]),
+  );
   if (found.size > LIMITS.layoutsPerRequest) {
     throw new Problem(
       "too-large",
@@ -135,17 +177,20 @@ export async function loadLayouts(
     );
   }
   const missing = [...found.keys()].filter((id) => !found.get(id));
-  const rows =
-    missing.length > 0
-      ? await cluster.primary
-          .select()
-          .from(layouts)
-          .where(and(eq(layouts.modelUid, stored.uid), inArray(layouts.id, missing)))
-      : [];
-  for (const { id, definition } of rows) {
-    const layout = compileLayout(stored.model, JSON.parse(definition));
-    memory.set(keyOf(id), layout, BYTES_PER_CHARACTER * definition.length);
-    found.set(id, layout);
-  }
+  if (missing.length > 0)
+    for (const [id, layout] of await readLayouts(source, missing, Infinity)) found.set(id, layout);
   return new Map([...found].filter((entry): entry is [string, Layout] => entry[1] !== undefined));
+}
+
+/** The first of `ids` that fit in memory together, since no user's solve may be refused for them. */
+export async function loadDefaultLayouts(
+  source: Source,
+  ids: readonly string[],
+): Promise<Map<string, Layout>> {
+  const { revision } = source.stored;
+  const fitting = ids.length === 1 ? ids : defaults.get(revision);
+  if (fitting) return loadLayouts(source, fitting);
+  const found = await readLayouts(source, [...ids], LIMITS.layoutMemory);
+  defaults.set(revision, [...found.keys()], BYTES_PER_LIST);
+  return found;
 }

@@ -51,13 +51,27 @@ export async function findStoredIds(
 }
 
 /** Stores and bills the answers that are new: all of them or, if any is refused, none. */
-export async function appendAnswers(
+export function appendAnswers(
   scope: Scope,
   sent: readonly Answer[],
   fingerprints: Fingerprints,
   defaultPrice: number,
 ): Promise<Snapshot> {
-  const entries = toEntries(scope.userId, sent, fingerprints);
+  // Not async, which would keep `sent` in memory while the same answers are read back.
+  return appendEntries(
+    scope,
+    toEntries(scope.userId, sent, fingerprints),
+    fingerprints,
+    defaultPrice,
+  );
+}
+
+async function appendEntries(
+  scope: Scope,
+  entries: readonly Entry[],
+  fingerprints: Fingerprints,
+  defaultPrice: number,
+): Promise<Snapshot> {
   const billing = await prepareBilling(scope, defaultPrice);
   const writes = [...appending(scope.guard, scope.stored.priorId, entries, billing)].flat();
   try {

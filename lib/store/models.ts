@@ -8,7 +8,7 @@ import { droppedRanges } from "../model/ranges.ts";
 import { Problem, quote } from "../problem.ts";
 import { type Database, transact } from "./database.ts";
 import { deletingModels } from "./deletions.ts";
-import { type Page, type PageRequest, toPage } from "./pages.ts";
+import { joinPage, type Page, type PageRequest, splitPage } from "./pages.ts";
 import { selectRanges, toObserved, widenStored } from "./ranges.ts";
 import { models, projects } from "./schema.ts";
 import { stampModel } from "./stamps.ts";
@@ -101,13 +101,14 @@ export async function listModels(
   projectId: string,
   { limit, cursor = "" }: PageRequest,
 ): Promise<Page<ModelRow>> {
-  const rows = await db
-    .select()
-    .from(models)
-    .where(and(eq(models.projectId, projectId), gt(models.id, cursor)))
-    .orderBy(models.id)
-    .limit(limit + 1);
-  return toPage(rows, limit, ({ id }) => id);
+  const where = and(eq(models.projectId, projectId), gt(models.id, cursor));
+  const { page, rest } = splitPage(models.id, sql`octet_length(definition)`, where, limit);
+  return joinPage(
+    await db.batch([
+      db.select().from(models).where(page).orderBy(models.id),
+      db.select({ id: models.id }).from(models).where(rest).limit(1),
+    ]),
+  );
 }
 
 /** Its rows are left for `sweep`. */

@@ -1,6 +1,8 @@
 import { ALGORITHM_VERSION } from "../learn/solve.ts";
+import { sum } from "../math/vector.ts";
 import type { Answer } from "../model/answers.ts";
 import type { Model } from "../model/model.ts";
+import { HISTORY_WORK } from "./footprint.ts";
 import { explainRefusal, type Guard, READ_REFUSAL, refused } from "./guard.ts";
 import {
   EXTENDS_KNOWN,
@@ -125,6 +127,7 @@ export function prepareSnapshot(scope: Scope, need: Need) {
     if (epoch === null || (solved && need === "weights")) {
       return { ...user, model: stored.newcomer, history: [] };
     }
+    scope.cluster.claim.makeRoom(HISTORY_WORK * sum(rows.map(({ size }) => size)));
     const log = extendHistory(known, { epoch, version, undone: version - answerCount }, rows);
     if (need !== "log" && log !== known) rememberHistory(key, log);
     const history = log.answers;
@@ -145,7 +148,9 @@ export async function readSnapshot(
   writes: readonly Query<unknown>[] = [],
 ): Promise<Snapshot> {
   const { queries, finish } = prepareSnapshot(scope, need);
-  return finish(...(await scope.home.run(writes, ...queries).catch(explainRefusal)));
+  const results = await scope.home.run(writes, ...queries).catch(explainRefusal);
+  if (writes.length > 0) scope.cluster.claim.noteStored();
+  return finish(...results);
 }
 
 function rememberSolved(

@@ -10,6 +10,8 @@ export const AXES: readonly Axis[] = [WIDTH, HEIGHT];
 export const NO_POINT = -1;
 
 const FIRST_CAPACITY = 512;
+/** Its own 32, 16 in sorted lists, and 16 in the old arrays while they are copied. */
+const BYTES_PER_POINT = 64;
 
 /**
  * Partial renderings, each a size, a cost and what it was made of: two other points, or an option
@@ -21,6 +23,7 @@ export class Points {
   readonly #work: Work;
   #count = 0;
   #slots = 0;
+  #announced = FIRST_CAPACITY;
   /** Freed slots form a chain, each naming the next. */
   #free = NO_POINT;
   #measures: Vector = new Float64Array(3 * FIRST_CAPACITY);
@@ -59,8 +62,12 @@ export class Points {
 
   reserve(overhead: number): void {
     this.overhead += overhead;
-    const { points } = this.#work.limits;
+    const { points, onGrowth } = this.#work.limits;
     if (this.held >= points) throw new TooMuchWork(`${points} partial renderings in memory`);
+    while (this.held >= this.#announced) {
+      this.#announced *= 2;
+      onGrowth?.(BYTES_PER_POINT * this.#announced);
+    }
   }
 
   #grow(): void {

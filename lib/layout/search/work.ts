@@ -3,6 +3,8 @@ import { Problem } from "../../problem.ts";
 export interface WorkLimits {
   readonly steps: number;
   readonly points: number;
+  /** Told what the search may take, each time that it has doubled. */
+  readonly onGrowth?: (bytes: number) => void;
 }
 
 export class TooMuchWork extends Problem {
