@@ -140,6 +140,12 @@ async function realUse(bench: Bench): Promise<void> {
   await bench.row("The same, 4 at once", ...times(4, () => explained));
   await bench.row("53,940 × 10 ranked inline", post("/users/u/rank", { items: diamonds }));
   await bench.forget();
+  const ten = numbers(10);
+  const most = times(LIMITS.items, (index) => ({ id: `${index}`, values: drawValues(ten, 0) }));
+  const tall = await createModel(bench, "tall", ten);
+  await bench.row("100,000 × 10 as JSON", tall.post("/items", most));
+  await bench.row("100,000 × 10 ranked inline", tall.post("/users/u/rank", { items: most }));
+  await bench.forget();
   const attributes = numbers(100);
   const items = times(50_000, (index) => ({
     id: `i${index}`,

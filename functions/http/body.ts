@@ -39,6 +39,8 @@ async function readJson(body: ReadableStream<Uint8Array>, claim: Claim): Promise
     if (depth > LIMITS.bodyDepth)
       throw new Problem("invalid", `The body nests over ${LIMITS.bodyDepth} deep. Flatten it.`);
     await claim.reserve("body", bytes);
+    // The parse below is the last use of the text, but a stage may make a copy of its own.
+    await claim.reserve("text", text.length);
   }
   try {
     return JSON.parse(text);
