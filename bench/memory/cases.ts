@@ -14,7 +14,7 @@ import {
   numbers,
   times,
 } from "./inputs.ts";
-import type { Meter, Reply } from "./meter.ts";
+import { CSV, type Meter, type Reply } from "./meter.ts";
 
 type Request = () => Promise<Reply>;
 
@@ -23,7 +23,6 @@ export interface Bench extends Meter {
   readonly row: (name: string, ...requests: Request[]) => Promise<void>;
 }
 
-const CSV = { "Content-Type": "text/csv" };
 const CHUNKED = { "Transfer-Encoding": "chunked" };
 const VALUES_PER_UPLOAD = 250_000;
 const MOVE = { type: "slider", attribute: "a0", to: 80 };
@@ -225,7 +224,7 @@ async function fullCatalog(bench: Bench): Promise<void> {
   await screens.put("/layouts/l", drawLayout(1920, 5))();
   await full.put("/layouts/l", drawLayout(1920, 5))();
   await warm(
-    "A render at its work bound beside it",
+    "A render near its work bound beside it",
     screens.post("/users/u/render", { layout: "l" }),
   );
   await warm(
@@ -245,7 +244,7 @@ async function layouts(bench: Bench): Promise<void> {
   await bench.row("Putting 9,698 options of 256 factors", put("/layouts/0", drawLayout(1920, 5)));
   await bench.row("Putting 6,466 of them", put("/layouts/0", largest));
   await bench.row(
-    "Rendering that, up to the work bound",
+    "Rendering that, near the work bound",
     post("/users/u/render", { layout: "0", screen: { width: 2400, height: 2400 } }),
   );
   await bench.row("A question about it", post("/users/u/question", {}));

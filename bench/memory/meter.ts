@@ -30,13 +30,15 @@ export interface Measured<Result> {
 
 type Headers = Record<string, string>;
 
-export interface Meter extends Service {
+export interface Meter extends Pick<Service, "send" | "stop"> {
   /** Unlike `send`, takes any text and gives any status. */
   readonly call: (method: string, path: string, body?: string, headers?: Headers) => Promise<Reply>;
   readonly measure: <Result>(run: () => Promise<Result>) => Promise<Measured<Result>>;
   /** Leaves the isolate as if it had just started. */
   readonly forget: () => Promise<unknown>;
 }
+
+export const CSV = { "Content-Type": "text/csv" };
 
 /** For workerd's output to cross its pipe. */
 const PIPE_MILLISECONDS = 30;
@@ -84,7 +86,9 @@ export async function startMeter(): Promise<Meter> {
         .end(body);
     });
   const send: Meter["send"] = async (method, path, body) => {
-    const { status, text } = await call(method, path, JSON.stringify(body));
+    const { status, text } = await (typeof body === "string"
+      ? call(method, path, body, CSV)
+      : call(method, path, JSON.stringify(body)));
     if (status >= 300) throw new Error(`${method} ${path}: ${text}`);
     return JSON.parse(text || "null");
   };

@@ -35,10 +35,7 @@ async function readBytes(body: ReadableStream<Uint8Array>, claim: Claim): Promis
 async function readJson(body: ReadableStream<Uint8Array>, claim: Claim): Promise<unknown> {
   const text = new TextDecoder().decode(await readBytes(body, claim));
   if (text.length > SMALL_BYTES) {
-    const { bytes, depth } = createJsonScale()(text);
-    if (depth > LIMITS.bodyDepth)
-      throw new Problem("invalid", `The body nests over ${LIMITS.bodyDepth} deep. Flatten it.`);
-    await claim.reserve("body", bytes);
+    await claim.reserve("body", createJsonScale()(text));
     // The parse below is the last use of the text, but a stage may make a copy of its own.
     await claim.reserve("text", text.length);
   }

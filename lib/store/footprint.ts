@@ -56,7 +56,7 @@ function weighEchoes(catalog: Catalog): { total: number; largest: number } {
   for (let row = 0; row < catalog.size; row++) {
     const meta = catalog.metaTextAt(row) ?? "";
     const text = textBytes(`${catalog.ids[row]}${meta}${catalog.missingAt(row) ?? ""}`);
-    const bytes = REPLY_COPIES * text + weigh(meta).bytes;
+    const bytes = REPLY_COPIES * text + weigh(meta);
     total += bytes;
     largest = Math.max(largest, bytes);
   }
@@ -82,7 +82,7 @@ export function layoutBytes(model: Model, definition: string): number {
   // Only a `meta` with a width of its own makes this too many.
   const options = Math.min(definition.split('"width":').length, LAYOUT_LIMITS.options);
   const factors = options * (BYTES_PER_OPTION_FACTOR * model.factorCount + BYTES_PER_OPTION);
-  return createJsonScale()(definition).bytes + catalogBytes(model, options) + factors;
+  return createJsonScale()(definition) + catalogBytes(model, options) + factors;
 }
 
 /** At the limits of lib/files, and for each byte of a file of one-digit cells. */

@@ -10,6 +10,8 @@ const BYTES = {
   /** A key that has not followed the same keys before makes a new hidden class. */
   newKey: 128,
   tableEntry: 32,
+  /** A frame on the parser's own stack. */
+  level: 64,
 };
 /** From this many keys on, V8 keeps an object as a hash table. */
 const TABLE_KEYS = 128;
@@ -45,16 +47,11 @@ function isDigit(code: number): boolean {
   return code >= ZERO && code <= NINE;
 }
 
-export interface JsonSize {
-  readonly bytes: number;
-  readonly depth: number;
-}
-
 /**
  * The function that it returns takes texts that will be in memory together, and so share hidden
- * classes. It stops once a text is past either limit. Malformed text is left for the parser.
+ * classes. It stops once a text is too large for any request. Malformed text is left for the parser.
  */
-export function createJsonScale(): (text: string) => JsonSize {
+export function createJsonScale(): (text: string) => number {
   const shapes = new Set<number>();
   return (text) => {
     const outer: number[] = [];
@@ -83,14 +80,16 @@ export function createJsonScale(): (text: string) => JsonSize {
       } else if (code === COMMA) bytes += BYTES.value;
       else if (code === OPEN_ARRAY || code === OPEN_OBJECT) {
         bytes += BYTES.container + BYTES.value;
-        depth = Math.max(depth, outer.push(shape, keys) / 2);
-        if (depth > LIMITS.bodyDepth) break;
+        if (outer.push(shape, keys) > 2 * depth) {
+          depth++;
+          bytes += BYTES.level;
+        }
         shape = keys = 0;
       } else if (code === CLOSE_ARRAY || code === CLOSE_OBJECT) {
         keys = outer.pop() ?? 0;
         shape = outer.pop() ?? 0;
       }
     }
-    return { bytes, depth };
+    return bytes;
   };
 }

@@ -64,17 +64,16 @@ describe("a large body", () => {
 
   it("is charged for keys that are new, and not for those that repeat", () => {
     const weigh = (key) =>
-      createJsonScale()(JSON.stringify(times(1000, (index) => ({ [key(index)]: 0 })))).bytes;
+      createJsonScale()(JSON.stringify(times(1000, (index) => ({ [key(index)]: 0 }))));
     expect(weigh((index) => `k${index}`)).toBeGreaterThan(2 * weigh(() => "k999"));
   });
 
-  it("may nest only so deep, whatever its strings hold", async () => {
+  it("is refused for its nesting, but not for brackets in a string", async () => {
     const { send } = await createShop();
-    const nested = (depth) => `${"[".repeat(depth)}"\\"${"[".repeat(100_000)}"${"]".repeat(depth)}`;
-    const refusal = await send("POST", "/items", nested(LIMITS.bodyDepth + 1));
-    expectProblem(refusal, 422);
-    expect(refusal.body.detail).toContain("nests over 100 deep");
-    expectProblem(await send("POST", "/items", nested(LIMITS.bodyDepth)), 422, "[0]");
+    const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
+    expectTooLarge(await send("POST", "/items", nested(1_000_000)), /limit is 100 MiB/);
+    expectProblem(await send("POST", "/items", nested(800_000)), 422, "[0]");
+    expectProblem(await send("POST", "/items", [`"${nested(1_000_000)}`]), 422, "[0]");
   });
 
   it("is refused by its stated length, before it is read", async () => {
