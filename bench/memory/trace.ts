@@ -1,12 +1,13 @@
 // Reads what V8 prints after each collection.
 
-/** A full collection whenever the heap has grown by a tenth, with nothing left to sweep after it. */
+/** A full collection for every 8 MB of new objects, with nothing left to sweep after it. */
 export const TRACE_FLAGS = [
   "--expose-gc",
   "--trace-gc",
   "--trace-gc-verbose",
-  "--heap-growing-percent=10",
-  "--max-semi-space-size=4",
+  "--gc-global",
+  "--min-semi-space-size=8",
+  "--max-semi-space-size=8",
   "--no-incremental-marking",
   "--no-concurrent-array-buffer-sweeping",
 ];
