@@ -16,6 +16,7 @@ import { candidatesSchema, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
+import { startSearch } from "./render.ts";
 import { progressSchema, type SolvedUser, solveUser } from "./state.ts";
 import { loadSubject, type Subject, type SubjectRequest } from "./subject.ts";
 
@@ -79,7 +80,7 @@ export function askUser(
   const random = seededRandom(`${scope.userId}/${answerCount}`);
   const request = { ...asking, ...fit, history, constraints };
   return subject.layouts
-    ? nextLayoutQuestions(model, subject.layouts, request, random)
+    ? nextLayoutQuestions(model, subject.layouts, request, random, startSearch(scope))
     : nextQuestions(subject.constituents, request, random);
 }
 

@@ -19,9 +19,9 @@ export function nextLayoutQuestions(
   layouts: ReadonlyMap<string, Layout>,
   request: QuestionRequest,
   random: Random,
+  work = createWork(),
 ): Question[] {
   const { weights, strategy, history } = request;
-  const work = createWork();
   const constituents = [...layouts].flatMap(([id, layout]) => {
     const present =
       strategy === "outcome-based"

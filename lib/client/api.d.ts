@@ -2639,7 +2639,7 @@ export interface Problem {
    */
   field?: string;
   /**
-   * With a 429: the seconds to wait.
+   * With a 429 or a 503: the seconds to wait.
    */
   retryAfter?: number;
   /**

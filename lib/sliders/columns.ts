@@ -18,20 +18,24 @@ export interface Comparison {
 /** Entries of all the matrices that are kept for one catalog: about two megabytes. */
 const KEPT_ENTRIES = 2 ** 18;
 
+/** These and their ranks take 12 MB, which fits beside the fullest catalog. */
+const MOST_VALUES = 1_000_000;
+
 /** A catalog stands for one revision, so its matrices go when it does. */
 const kept = new WeakMap<Catalog, LRUCache<string, number[][]>>();
 
 /** For each slider, its attribute over the items: 0 at the worst end of its range, and 1 at the best. */
 function toColumns(items: Catalog, sliders: readonly Slider[], context?: Context): Vector[] {
-  const { model, cells, size } = items;
-
+  const { model, cells } = items;
+  // Of more items than fit, an evenly spaced sample.
+  const size = Math.min(items.size, Math.floor(MOST_VALUES / sliders.length));
   const natural = naturalWeights(model, weightsOfShapes(model, sliders), context, 1);
   return sliders.map(({ encoding }) => {
     const column = model.encodings.indexOf(encoding);
     const levels = natural[column];
     const worst = Math.min(...levels);
     return new Float64Array(size).map((_, row) => {
-      const cell = cells[row * natural.length + column];
+      const cell = cells[Math.floor((row * items.size) / size) * natural.length + column];
       return encoding.positions ? levels[cell] - worst : 0.5 + (cell - encoding.middle) * levels[0];
     });
   });
