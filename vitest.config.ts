@@ -14,6 +14,8 @@ const bindings = {
 export default defineConfig({
   test: {
     testTimeout: 120_000,
+    // By default one core is left idle, which on two doubles the time.
+    maxWorkers: "100%",
     projects: [
       { extends: true, test: { name: "node", include: ["test/*.test.ts", "test/lib/*.test.ts"] } },
       {

@@ -1,16 +1,10 @@
 import { z } from "@hono/zod-openapi";
-import { LIMITS } from "../lib/limits.ts";
 import { Catalog } from "../lib/model/catalog.ts";
-import { listOf } from "../lib/model/fields.ts";
-import { type Option, optionSchema } from "../lib/model/items.ts";
+import type { Option } from "../lib/model/items.ts";
 import { type Candidates, checkOptions, selectCandidates } from "../lib/model/options.ts";
 import { loadCatalog } from "../lib/store/catalogs.ts";
 import { catalogBytes } from "../lib/store/footprint.ts";
 import type { Scope } from "../lib/store/scope.ts";
-
-export const candidatesSchema = listOf(optionSchema, 0, LIMITS.items)
-  .optional()
-  .describe("The candidates. Without it, the whole catalog.");
 
 export const unknownSchema = z
   .array(z.string())

@@ -1,9 +1,10 @@
 // Reading back what a user said.
+
 import { z } from "@hono/zod-openapi";
 import { LIMITS } from "../lib/limits.ts";
+import { stateOf } from "../lib/stages/state.ts";
 import type { PageRequest } from "../lib/store/pages.ts";
 import { type Scope, withScope } from "../lib/store/scope.ts";
-import { readSnapshot } from "../lib/store/snapshot.ts";
 import { type LoggedEntry, listEntries, readEntry } from "../lib/store/users.ts";
 import { access } from "./http/access.ts";
 import {
@@ -17,7 +18,7 @@ import {
   USER,
   userParams,
 } from "./http/routes.ts";
-import { presentState, solveUser, stateSchema } from "./state.ts";
+import { loadUser, stateSchema } from "./state.ts";
 
 const loggedSchema = z
   .looseObject({ id: z.string(), type: z.string(), createdAt: timeSchema })
@@ -87,9 +88,7 @@ history.openapi(
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const state = presentState(
-        await solveUser(context, scope, await readSnapshot(scope, "weights")),
-      );
+      const state = stateOf(await loadUser(context, scope, "weights"));
       const page = await readPage(scope, { ...context.req.valid("query"), limit: LIMITS.page });
       return context.json({ model: scope.modelId, user: scope.userId, state, ...page }, 200);
     }),

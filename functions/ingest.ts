@@ -1,29 +1,33 @@
 import { z } from "@hono/zod-openapi";
-import { type AnswerInput, answerSchema } from "../lib/ingest/input.ts";
-import { findFollowUp } from "../lib/layout/cascade.ts";
-import type { Override } from "../lib/layout/critique.ts";
-import { fitUser } from "../lib/learn/user.ts";
-import { LIMITS } from "../lib/limits.ts";
-import { listOf } from "../lib/model/fields.ts";
-import { rank } from "../lib/rank/rank.ts";
+import { nanoid } from "nanoid";
+import { identify } from "../lib/ingest/identify.ts";
+import type { AnswerInput } from "../lib/ingest/input.ts";
+import { stepOf } from "../lib/stages/question.ts";
+import { afterOverride } from "../lib/stages/render.ts";
+import { answersRequest, type QuestionInput } from "../lib/stages/requests.ts";
+import { afterMove } from "../lib/stages/sliders.ts";
+import type { SolvedUser } from "../lib/stages/state.ts";
+import { loadCatalog } from "../lib/store/catalogs.ts";
 import { loadLayouts } from "../lib/store/layouts.ts";
 import { appendAnswers, undoAnswer } from "../lib/store/log.ts";
-import { withScope } from "../lib/store/scope.ts";
+import { type Scope, withScope } from "../lib/store/scope.ts";
+import type { Snapshot } from "../lib/store/snapshot.ts";
+import { hash } from "../lib/store/tags.ts";
 import { loadCandidates } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
+import type { AppContext } from "./http/env.ts";
 import { answerParams, createRouter, json, replies, USER, userParams } from "./http/routes.ts";
 import { defaultPrice } from "./http/settings.ts";
-import { askingQuery, askUser, followUpSchema, questionSchema } from "./question.ts";
+import { askingQuery, followUpSchema, nextQuestionSchema } from "./question.ts";
 import { rankedSchema } from "./rank.ts";
 import { startSearch } from "./render.ts";
-import { slidersSchema, viewUser } from "./sliders.ts";
-import { presentState, type SolvedUser, solveUser, stateSchema } from "./state.ts";
+import { slidersSchema } from "./sliders.ts";
+import { solveUser, stateSchema } from "./state.ts";
 import { loadSubject } from "./subject.ts";
-import { identify, resolveNew } from "./submission.ts";
+import { resolveNew } from "./submission.ts";
 
-const bodySchema = z.union([answerSchema, listOf(answerSchema, 0, LIMITS.answersPerRequest)]);
-const stepSchema = stateSchema.extend({ question: questionSchema.nullable() }).meta({ id: "Step" });
+const stepSchema = stateSchema.extend({ question: nextQuestionSchema }).meta({ id: "Step" });
 const answeredSchema = stepSchema.extend({
   ids: z.array(z.string()).describe("The answers' ids, in order."),
   followUp: followUpSchema.optional(),
@@ -31,38 +35,27 @@ const answeredSchema = stepSchema.extend({
   ranking: z.array(rankedSchema).optional().describe("With the sliders, after a move or a reset."),
 });
 
-type Extras = Partial<z.infer<typeof answeredSchema>>;
-
-/** Of the whole catalog. A move that lists its items gets them all back. */
-const RANKED_AFTER_MOVE = 100;
-
-/** What a drag needs, so that it costs one request. */
-async function afterMove(
+async function extrasOf(
+  scope: Scope,
   user: SolvedUser,
-  move: Extract<AnswerInput, { type: "slider" | "slider-reset" }>,
-): Promise<Extras> {
-  const { catalog, indexes, unknown } = await loadCandidates(user.scope, move.items);
-  const limit = move.items ? undefined : RANKED_AFTER_MOVE;
-  const ranking = rank(catalog, user.fit, { limit, indexes, context: move.context }).items;
-  return { ...(await viewUser(user, move)), ranking, unknown };
+  last: AnswerInput | undefined,
+): Promise<Partial<z.infer<typeof answeredSchema>>> {
+  if (last?.type === "slider" || last?.type === "slider-reset")
+    return afterMove(user, await loadCatalog(scope), await loadCandidates(scope, last.items), last);
+  if (!last || !("layout" in last)) return {};
+  return afterOverride(user, await loadLayouts(scope, [last.layout]), last, startSearch(scope));
 }
 
-/** The screen that the user overrode came from their weights before that, so these do too. */
-async function afterOverride(
-  { scope, model, history }: SolvedUser,
-  override: Override,
-): Promise<Extras> {
-  const layout = (await loadLayouts(scope, [override.layout])).get(override.layout);
-  const place = history.findIndex(({ id }) => id === override.id);
-  if (!layout || place < 0) return {};
-  const { weights } = fitUser(model, history.slice(0, place));
-  const change = { ...override, between: [override.from, override.to] };
-  return { followUp: findFollowUp(model, layout, weights, change, startSearch(scope)) };
-}
-
-async function extrasOf(user: SolvedUser, last: AnswerInput | undefined): Promise<Extras> {
-  if (last?.type === "slider" || last?.type === "slider-reset") return afterMove(user, last);
-  return last && "layout" in last ? afterOverride(user, last) : {};
+/** Solves a user whose log has just changed, and picks their next question. */
+async function takeStep(
+  context: AppContext,
+  scope: Scope,
+  snapshot: Snapshot,
+  asking: QuestionInput,
+) {
+  const subject = await loadSubject(scope);
+  const user = await solveUser(context, scope, snapshot, subject);
+  return { user, step: stepOf(user, subject, asking, () => startSearch(scope)) };
 }
 
 export const ingest = createRouter();
@@ -76,33 +69,25 @@ ingest.openapi(
     request: {
       params: userParams,
       query: askingQuery,
-      body: { required: true, content: json(bodySchema) },
+      body: { required: true, content: json(answersRequest) },
     },
     responses: replies("All the answers stand. The state, and the next question.", answeredSchema),
   }),
   async (context) => {
-    const submission = identify(context.req.valid("json"));
-    const last = submission.sent.at(-1)?.input;
-    const asking = {
-      ...context.req.valid("query"),
-      context: last?.context,
-    };
+    const submission = identify(context.req.valid("json"), nanoid, hash);
+    const { ids, sent, fingerprints } = submission;
+    const last = sent.at(-1)?.input;
+    const asking = { ...context.req.valid("query"), context: last?.context };
+    const price = defaultPrice(context.env);
     return withScope(context.var.user, async (scope) => {
-      const user = await solveUser(
-        context,
+      const snapshot = await appendAnswers(
         scope,
-        await appendAnswers(
-          scope,
-          await resolveNew(scope, submission),
-          submission.fingerprints,
-          defaultPrice(context.env),
-        ),
+        await resolveNew(scope, submission),
+        fingerprints,
+        price,
       );
-      const [question = null] = askUser(user, await loadSubject(scope), asking);
-      return context.json(
-        { ...presentState(user), ids: submission.ids, question, ...(await extrasOf(user, last)) },
-        200,
-      );
+      const { user, step } = await takeStep(context, scope, snapshot, asking);
+      return context.json({ ...step, ids, ...(await extrasOf(scope, user, last)) }, 200);
     });
   },
 );
@@ -118,12 +103,8 @@ ingest.openapi(
   }),
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const user = await solveUser(
-        context,
-        scope,
-        await undoAnswer(scope, context.req.valid("param").id),
-      );
-      const [question = null] = askUser(user, await loadSubject(scope), context.req.valid("query"));
-      return context.json({ ...presentState(user), question }, 200);
+      const snapshot = await undoAnswer(scope, context.req.valid("param").id);
+      const { step } = await takeStep(context, scope, snapshot, context.req.valid("query"));
+      return context.json(step, 200);
     }),
 );

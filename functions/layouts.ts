@@ -2,6 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { layoutSchema } from "../lib/layout/definition.ts";
 import { checkLayout } from "../lib/layout/layout.ts";
 import { idSchema } from "../lib/model/fields.ts";
+import { layoutRequest } from "../lib/stages/requests.ts";
 import { deleteLayout, listLayouts, putLayout, readLayout } from "../lib/store/layouts.ts";
 import { access } from "./http/access.ts";
 import {
@@ -16,8 +17,6 @@ import {
 } from "./http/routes.ts";
 
 const storedSchema = layoutSchema.extend({ id: z.string() }).meta({ id: "Layout" });
-/** `id` is ignored, so that a layout can be read, edited and put back. */
-const inputSchema = storedSchema.partial({ id: true }).meta({ id: "LayoutInput" });
 
 const params = modelParams.extend({ layout: idSchema });
 const route = { ...access.model, path: `${MODEL}/layouts/{layout}`, request: { params } } as const;
@@ -29,7 +28,7 @@ layouts.openapi(
     ...route,
     method: "put",
     operationId: "putLayout",
-    request: { params, body: { required: true, content: json(inputSchema) } },
+    request: { params, body: { required: true, content: json(layoutRequest) } },
     responses: replies("The layout, created or replaced.", storedSchema),
   },
   async (context) => {

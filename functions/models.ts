@@ -1,5 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import { definitionSchema } from "../lib/model/definition.ts";
+import { modelRequest, toDefinition } from "../lib/stages/requests.ts";
 import { deleteModel, listModels, type ModelRow, putModel } from "../lib/store/models.ts";
 import { access } from "./http/access.ts";
 import {
@@ -18,9 +19,6 @@ const modelSchema = definitionSchema
   .extend({ id: z.string(), itemCount: z.int() })
   .meta({ id: "Model" });
 
-/** `id` and `itemCount` are ignored, so that a model can be read, edited and put back. */
-const inputSchema = modelSchema.partial({ id: true, itemCount: true }).meta({ id: "ModelInput" });
-
 function present({ id, definition, itemCount }: ModelRow): z.infer<typeof modelSchema> {
   return { id, ...definition, itemCount };
 }
@@ -33,12 +31,12 @@ models.openapi(
     method: "put",
     path: MODEL,
     operationId: "putModel",
-    request: { params: modelParams, body: { required: true, content: json(inputSchema) } },
+    request: { params: modelParams, body: { required: true, content: json(modelRequest) } },
     responses: replies("The model, created or replaced. Its items and answers stay.", modelSchema),
   },
   async (context) => {
     const { cluster, project } = context.var;
-    const { id: _id, itemCount: _itemCount, ...definition } = context.req.valid("json");
+    const definition = toDefinition(context.req.valid("json"));
     return context.json(
       present(await putModel(cluster.main, project, context.req.valid("param").model, definition)),
       200,

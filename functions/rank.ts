@@ -1,23 +1,14 @@
 import { z } from "@hono/zod-openapi";
 import type { Catalog } from "../lib/model/catalog.ts";
-import { contextSchema } from "../lib/model/context.ts";
 import { type RankOptions, rank as rankCatalog } from "../lib/rank/rank.ts";
+import { rankRequest } from "../lib/stages/requests.ts";
 import { rankingBytes } from "../lib/store/footprint.ts";
 import { type Scope, withScope } from "../lib/store/scope.ts";
-import { readSnapshot } from "../lib/store/snapshot.ts";
-import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
+import { loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
-import { solveUser, thresholdSchema } from "./state.ts";
-
-const requestSchema = z.strictObject({
-  items: candidatesSchema,
-  limit: z.int().min(1).optional().describe("Without it, every candidate is returned."),
-  explain: z.boolean().optional(),
-  context: contextSchema,
-  noneOffered: z.boolean().optional().describe("Lets the user pick nothing, in the probabilities."),
-});
+import { loadUser, thresholdSchema } from "./state.ts";
 
 const sharesSchema = z.record(z.string(), z.number()).optional();
 
@@ -64,13 +55,13 @@ rank.openapi(
     method: "post",
     path: `${USER}/rank`,
     operationId: "rank",
-    request: { params: userParams, body: { content: json(requestSchema) } },
+    request: { params: userParams, body: { content: json(rankRequest) } },
     responses: replies("The candidates, best first.", rankingSchema),
   }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const { items, ...options } = context.req.valid("json");
-      const { fit } = await solveUser(context, scope, await readSnapshot(scope, "weights"));
+      const { fit } = await loadUser(context, scope, "weights");
       const { catalog, indexes, unknown } = await loadCandidates(scope, items);
       await reserveRanking(scope, catalog, options);
       return context.json({ ...rankCatalog(catalog, fit, { ...options, indexes }), unknown }, 200);

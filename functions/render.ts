@@ -1,25 +1,17 @@
 import { z } from "@hono/zod-openapi";
-import { choicesSchema, sizeSchema } from "../lib/layout/definition.ts";
-import { inContext } from "../lib/layout/layout.ts";
-import { createWork, render as renderLayout } from "../lib/layout/render.ts";
+import { sizeSchema } from "../lib/layout/definition.ts";
+import { createWork } from "../lib/layout/render.ts";
 import type { Work } from "../lib/layout/search/work.ts";
-import { checkContext, contextSchema } from "../lib/model/context.ts";
-import { idSchema } from "../lib/model/fields.ts";
+import { renderFor } from "../lib/stages/render.ts";
+import { renderRequest } from "../lib/stages/requests.ts";
 import { releaseCatalog } from "../lib/store/catalogs.ts";
-import { loadLayouts, noLayout } from "../lib/store/layouts.ts";
+import { loadLayouts } from "../lib/store/layouts.ts";
 import { type Scope, withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
 import { solveUser } from "./state.ts";
-
-const requestSchema = z.strictObject({
-  layout: idSchema,
-  screen: sizeSchema.optional().describe("In place of the layout's own."),
-  pins: choicesSchema.optional(),
-  context: contextSchema,
-});
 
 const renderingSchema = sizeSchema
   .extend({
@@ -43,7 +35,7 @@ render.openapi(
     method: "post",
     path: `${USER}/render`,
     operationId: "render",
-    request: { params: userParams, body: { required: true, content: json(requestSchema) } },
+    request: { params: userParams, body: { required: true, content: json(renderRequest) } },
     responses: replies("The rendering with the highest score that fits.", renderingSchema),
   }),
   (context) =>
@@ -53,19 +45,7 @@ render.openapi(
         readSnapshot(scope, "weights"),
         loadLayouts(scope, [request.layout]),
       ]);
-      const layout = found.get(request.layout);
-      if (!layout) throw noLayout(request.layout);
-      const { model, fit } = await solveUser(context, scope, snapshot);
-      checkContext(model.contexts, request.context, ["context"]);
-      const weights = fit.weights.map((weight) => weight * model.prior.unit);
-      return context.json(
-        renderLayout(
-          inContext(model, layout, request.context),
-          weights,
-          request,
-          startSearch(scope),
-        ),
-        200,
-      );
+      const user = await solveUser(context, scope, snapshot);
+      return context.json(renderFor(user, found, request, startSearch(scope)), 200);
     }),
 );

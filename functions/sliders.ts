@@ -1,14 +1,12 @@
 import { z } from "@hono/zod-openapi";
-import { checkContext, contextSchema } from "../lib/model/context.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
 import type { Comparison } from "../lib/sliders/columns.ts";
-import { currentSliders, type SliderView, viewSliders } from "../lib/sliders/moves.ts";
-import { slidersOfWeights } from "../lib/sliders/panel.ts";
-import { TRADEOFF_METHODS } from "../lib/sliders/tradeoffs.ts";
+import { comparisonRequest } from "../lib/stages/requests.ts";
+import { slidersOf, tradeoffsOf } from "../lib/stages/sliders.ts";
 import { loadCatalog } from "../lib/store/catalogs.ts";
-import { type Scope, withScope } from "../lib/store/scope.ts";
+import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
-import { candidatesSchema, loadCandidates, unknownSchema } from "./candidates.ts";
+import { loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import type { AppContext } from "./http/env.ts";
@@ -21,18 +19,15 @@ import {
   USER,
   userParams,
 } from "./http/routes.ts";
-import { type SolvedUser, solveUser } from "./state.ts";
+import { loadUser } from "./state.ts";
 
-const method = z.enum(TRADEOFF_METHODS).optional().describe("`correlation` by default.");
-const body = {
-  content: json(z.strictObject({ items: candidatesSchema, method, context: contextSchema })),
-};
+const body = { content: json(comparisonRequest) };
 const query = z.object({
   items: z
     .string()
     .optional()
     .describe("Item ids, separated by commas. Without it, the whole catalog."),
-  method,
+  method: comparisonRequest.shape.method,
 });
 
 const tradeoffsSchema = z
@@ -54,27 +49,6 @@ export const slidersSchema = tradeoffsSchema
   })
   .meta({ id: "Sliders" });
 
-export async function viewUser(
-  { scope, model, history, fit }: SolvedUser,
-  comparison: Comparison,
-): Promise<SliderView> {
-  return viewSliders(
-    await loadCatalog(scope),
-    currentSliders(model, history, () => fit.weights),
-    history,
-    comparison,
-  );
-}
-
-/** Gives the ids that the catalog lacks. */
-async function checkComparison(
-  scope: Scope,
-  { items, context }: Comparison,
-): Promise<string[] | undefined> {
-  if (context) checkContext(scope.stored.model.contexts, context, ["context"]);
-  return (await loadCandidates(scope, items)).unknown;
-}
-
 function fromQuery({ items, method }: z.infer<typeof query>): Comparison {
   return { items: items?.split(",").filter((id) => id !== ""), method };
 }
@@ -84,23 +58,21 @@ function readSliders(
   comparison: Comparison,
 ): Promise<z.infer<typeof slidersSchema>> {
   return withScope(context.var.user, async (scope) => {
-    const user = await solveUser(context, scope, await readSnapshot(scope, "history"));
-    const unknown = await checkComparison(scope, comparison);
-    return { ...(await viewUser(user, comparison)), unknown };
+    const user = await loadUser(context, scope, "history");
+    const candidates = await loadCandidates(scope, comparison.items);
+    return slidersOf(user, await loadCatalog(scope), candidates, comparison);
   });
 }
 
-/** The trade-offs are the matrix of a user who has said nothing. */
+/** The read of a user who does not exist is what checks the key and the model. */
 function readTradeoffs(
   context: AppContext,
   comparison: Comparison,
 ): Promise<z.infer<typeof tradeoffsSchema>> {
   return withScope(context.var.user, async (scope) => {
     const { model } = await readSnapshot(scope, "weights");
-    const unknown = await checkComparison(scope, comparison);
-    const sliders = slidersOfWeights(model, model.prior.weights);
-    const { attributes, matrix } = viewSliders(await loadCatalog(scope), sliders, [], comparison);
-    return { attributes, matrix, unknown };
+    const candidates = await loadCandidates(scope, comparison.items);
+    return tradeoffsOf(model, await loadCatalog(scope), candidates, comparison);
   });
 }
 

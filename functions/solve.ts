@@ -1,12 +1,12 @@
 import { z } from "@hono/zod-openapi";
-import { reviewAnswers } from "../lib/learn/review.ts";
-import { importanceRanges } from "../lib/rank/importance.ts";
+import { solutionOf, solveHistory } from "../lib/stages/state.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";
-import { presentState, solveAfresh, stateSchema } from "./state.ts";
+import { stateSchema } from "./state.ts";
+import { loadSubject } from "./subject.ts";
 
 const solutionSchema = stateSchema
   .extend({
@@ -36,10 +36,7 @@ solve.openapi(
   }),
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const user = await solveAfresh(scope, await readSnapshot(scope, "log"));
-      const review = reviewAnswers(user.model, user.fit.weights, user.constraints);
-      const { verified } = user.fit;
-      const importanceRange = importanceRanges(user.model, user.fit);
-      return context.json({ ...presentState(user), ...review, importanceRange, verified }, 200);
+      const user = solveHistory(await readSnapshot(scope, "log"), await loadSubject(scope));
+      return context.json(solutionOf(user), 200);
     }),
 );

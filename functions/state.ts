@@ -1,16 +1,14 @@
 // What every stage under a user shares: their fit, and the state that reports it.
+
 import { z } from "@hono/zod-openapi";
-import { DONE_REASONS, progressOf } from "../lib/ask/progress.ts";
+import { DONE_REASONS } from "../lib/ask/progress.ts";
 import { historyConstraints } from "../lib/learn/solve.ts";
-import { fitUser } from "../lib/learn/user.ts";
-import type { Constraint } from "../lib/model/constraints.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
 import { valuesSchema } from "../lib/model/values.ts";
-import { describeScoring, describeWeights, thresholdOf } from "../lib/model/weights.ts";
-import { confidenceOf } from "../lib/rank/confidence.ts";
+import { type SolvedUser, solveHistory } from "../lib/stages/state.ts";
+import type { Subject } from "../lib/stages/subject.ts";
 import type { Scope } from "../lib/store/scope.ts";
-import { cacheSolved, type Snapshot } from "../lib/store/snapshot.ts";
-import type { Solved } from "../lib/store/solved.ts";
+import { cacheSolved, type Need, readSnapshot, type Snapshot } from "../lib/store/snapshot.ts";
 import type { AppContext } from "./http/env.ts";
 import { logFailure } from "./http/logs.ts";
 import { loadSubject } from "./subject.ts";
@@ -47,31 +45,16 @@ export const stateSchema = progressSchema
   })
   .meta({ id: "State" });
 
-export interface SolvedUser extends Snapshot, Solved {
-  readonly scope: Scope;
-  /** Those of the snapshot's history. */
-  readonly constraints: readonly Constraint[];
-}
-
-export async function solveAfresh(scope: Scope, snapshot: Snapshot): Promise<SolvedUser> {
-  const { model, history } = snapshot;
-  const constraints = historyConstraints(model, history);
-  const fit = fitUser(model, history, constraints);
-  const { constituents } = await loadSubject(scope);
-  const progress = progressOf(model, history, confidenceOf(model, constituents, fit));
-  return { ...snapshot, fit, progress, scope, constraints };
-}
-
 /** Takes what is cached, or solves and caches after the reply. Losing that write costs only a solve. */
 export async function solveUser(
   context: AppContext,
   scope: Scope,
   snapshot: Snapshot,
+  subject?: Subject,
 ): Promise<SolvedUser> {
   const { model, history, solved } = snapshot;
-  if (solved)
-    return { ...snapshot, ...solved, scope, constraints: historyConstraints(model, history) };
-  const user = await solveAfresh(scope, snapshot);
+  if (solved) return { ...snapshot, ...solved, constraints: historyConstraints(model, history) };
+  const user = solveHistory(snapshot, subject ?? (await loadSubject(scope)));
   const caching = cacheSolved(scope, snapshot, { fit: user.fit, progress: user.progress });
   context.executionCtx.waitUntil(
     caching.catch((error) => logFailure(error, context.var.requestId)),
@@ -79,19 +62,6 @@ export async function solveUser(
   return user;
 }
 
-export function presentState({
-  model,
-  version,
-  answerCount,
-  fit,
-  progress,
-}: SolvedUser): z.infer<typeof stateSchema> {
-  return {
-    version,
-    answers: answerCount,
-    ...progress,
-    ...describeWeights(model, fit.weights),
-    threshold: thresholdOf(model, fit),
-    ...describeScoring(model),
-  };
+export async function loadUser(context: AppContext, scope: Scope, need: Need): Promise<SolvedUser> {
+  return solveUser(context, scope, await readSnapshot(scope, need));
 }

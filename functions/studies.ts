@@ -101,7 +101,7 @@ studies.openapi(
       const { rows: users, next } = await readEveryone(
         scope,
         context.req.valid("query"),
-        (id, { model, history, version, answerCount }) => ({
+        ({ id, model, history, version, answerCount }) => ({
           id,
           version,
           answers: answerCount,

@@ -1,8 +1,6 @@
 // A request's answers, on their way into the log.
 
-import type { z } from "@hono/zod-openapi";
-import { nanoid } from "nanoid";
-import type { AnswerInput, answerSchema } from "../lib/ingest/input.ts";
+import type { Submission } from "../lib/ingest/identify.ts";
 import { resolveAnswers, type Sent } from "../lib/ingest/resolve.ts";
 import { LIMITS } from "../lib/limits.ts";
 import type { Answer } from "../lib/model/answers.ts";
@@ -11,38 +9,11 @@ import { Problem } from "../lib/problem.ts";
 import { loadCatalog } from "../lib/store/catalogs.ts";
 import { answersBytes, catalogBytes } from "../lib/store/footprint.ts";
 import { loadLayouts } from "../lib/store/layouts.ts";
-import { type Fingerprints, findStoredIds, idTaken } from "../lib/store/log.ts";
+import { findStoredIds } from "../lib/store/log.ts";
 import type { Scope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
-import { fingerprintOf } from "../lib/store/tags.ts";
 import { loadCandidates } from "./candidates.ts";
 import { reserveRanking, SHORT_RANKING } from "./rank.ts";
-
-type Body = z.infer<typeof answerSchema>;
-
-export interface Submission {
-  /** One for each answer in the request, in its order. */
-  readonly ids: string[];
-  /** An answer that the request repeats is here once. */
-  readonly sent: Sent[];
-  readonly fingerprints: Fingerprints;
-}
-
-export function identify(body: Body | Body[]): Submission {
-  const inputs = [body]
-    .flat()
-    .map((input) => ({ ...input, id: input.id ?? nanoid() }) as AnswerInput);
-  const sent: Sent[] = [];
-  const fingerprints = new Map<string, string>();
-  for (const [index, input] of inputs.entries()) {
-    const fingerprint = fingerprintOf(input);
-    const earlier = fingerprints.get(input.id);
-    if (earlier === undefined) sent.push({ input, path: Array.isArray(body) ? [index] : [] });
-    else if (earlier !== fingerprint) throw idTaken(input.id);
-    fingerprints.set(input.id, fingerprint);
-  }
-  return { ids: inputs.map(({ id }) => id), sent, fingerprints };
-}
 
 /** Before anything is stored, so it takes in the ranking that a move with a list gets back. */
 async function reserveAnswers(scope: Scope, sent: readonly Sent[]): Promise<void> {

@@ -1,11 +1,12 @@
 // A user's life: listing, merging and erasing.
+
 import { z } from "@hono/zod-openapi";
 import { idSchema } from "../lib/model/fields.ts";
 import { Problem } from "../lib/problem.ts";
+import { stateOf } from "../lib/stages/state.ts";
 import { eraseAcrossProject, eraseUser, readPresence } from "../lib/store/erasures.ts";
 import { mergeUser } from "../lib/store/merge.ts";
 import { scopeOf, withScope } from "../lib/store/scope.ts";
-import { readSnapshot } from "../lib/store/snapshot.ts";
 import { listUsers, readUser } from "../lib/store/users.ts";
 import { access } from "./http/access.ts";
 import {
@@ -20,7 +21,7 @@ import {
   USER,
   userParams,
 } from "./http/routes.ts";
-import { presentState, solveUser, stateSchema } from "./state.ts";
+import { loadUser, stateSchema } from "./state.ts";
 
 const counts = { version: z.int(), answers: z.int() };
 const userSchema = z.object({ id: z.string(), ...counts }).meta({ id: "User" });
@@ -85,8 +86,8 @@ users.openapi(
       if (from === scope.userId) throw new Problem("invalid", "must be another user", ["from"]);
       scope.cluster.catchUp();
       await mergeUser(scopeOf(scope, from), scope);
-      const user = await solveUser(context, scope, await readSnapshot(scope, "weights"));
-      return context.json(presentState(user), 200);
+      const user = await loadUser(context, scope, "weights");
+      return context.json(stateOf(user), 200);
     }),
 );
 

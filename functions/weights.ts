@@ -1,10 +1,11 @@
 import { etag, RETAINED_304_HEADERS } from "hono/etag";
+import { stateOf } from "../lib/stages/state.ts";
 import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/snapshot.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";
-import { presentState, solveUser, stateSchema } from "./state.ts";
+import { solveUser, stateSchema } from "./state.ts";
 
 /** A browser refuses a 304 that lacks these. */
 const retainedHeaders = [
@@ -30,8 +31,9 @@ weights.openapi(
   }),
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const user = await solveUser(context, scope, await readSnapshot(scope, "weights"));
-      const headers = { ETag: `"${user.tag}"`, "Cache-Control": "private, no-cache" };
-      return context.json(presentState(user), 200, headers);
+      const snapshot = await readSnapshot(scope, "weights");
+      const user = await solveUser(context, scope, snapshot);
+      const headers = { ETag: `"${snapshot.tag}"`, "Cache-Control": "private, no-cache" };
+      return context.json(stateOf(user), 200, headers);
     }),
 );

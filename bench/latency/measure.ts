@@ -1,6 +1,6 @@
 // Timing one operation through each interface, warm and cold.
 import { createClient } from "../../lib/client/index.ts";
-import type { Service } from "../service.ts";
+import { CSV, type Service } from "../service.ts";
 import type { Operation } from "./operations.ts";
 import { LEARNERS, type World } from "./world.ts";
 
@@ -30,8 +30,8 @@ export async function measureWarm(
   world: World,
   operation: Operation,
 ): Promise<Timings> {
-  const { send, key, miniflare } = service;
-  const client = createClient({ url: (await miniflare.ready).href, key, retries: 0 });
+  const { send, call, key, url } = service;
+  const client = createClient({ url: url(), key, retries: 0 });
   const rounds = Math.max(FEWEST_ROUNDS, world.size.rounds * (operation.share ?? 1));
   const timings: Timings = { library: [], http: [], client: [], bare: [], cpu: [], rows: [] };
   for (let count = -Math.ceil(rounds / 3); count < rounds; count++) {
@@ -39,15 +39,19 @@ export async function measureWarm(
     const user = await world.addUser(send, operation.learner);
     const round = operation.round(world, user);
     const [method, path, body] = round.http();
-    const onHeaders = (headers: NodeJS.Dict<unknown>): void => {
-      const [waited, total] = String(headers["server-timing"]).match(/(?<==)[\d.]+/g) ?? [];
+    const isFile = typeof body === "string";
+    const text = isFile ? body : JSON.stringify(body);
+    const measured = async (): Promise<void> => {
+      const reply = await call(method, path, text, isFile ? CSV : {});
+      if (reply.status !== 200) throw new Error(`${method} ${path}: ${reply.text}`);
+      const [waited, total] = String(reply.headers["server-timing"]).match(/(?<==)[\d.]+/g) ?? [];
       timings.cpu.push(Number(total) - Number(waited));
     };
-    timings.http.push(await time(service, () => send(method, path, body, { onHeaders })));
+    timings.http.push(await time(service, measured));
     timings.client.push(await time(service, round.client(client)));
 
     const [, , recordedBody] = round.http();
-    await send(method, path, recordedBody, { headers: { Record: "1" } });
+    await send(method, path, recordedBody, { Record: "1" });
     await send("GET", "/bare/settle");
     timings.rows.push(await send("GET", "/bare/rows"));
     if (operation.appends) await send("POST", `/bare/rewind/${user.id}`);
@@ -72,7 +76,7 @@ export async function measureCold(
         const [method, path, body] = operation
           .round(world, await world.addUser(service.send, learner))
           .http();
-        const sending = () => service.send(method, path, body, { headers: copies[index] });
+        const sending = () => service.send(method, path, body, copies[index]);
         times.get(operation)?.push(await time(service, sending));
       }
     }

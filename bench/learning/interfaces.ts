@@ -6,7 +6,7 @@ import { INTERFACES } from "../../examples/supple/interfaces.ts";
 import { toLayout } from "../../examples/supple/layout.ts";
 import { nextLayoutQuestions } from "../../lib/ask/layouts.ts";
 import type { StrategyName } from "../../lib/ask/question.ts";
-import { compileLayout, renderingFactors } from "../../lib/layout/layout.ts";
+import { compileLayout } from "../../lib/layout/layout.ts";
 import { render } from "../../lib/layout/render.ts";
 import { historyConstraints } from "../../lib/learn/solve.ts";
 import { fitUser } from "../../lib/learn/user.ts";
@@ -16,6 +16,8 @@ import type { Answer } from "../../lib/model/answers.ts";
 import type { ModelDefinition } from "../../lib/model/definition.ts";
 import { createModel } from "../../lib/model/model.ts";
 import { optionFactors, type SeenOption } from "../../lib/model/options.ts";
+import { layoutsSubject } from "../../lib/stages/subject.ts";
+import { scoreRendering } from "../layout/score.ts";
 import { percent, printTable } from "../report.ts";
 import { withSlip } from "../simulated/session.ts";
 import { crossing, type Point, toPoints, writeChart } from "./chart.ts";
@@ -57,11 +59,7 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
   ];
   const truth = simulatedWeights(device, seededRandom(seed));
   const costOf = (weights: Vector): number =>
-    -sum(
-      testing.map((layout) =>
-        dot(truth, renderingFactors(layout, render(layout, weights).choices)),
-      ),
-    );
+    -sum(testing.map((layout) => scoreRendering(layout, render(layout, weights).choices, truth)));
   const ideal = costOf(truth);
   const [slips, random] = [seededRandom(`${seed}/slips`), seededRandom(`${seed}/questions`)];
   const history: Answer[] = [];
@@ -73,7 +71,13 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
     ratios.push(costOf(fit.weights) / ideal);
     const [question] = pending
       ? []
-      : nextLayoutQuestions(model, training, { ...method, ...fit, history, constraints }, random);
+      : nextLayoutQuestions(
+          model,
+          training,
+          layoutsSubject(model, training).constituents,
+          { ...method, ...fit, history, constraints },
+          random,
+        );
     const options = pending ?? question?.options;
     pending = question?.followUp?.options;
     if (!options) continue;

@@ -4,6 +4,7 @@ import { LIMITS } from "../../lib/limits.ts";
 import { itemCapacity } from "../../lib/model/catalog.ts";
 import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
+import { CSV, type Reply } from "../service.ts";
 import {
   DIAMOND_ATTRIBUTES,
   drawDiamonds,
@@ -14,7 +15,7 @@ import {
   numbers,
   times,
 } from "./inputs.ts";
-import { CSV, type Meter, type Reply } from "./meter.ts";
+import type { Meter } from "./meter.ts";
 
 type Request = () => Promise<Reply>;
 

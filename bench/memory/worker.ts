@@ -58,8 +58,9 @@ function withLatency(db: D1Database): D1Database {
 export default {
   fetch: (request, env, context) => {
     const { pathname } = new URL(request.url);
+    // A log line could land in the middle of one of V8's.
     if (pathname.startsWith("/v1/"))
-      return worker.fetch(request, { ...env, DB: withLatency(env.DB) }, context);
+      return worker.fetch(request, { ...env, LOG: "failures", DB: withLatency(env.DB) }, context);
     if (pathname === "/forget") forgetAll();
     for (let count = 0; count < COLLECTIONS_TO_FLUSH; count++) gc();
     return Response.json({});

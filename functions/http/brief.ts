@@ -30,6 +30,8 @@ const parameters = [
 
 function unwrap(schema: z.ZodType): z.ZodType {
   if (schema instanceof z.ZodPipe) return unwrap(schema.out as z.ZodType);
+  // The only union in a reply that has fields is a question or null.
+  if (schema instanceof z.ZodUnion) return unwrap(schema.options[0] as z.ZodType);
   return "unwrap" in schema ? unwrap((schema as z.ZodOptional<z.ZodType>).unwrap()) : schema;
 }
 

@@ -5,7 +5,7 @@ import { type Bookmarks, Cluster } from "../../lib/store/cluster.ts";
 import type { Env } from "./env.ts";
 import { logRequest } from "./logs.ts";
 
-export const BOOKMARK_HEADER = "Rather-Bookmark";
+const BOOKMARK_HEADER = "Rather-Bookmark";
 
 /** A pair that cannot be read is left out, which sends its database's reads to the primary. */
 function readBookmarks(header = ""): Bookmarks {

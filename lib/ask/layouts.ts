@@ -6,6 +6,7 @@ import type { Random } from "../math/random.ts";
 import type { Model } from "../model/model.ts";
 import { optionFactors } from "../model/options.ts";
 import { subtract } from "../model/values.ts";
+import type { Constituent } from "../rank/contests.ts";
 import { AskedPairs } from "./asked.ts";
 import { isOpen } from "./pick.ts";
 import { nextQuestions, type Question, type QuestionRequest } from "./question.ts";
@@ -17,18 +18,18 @@ import { nextQuestions, type Question, type QuestionRequest } from "./question.t
 export function nextLayoutQuestions(
   model: Model,
   layouts: ReadonlyMap<string, Layout>,
+  nodes: readonly Constituent[],
   request: QuestionRequest,
   random: Random,
   work = createWork(),
 ): Question[] {
   const { weights, strategy, history } = request;
-  const constituents = [...layouts].flatMap(([id, layout]) => {
-    const present =
-      strategy === "outcome-based"
-        ? tryRender(inContext(model, layout, request.context), weights, {}, work)
-        : undefined;
+  // Only this strategy goes by what each node shows now, which takes a search.
+  const situate = ([id, layout]: [string, Layout]): Constituent[] => {
+    const present = tryRender(inContext(model, layout, request.context), weights, {}, work);
     return layoutConstituents(model, id, layout, present?.choices);
-  });
+  };
+  const constituents = strategy === "outcome-based" ? [...layouts].flatMap(situate) : nodes;
   const asked = new AskedPairs(model, history, weights);
   return nextQuestions(constituents, request, random).map((question) => {
     const { options, node = "", context } = question;

@@ -1,10 +1,9 @@
 import type { Vector } from "../math/vector.ts";
 import type { Context } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
-import { checkValues, type Factors, toCells, toFactors, type Values } from "../model/values.ts";
-import { type Path, Problem } from "../problem.ts";
-import { readChoices } from "./choices.ts";
-import type { Choices, LayoutDefinition, LayoutOption, Size } from "./definition.ts";
+import { checkValues, toCells, toFactors, type Values } from "../model/values.ts";
+import { Problem, quote } from "../problem.ts";
+import type { LayoutDefinition, LayoutOption, Size } from "./definition.ts";
 import { weighNodes } from "./trace.ts";
 import { createTree, pathOf, type Tree } from "./tree.ts";
 
@@ -89,32 +88,6 @@ export function scoreOptions(layout: Layout, weights: Vector): Vector {
   return scores;
 }
 
-/** The trace-weighted sum of the factors of some options, given by their numbers. */
-function sumFactors(layout: Layout, options: Iterable<number>): Factors {
-  const { starts, indexes, amounts } = layout.factors;
-  const total = new Float64Array(layout.factorCount);
-  for (const option of options) {
-    const weight = layout.traceWeights[layout.owners[option]];
-    for (let entry = starts[option]; entry < starts[option + 1]; entry++) {
-      total[indexes[entry]] += weight * amounts[entry];
-    }
-  }
-  return total;
-}
-
-/** A whole rendering's factors. Their dot product with the weights is its score. */
-export function renderingFactors(
-  layout: Layout,
-  choices: Choices,
-  path: Path = ["choices"],
-): Factors {
-  const options = readChoices(layout, choices, path);
-  const missing = layout.nodes.find(({ id }) => !Object.hasOwn(choices, id));
-  if (missing) {
-    throw new Problem("invalid", "is missing; name an option for every node", [
-      ...path,
-      missing.id,
-    ]);
-  }
-  return sumFactors(layout, options);
+export function noLayout(id: string): Problem {
+  return new Problem("not-found", `There is no layout ${quote(id)}.`);
 }

@@ -1,17 +1,26 @@
 // A model with its items and layouts, checked and held in memory.
+
 import { z } from "zod";
+import { readConstituents } from "../ask/constituents.ts";
 import { checkLayout, compileLayout, type Layout } from "../layout/layout.ts";
 import { withPopulation } from "../learn/population/population.ts";
+import { LIMITS } from "../limits.ts";
 import { Catalog } from "../model/catalog.ts";
 import { byName } from "../model/fields.ts";
 import { checkItems, type Item, itemsSchema, type Option } from "../model/items.ts";
 import { createModel, type Model } from "../model/model.ts";
 import { type Candidates, checkOptions, selectCandidates } from "../model/options.ts";
 import { widenedRanges } from "../model/ranges.ts";
-import { Problem, quote } from "../problem.ts";
+import { Problem } from "../problem.ts";
+import {
+  layoutRequest,
+  modelRequest,
+  type QuestionInput,
+  toDefinition,
+} from "../stages/requests.ts";
+import { itemsSubject, layoutsSubject, type Subject, subjectKind } from "../stages/subject.ts";
 import { check, copy } from "./json.ts";
 import { populationSchema } from "./population.ts";
-import { layoutRequest, modelRequest } from "./requests.ts";
 
 export interface Contents {
   /** With the population as its prior. The catalog's model has the definition's own. */
@@ -45,7 +54,7 @@ function readLayout(model: Model, id: string, sent: unknown) {
 }
 
 export function readContents(sentDefinition: unknown, sentOptions: unknown): Contents {
-  const definition = check(modelRequest, sentDefinition);
+  const definition = toDefinition(check(modelRequest, sentDefinition));
   const unscaled = createModel(definition);
   const options = check(optionsSchema, sentOptions);
   const items = check(itemsSchema, options.items);
@@ -69,8 +78,15 @@ export function candidatesOf({ catalog }: Contents, options?: readonly Option[])
   return selectCandidates(catalog, options);
 }
 
-export function layoutOf({ layouts }: Contents, id: string): Layout {
-  const layout = layouts.get(id);
-  if (!layout) throw new Problem("not-found", `There is no layout ${quote(id)}.`);
-  return layout;
+export function subjectOf(contents: Contents, request: QuestionInput = {}): Subject {
+  const { catalog, layouts } = contents;
+  const kind = subjectKind(request, catalog.size, layouts.size);
+  if (request.constituents)
+    return { constituents: readConstituents(catalog.model, request.constituents) };
+  if (kind === "items") return itemsSubject(candidatesOf(contents, request.items));
+  const ids = request.layouts ?? [...layouts.keys()].slice(0, LIMITS.layoutsPerRequest);
+  const found = ids.flatMap((id) =>
+    layouts.has(id) ? [[id, layouts.get(id) as Layout] as const] : [],
+  );
+  return layoutsSubject(catalog.model, new Map(found), ids);
 }

@@ -2,8 +2,8 @@
 import { z } from "zod";
 import * as files from "../files/index.ts";
 import { Problem } from "../problem.ts";
+import { modelRequest } from "../stages/requests.ts";
 import { check, copy } from "./json.ts";
-import { modelRequest } from "./requests.ts";
 import type { CatalogFile, CatalogOptions, StudyFile, StudyOptions } from "./types.ts";
 
 const flags = { definition: modelRequest.optional(), dryRun: z.boolean().optional() };

@@ -1,8 +1,9 @@
 // A user's log, as a value. Each change gives a new one, so one that is refused leaves no trace.
-import { stringify } from "safe-stable-stringify";
+
 import { z } from "zod";
-import { withId } from "../client/transport.ts";
+import { newId } from "../client/transport.ts";
 import { digest } from "../files/digest.ts";
+import { identify, idTaken, noAnswer } from "../ingest/identify.ts";
 import type { AnswerInput } from "../ingest/input.ts";
 import type { Sent } from "../ingest/resolve.ts";
 import type { Answer } from "../model/answers.ts";
@@ -10,9 +11,8 @@ import { contextSchema } from "../model/context.ts";
 import { weightsSchema } from "../model/definition.ts";
 import { wholeOptionSchema } from "../model/options.ts";
 import { valuesSchema } from "../model/values.ts";
-import { Problem, quote } from "../problem.ts";
+import type { answersRequest } from "../stages/requests.ts";
 import { check, copy } from "./json.ts";
-import type { answersRequest } from "./requests.ts";
 import type { Log } from "./types.ts";
 
 export interface Entry {
@@ -77,29 +77,20 @@ export function append(
   entries: readonly Entry[],
   body: z.infer<typeof answersRequest>,
   resolve: (fresh: readonly Sent[]) => Answer[],
-): { entries: Entry[]; inputs: AnswerInput[] } {
-  const inputs = [body].flat().map(withId) as AnswerInput[];
-  const taken = new Map(entries.map(({ id, fingerprint }) => [id, fingerprint]));
-  const fresh = inputs.flatMap((input, index) => {
-    const [earlier, fingerprint] = [taken.get(input.id), digest(stringify(input))];
-    if (earlier === fingerprint) return [];
-    if (earlier !== undefined) {
-      const detail = `${quote(input.id)} belongs to a different answer; give each answer its own id`;
-      throw new Problem("conflict", detail, ["id"]);
-    }
-    taken.set(input.id, fingerprint);
-    return { input, fingerprint, path: Array.isArray(body) ? [index] : [] };
-  });
-  const added = copy(resolve(fresh)).map((answer, index) => ({
+): { ids: string[]; last: AnswerInput | undefined; longer: Entry[] } {
+  const { ids, sent, fingerprints } = identify(body, newId, digest);
+  for (const { id, fingerprint } of entries)
+    if ((fingerprints.get(id) ?? fingerprint) !== fingerprint) throw idTaken(id);
+  const taken = new Set(entries.map(({ id }) => id));
+  const added = copy(resolve(sent.filter(({ input }) => !taken.has(input.id)))).map((answer) => ({
     id: answer.id,
-    fingerprint: fresh[index].fingerprint,
+    fingerprint: fingerprints.get(answer.id) ?? "",
     answer,
   }));
-  return { entries: [...entries, ...added], inputs };
+  return { ids, last: sent.at(-1)?.input, longer: [...entries, ...added] };
 }
 
 export function undo(entries: readonly Entry[], id: string): Entry[] {
-  if (!entries.some((entry) => entry.id === id))
-    throw new Problem("not-found", `This user has no answer ${quote(id)}.`);
+  if (!entries.some((entry) => entry.id === id)) throw noAnswer(id);
   return entries.map((entry) => (entry.id === id ? { ...entry, answer: null } : entry));
 }

@@ -1,10 +1,15 @@
-import { readContents } from "./contents.ts";
-import { check } from "./json.ts";
+import { z } from "zod";
+import { idSchema } from "../model/fields.ts";
+import { comparisonRequest } from "../stages/requests.ts";
+import { tradeoffsOf } from "../stages/sliders.ts";
+import { candidatesOf, readContents } from "./contents.ts";
+import { check, toReply } from "./json.ts";
 import { readLog } from "./log.ts";
 import { fitLogs } from "./population.ts";
-import { userRequest } from "./requests.ts";
 import type { Definition, Model, ModelOptions } from "./types.ts";
 import { createUser } from "./user.ts";
+
+const userRequest = z.object({ user: idSchema });
 
 /** Checks its input as the service does, and throws a `Problem` that names the field and the mend. */
 export function createModel(definition: Definition, options: ModelOptions = {}): Model {
@@ -16,10 +21,10 @@ export function createModel(definition: Definition, options: ModelOptions = {}):
         check(userRequest, { user: id }).user,
         log === undefined ? [] : readLog(log),
       ),
-    tradeoffs(request) {
-      // They are the matrix of a user who has said nothing.
-      const { attributes, matrix, unknown } = createUser(contents, "", []).sliders(request);
-      return { attributes, matrix, ...(unknown && { unknown }) };
+    tradeoffs(sent = {}) {
+      const request = check(comparisonRequest, sent);
+      const { model, catalog } = contents;
+      return toReply(tradeoffsOf(model, catalog, candidatesOf(contents, request.items), request));
     },
     fitPopulation: (logs) => fitLogs(contents.catalog.model, logs),
   };

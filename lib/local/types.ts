@@ -17,7 +17,7 @@ type UserRoute<Last extends string> = `POST ${Api.UserPath}/${Last}`;
 
 export type Definition = Api.ModelInput;
 export type Layout = Api.LayoutInput;
-export type Question = NonNullable<Api.Question>;
+export type Question = Api.Question;
 
 export interface ModelOptions {
   readonly items?: readonly Api.Item[];

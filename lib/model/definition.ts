@@ -28,7 +28,7 @@ const rangeSchema = z
     ([low, high]) => high - low >= LIMITS.narrowestRange,
     `must be [low, high], with high at least ${LIMITS.narrowestRange} above low`,
   )
-  .describe("Sets the scale. Values outside it are valid.");
+  .meta({ minItems: 2, maxItems: 2, description: "Sets the scale. Values outside it are valid." });
 
 export const attributeSchema = z
   .discriminatedUnion("type", [

@@ -35,7 +35,7 @@ async function readBatch(
 export async function readEveryone<Row>(
   scope: Scope,
   page: PageRequest,
-  describe: (id: string, snapshot: Snapshot) => Row,
+  describe: (snapshot: Snapshot) => Row,
 ): Promise<Page<Row>> {
   const { cluster, stored } = scope;
   const { factorCount } = stored.model;
@@ -61,7 +61,7 @@ export async function readEveryone<Row>(
     for (const { id } of batch) {
       const snapshot = snapshots.get(id);
       if (!snapshot?.epoch) continue;
-      rows.push(describe(id, snapshot));
+      rows.push(describe(snapshot));
       bytes += JSON.stringify(rows.at(-1)).length;
       if (bytes > PAGE_BYTES && id !== users.at(-1)?.id) return { rows, next: id };
     }

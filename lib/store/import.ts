@@ -1,11 +1,13 @@
 // Many users' answers at once. They go in several batches, so all that could refuse them is checked
 // first. An import that fails for another reason is finished by sending it again.
+
+import { fingerprintOf } from "../ingest/identify.ts";
 import type { Answer } from "../model/answers.ts";
 import { Problem, quote } from "../problem.ts";
 import { appending, type Entry, type EntryKey, findStored } from "./entries.ts";
 import { explainRefusal } from "./guard.ts";
 import { type Scope, scopeOf } from "./scope.ts";
-import { fingerprintOf } from "./tags.ts";
+import { hash } from "./tags.ts";
 import { prepareBilling, requireAllowance } from "./usage.ts";
 
 type Keyed<Input> = EntryKey & { readonly input: Input };
@@ -29,7 +31,12 @@ export async function importAnswers<Input extends { id: string }>(
   const parts: [Scope, Keyed<Input>[]][] = [];
   for (const [home, own] of Map.groupBy(users, ({ user }) => scopeOf(scope, user).home)) {
     const keys = own.flatMap(({ user: userId, answers }) =>
-      answers.map((input) => ({ userId, id: input.id, fingerprint: fingerprintOf(input), input })),
+      answers.map((input) => ({
+        userId,
+        id: input.id,
+        fingerprint: fingerprintOf(input, hash),
+        input,
+      })),
     );
     const stored = await findStored(home, scope.stored.uid, keys);
     for (const [{ userId, id }, isSame] of stored) {

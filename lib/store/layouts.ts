@@ -1,11 +1,11 @@
 import { and, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import type { LayoutDefinition } from "../layout/definition.ts";
-import { compileLayout, type Layout } from "../layout/layout.ts";
+import { compileLayout, type Layout, noLayout } from "../layout/layout.ts";
 import { LIMITS, MEGABYTE } from "../limits.ts";
 import { sum } from "../math/vector.ts";
 import { widenedRanges } from "../model/ranges.ts";
 import type { Values } from "../model/values.ts";
-import { Problem, quote } from "../problem.ts";
+import { Problem } from "../problem.ts";
 import type { Cluster } from "./cluster.ts";
 import { type Database, type Statement, transact } from "./database.ts";
 import { layoutBytes } from "./footprint.ts";
@@ -23,10 +23,6 @@ const BYTES_PER_LIST = 4096;
 const memory = createShelf<Layout>("layout", "model");
 /** By model revision: the ids of the layouts that questions are about by default. */
 const defaults = createShelf<string[]>("default layouts", "model");
-
-export function noLayout(id: string): Problem {
-  return new Problem("not-found", `There is no layout ${quote(id)}.`);
-}
 
 function isLayout(uid: string, id: string): SQL | undefined {
   return and(eq(layouts.modelUid, uid), eq(layouts.id, id));

@@ -1,25 +1,14 @@
 // The writes to a user's log of answers. Each is one round trip, and gives the user as it left them.
+import { type Fingerprints, idTaken, noAnswer } from "../ingest/identify.ts";
 import { LIMITS } from "../limits.ts";
 import type { Answer } from "../model/answers.ts";
-import { Problem, quote } from "../problem.ts";
+import { Problem } from "../problem.ts";
 import { appending, type Entry, findStored, undoing } from "./entries.ts";
 import { guardWrite, refusing } from "./guard.ts";
 import type { Scope } from "./scope.ts";
 import { readSnapshot, type Snapshot } from "./snapshot.ts";
 import { statement } from "./statement.ts";
 import { prepareBilling } from "./usage.ts";
-
-/** The fingerprint of each answer in a request, by its id. */
-export type Fingerprints = ReadonlyMap<string, string>;
-
-export function idTaken(id: string): Problem {
-  const detail = `${quote(id)} belongs to a different answer; give each answer its own id`;
-  return new Problem("conflict", detail, ["id"]);
-}
-
-export function noAnswer(id: string): Problem {
-  return new Problem("not-found", `This user has no answer ${quote(id)}.`);
-}
 
 function toEntries(userId: string, sent: readonly Answer[], fingerprints: Fingerprints): Entry[] {
   const createdAt = Date.now();

@@ -1,7 +1,6 @@
 import { ALGORITHM_VERSION } from "../learn/solve.ts";
 import { sum } from "../math/vector.ts";
-import type { Answer } from "../model/answers.ts";
-import type { Model } from "../model/model.ts";
+import type { LoggedUser, Solved } from "../stages/state.ts";
 import { HISTORY_WORK } from "./footprint.ts";
 import { explainRefusal, type Guard, READ_REFUSAL, refused } from "./guard.ts";
 import {
@@ -16,24 +15,17 @@ import { createShelf } from "./memory.ts";
 import { loadPinnedModel } from "./priors.ts";
 import type { Refusal } from "./schema.ts";
 import type { Scope } from "./scope.ts";
-import { decodeSolved, encodeSolved, type Solved, solvedBytes } from "./solved.ts";
+import { decodeSolved, encodeSolved, solvedBytes } from "./solved.ts";
 import { type Query, statement } from "./statement.ts";
 
 /** One user at one instant. */
-export interface Snapshot {
+export interface Snapshot extends LoggedUser {
   /** Null until the first answer. */
   readonly epoch: string | null;
-  readonly version: number;
-  readonly answerCount: number;
-  readonly priorId: string | null;
   /** Changes whenever the weights may. */
   readonly tag: string;
-  /** The model with the user's own prior. */
-  readonly model: Model;
   /** From the cache, if that is current. */
   readonly solved: Solved | undefined;
-  /** The standing answers that learning reads, oldest first. */
-  readonly history: readonly Answer[];
 }
 
 /**
@@ -123,7 +115,7 @@ export function prepareSnapshot(scope: Scope, need: Need) {
     let solved = fit?.key === fitKey(scope, head) ? fit.solved : undefined;
     if (cache !== null) solved = rememberSolved(scope, head, decodeSolved(cache));
     const tag = `${epoch ?? "new"}.${priorId ?? "own"}.${version}${keySuffix(scope)}`;
-    const user = { epoch, version, answerCount, priorId, tag, solved };
+    const user = { id: scope.userId, epoch, version, answerCount, tag, solved };
     if (epoch === null || (solved && need === "weights")) {
       return { ...user, model: stored.newcomer, history: [] };
     }

@@ -1,13 +1,8 @@
 // The cached form of a user's fit. Vectors go as their own bytes, so that they come back exactly.
-import { Buffer } from "node:buffer";
-import type { Progress } from "../ask/progress.ts";
-import type { Fit } from "../learn/solve.ts";
-import type { Vector } from "../math/vector.ts";
 
-export interface Solved {
-  readonly fit: Fit;
-  readonly progress: Progress;
-}
+import { Buffer } from "node:buffer";
+import type { Vector } from "../math/vector.ts";
+import type { Solved } from "../stages/state.ts";
 
 function toText({ buffer, byteOffset, byteLength }: Vector): string {
   return Buffer.from(buffer, byteOffset, byteLength).toString("base64");

@@ -1,9 +1,9 @@
 // Looking at users: listing them, and reading their logs.
 import { Buffer } from "node:buffer";
+import { noAnswer } from "../ingest/identify.ts";
 import type { Cluster } from "./cluster.ts";
 import type { Entry } from "./entries.ts";
 import { readGuarded } from "./guard.ts";
-import { noAnswer } from "./log.ts";
 import { PAGE_BYTES, type Page, type PageRequest, toPage } from "./pages.ts";
 import { IS_SERVED, userDatabases } from "./placement.ts";
 import type { Scope } from "./scope.ts";

@@ -4,7 +4,7 @@ import { dereference, validate } from "@cfworker/json-schema";
 import { expect } from "vitest";
 import { app } from "../../functions/app.ts";
 
-export const document = await (await app.request("/openapi.json", {}, env)).json();
+const document = await (await app.request("/openapi.json", {}, env)).json();
 const BASE = "https://rather.test/";
 const lookup = dereference(document, {}, new URL(BASE));
 

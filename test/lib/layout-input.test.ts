@@ -1,7 +1,7 @@
 import { createRoute, OpenAPIHono } from "@hono/zod-openapi";
 import { describe, expect, it } from "vitest";
 import { choicesSchema, layoutSchema } from "../../lib/layout/definition.ts";
-import { checkLayout, compileLayout, renderingFactors } from "../../lib/layout/layout.ts";
+import { checkLayout, compileLayout } from "../../lib/layout/layout.ts";
 import { LAYOUT_LIMITS } from "../../lib/layout/limits.ts";
 import { render } from "../../lib/layout/render.ts";
 import { describeIssues } from "../../lib/model/issues.ts";
@@ -196,12 +196,6 @@ describe("pins", () => {
   ])("are refused at %s: %s", (field, words, pins) => {
     expect(() => render(layout, weights, { pins: choicesSchema.parse(pins) })).toThrow(
       problem(field, words),
-    );
-  });
-
-  it("are not enough for a whole rendering's factors", () => {
-    expect(() => renderingFactors(layout, { top: "all", one: "x" })).toThrow(
-      problem("choices.two", "is missing"),
     );
   });
 });

@@ -3,10 +3,10 @@ import loadHighs from "highs";
 import { describe, expect, it } from "vitest";
 import { FAMILIES, makeCase, sweepScreens } from "../../bench/layout/cases.ts";
 import { integerProgram } from "../../bench/layout/program.ts";
-import { compileLayout, renderingFactors } from "../../lib/layout/layout.ts";
+import { scoreRendering } from "../../bench/layout/score.ts";
+import { compileLayout } from "../../lib/layout/layout.ts";
 import { createWork, NothingFits, render } from "../../lib/layout/render.ts";
 import { TooMuchWork } from "../../lib/layout/search/work.ts";
-import { dot } from "../../lib/math/vector.ts";
 import {
   chosen,
   isWithin,
@@ -82,7 +82,7 @@ describe("rendering", () => {
       );
       expect(score(result.choices)).toBeCloseTo(best, 9);
       expect(result.score).toBeCloseTo(best, 9);
-      expect(dot(renderingFactors(layout, result.choices), weights)).toBeCloseTo(best, 9);
+      expect(scoreRendering(layout, result.choices, weights)).toBeCloseTo(best, 9);
       expect(result.width).toBeCloseTo(sizeOf(root, result.choices).width, 9);
       expect(result.height).toBeCloseTo(sizeOf(root, result.choices).height, 9);
     });

@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
+import { scoreRendering } from "../../bench/layout/score.ts";
 import { simulatedWeights, suppleModel, targetWeights } from "../../examples/supple/factors.ts";
 import { INTERFACES } from "../../examples/supple/interfaces.ts";
 import { toLayout } from "../../examples/supple/layout.ts";
 import { layoutSchema } from "../../lib/layout/definition.ts";
-import { checkLayout, compileLayout, renderingFactors } from "../../lib/layout/layout.ts";
+import { checkLayout, compileLayout } from "../../lib/layout/layout.ts";
 import { render } from "../../lib/layout/render.ts";
 import { seededRandom } from "../../lib/math/random.ts";
-import { dot } from "../../lib/math/vector.ts";
 import { definitionSchema } from "../../lib/model/definition.ts";
 import { createModel } from "../../lib/model/model.ts";
 
@@ -79,7 +79,7 @@ describe.each(["pointer", "touch"])("the SUPPLE reconstruction on a %s device", 
     const roomy = render(layout, weights, { screen: { width: 1e6, height: 1e6 } });
     const untrained = render(layout, model.prior.weights);
     expect(score / roomy.score).toBeGreaterThan(1.2);
-    expect(dot(renderingFactors(layout, untrained.choices), weights) / score).toBeGreaterThan(1.2);
+    expect(scoreRendering(layout, untrained.choices, weights) / score).toBeGreaterThan(1.2);
   });
 
   it("gives simulated users their own renderings, each at a positive cost", () => {

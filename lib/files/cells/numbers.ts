@@ -54,7 +54,13 @@ export function parseNumber(text: string): WrittenNumber | undefined {
 
   const direction = sign === "-" || innerSign ? -1 : 1;
   const point = direction * magnitude(digits, exponent, "point") + 0;
-  const comma = direction * magnitude(digits, exponent, "comma") + 0;
+  // Whoever puts "$" or "£" first means thousands by $1,850, and no price has three decimals.
+  const isThousands =
+    before &&
+    /^[$£]$/.test(currency ?? "") &&
+    /^[\d,]+,\d{3}$/.test(digits) &&
+    !Number.isNaN(point);
+  const comma = isThousands ? point : direction * magnitude(digits, exponent, "comma") + 0;
   if (Number.isNaN(point) && Number.isNaN(comma)) return undefined;
   return { point, comma, unit: currency ?? suffix };
 }

@@ -25,7 +25,7 @@ export class Learner {
   /** The situation to rank and ask in, for a model with contexts. */
   readonly context: Signal<Record<string, string> | undefined>;
   /** The question in the last reply, which saves a round trip. */
-  nextQuestion?: Question;
+  nextQuestion?: Question | null;
 
   constructor(model: Model, user: string) {
     this.model = model;
@@ -75,7 +75,7 @@ export class Learner {
     this.#settle([]);
   }
 
-  #settle(log: readonly Logged[], question?: Question): void {
+  #settle(log: readonly Logged[], question?: Question | null): void {
     this.nextQuestion = question;
     batch(() => {
       this.log.value = log;

@@ -46,7 +46,7 @@ export function useInterview(
   const [run, isSending] = useAction();
   const [followUp, setFollowUp] = useState<{ asked: Asked; changes: number }>();
   const answered = useRef<Asked>(null);
-  const next = useQuery(async (): Promise<Question> => {
+  const next = useQuery(async (): Promise<Question | null> => {
     const isPlain = !request.layouts && !learner.context.value;
     if (isPlain && learner.nextQuestion !== undefined) return learner.nextQuestion;
     const { question } = await call(`POST ${USER}/question`, { path: learner.path, body: request });
