@@ -1,6 +1,7 @@
 // The pieces that route definitions are made of. One schema gives a request its validation, its
 // type and its OpenAPI entry.
 import { OpenAPIHono, z } from "@hono/zod-openapi";
+import { TrieRouter } from "hono/router/trie-router";
 import { LIMITS } from "../../lib/limits.ts";
 import { idSchema } from "../../lib/model/fields.ts";
 import { describeIssues } from "../../lib/model/issues.ts";
@@ -18,6 +19,8 @@ export const answerParams = userParams.extend({ id: idSchema });
 
 export function createRouter(): OpenAPIHono<Env> {
   return new OpenAPIHono<Env>({
+    // The default one compiles every route at the first request, which costs a cold isolate 5 ms.
+    router: new TrieRouter(),
     defaultHook: (result) => {
       if (!result.success)
         throw describeIssues(result.error.issues, "data" in result ? result.data : undefined);
