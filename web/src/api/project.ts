@@ -6,10 +6,16 @@ import { call } from "./session.ts";
 
 export const models = signal<readonly Model[]>([]);
 
-/** One page holds as many models as a project may have. */
 export async function loadModels(): Promise<readonly Model[]> {
-  models.value = (await call("GET /v1/models", { query: { limit: PAGE } })).models;
-  return models.value;
+  const all: Model[] = [];
+  for (let cursor: string | null = ""; cursor !== null; ) {
+    const query: { limit: number; cursor: string } = { limit: PAGE, cursor };
+    const page = await call("GET /v1/models", { query });
+    all.push(...page.models);
+    cursor = page.next;
+  }
+  models.value = all;
+  return all;
 }
 
 export async function listLayouts(model: string): Promise<string[]> {
