@@ -131,7 +131,7 @@ describe("with a model", () => {
 
   test("problems are all counted, and errors are listed before gaps", () => {
     const file = read(`screensize,region\n${",EU\n".repeat(300)}5,Asia\n`, {}, model);
-    expect(file.problemCounts).toEqual({ error: 1, gap: 300, note: 0, total: 301 });
+    expect(file.problemCounts).toEqual({ error: 1, gap: 300, note: 1, total: 302 });
     expect(file.problems).toHaveLength(100);
     expect(file.problems[0].row).toBe(302);
   });

@@ -62,6 +62,12 @@ export function readCatalog(
   const columns = reportColumns(sheet, plan, new Map([[idColumn, "id"]]), "meta");
   const metaColumns = table.columns.filter(({ index }) => columns[index].role === "meta");
 
+  if (!idColumn && !options.generateIds)
+    log.add(
+      "note",
+      {},
+      'ids were made from the cells, so an edited row is a new item; to avoid that, name a column in "id"',
+    );
   const identify = idColumn ? idsFromColumn(sheet, idColumn) : idsFromContent(sheet);
   const read = createRowReader(bindings, options.decimal, log);
   const items: Item[] = [];

@@ -20,6 +20,9 @@ const GROUPED: Record<Decimal, RegExp> = {
   comma: /^(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d+))?$/,
 };
 
+/** "5k" is 5,000. Only of money are the others as sure: "4K" is a screen, and "5M" may be metres. */
+const POWERS = new Map(Object.entries({ k: "e3", K: "e3", M: "e6" }));
+
 function toAscii(text: string): string {
   return text
     .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
@@ -45,13 +48,15 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   const unbracketed = ascii.replace(/^(\p{Sc} ?)?\((.+)\)( ?\p{Sc})?$/u, "-$1$2$3");
   const parts = PARTS.exec(unbracketed)?.groups;
   if (!parts) return undefined;
-  const { sign, before, innerSign, digits, exponent = "", after } = parts;
+  const { sign, before, innerSign, digits, after } = parts;
   const currency = before && currencyOf(before.trim());
   // Only money goes before its number: "RTX 4060" and "SKU-12" are names.
   if ((before && !currency) || (sign && innerSign)) return undefined;
-  const suffix = after && normalizeUnit(after);
+  const power = after && (after === "k" || currency) ? POWERS.get(after) : undefined;
+  const suffix = power ? undefined : after && normalizeUnit(after);
   if (currency && suffix && suffix !== currency) return undefined;
 
+  const exponent = parts.exponent ?? power ?? "";
   const direction = sign === "-" || innerSign ? -1 : 1;
   const point = direction * magnitude(digits, exponent, "point") + 0;
   // Whoever puts "$" or "£" first means thousands by $1,850, and no price has three decimals.

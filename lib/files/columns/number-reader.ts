@@ -24,6 +24,18 @@ export function unitsOf({ column, units, bare }: Survey, wanted?: string): Units
   return { unit: wanted ?? column.unit ?? speaksForAll, implied: column.unit ?? implied };
 }
 
+/** How far a bare number may lie from those with a unit, and still be taken to share it. */
+const IN_LINE = 10;
+
+/** As 512 is among 8GB and 16GB. */
+function isOutOfLine({ column, units, bare, measured }: Survey, value: number): boolean {
+  if (column.unit || units.size !== 1 || value === 0) return false;
+  const [[unit, count]] = units;
+  const [least, most] = measured;
+  const size = Math.abs(value);
+  return count > bare && !currencyOf(unit) && (size < least / IN_LINE || size > most * IN_LINE);
+}
+
 /** The separator that most of a column's numbers show, if any do. */
 function ownDecimal({ decimals: { point, comma } }: Survey): Decimal | undefined {
   if (point + comma === 0) return undefined;
@@ -76,6 +88,10 @@ export function createNumberReader(
     if (Number.isNaN(written)) {
       return { refused: `does not fit the column's decimal ${decimal}; write it like the rest` };
     }
+    if (!number.unit && isOutOfLine(survey, written))
+      return {
+        refused: `has no unit, and is far from those that have one; add it, or ${inHeader}`,
+      };
     const value = inUnit(written, number.unit ?? implied);
     if (typeof value !== "number" || Math.abs(value) <= LIMITS.magnitude) return value;
     return { refused: `is beyond ±${LIMITS.magnitude.toExponential()}; use a larger unit` };

@@ -16,6 +16,8 @@ export interface Survey {
   /** Numbers with no unit, and those with each. */
   bare: number;
   readonly units: Map<string, number>;
+  /** The least and greatest size of the numbers that have a unit. */
+  readonly measured: [number, number];
   /** Numbers that can be read with this decimal separator alone. */
   readonly decimals: Record<Decimal, number>;
   /** Whether a cell is digits that stand for no amount, such as 007 or a bar code. */
@@ -41,8 +43,12 @@ function observe(survey: Survey, text: string): void {
   if (!tally(survey.texts, text, MOST_TEXTS)) survey.hasMoreTexts = true;
   const number = parseNumber(text);
   if (!number) return;
-  if (number.unit) tally(survey.units, number.unit, MOST_UNITS);
-  else survey.bare++;
+  if (number.unit) {
+    tally(survey.units, number.unit, MOST_UNITS);
+    const sizes = [number.point, number.comma].filter(Number.isFinite).map(Math.abs);
+    survey.measured[0] = Math.min(survey.measured[0], ...sizes);
+    survey.measured[1] = Math.max(survey.measured[1], ...sizes);
+  } else survey.bare++;
   if (Number.isNaN(number.comma)) survey.decimals.point++;
   else if (Number.isNaN(number.point)) survey.decimals.comma++;
   else survey.hasCodes ||= CODE.test(text);
@@ -71,6 +77,7 @@ export function surveyTable(table: Table, missing: readonly string[], log: Probl
       booleans: 0,
       bare: 0,
       units: new Map(),
+      measured: [Infinity, 0],
       decimals: { point: 0, comma: 0 },
       hasCodes: false,
       texts: new Map(),
