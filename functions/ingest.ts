@@ -2,6 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { nanoid } from "nanoid";
 import { identify } from "../lib/ingest/identify.ts";
 import type { AnswerInput } from "../lib/ingest/input.ts";
+import { Problem } from "../lib/problem.ts";
 import { stepOf } from "../lib/stages/question.ts";
 import { afterOverride } from "../lib/stages/render.ts";
 import { answersRequest, type QuestionInput } from "../lib/stages/requests.ts";
@@ -87,7 +88,11 @@ ingest.openapi(
         price,
       );
       const { user, step } = await takeStep(context, scope, snapshot, asking);
-      return context.json({ ...step, ids, ...(await extrasOf(scope, user, last)) }, 200);
+      // A retry's last answer may no longer suit the model, and what is stored must not be refused.
+      const extras = await extrasOf(scope, user, last).catch((error) => {
+        if (!(error instanceof Problem) || error.kind === "unavailable") throw error;
+      });
+      return context.json({ ...step, ids, ...extras }, 200);
     });
   },
 );

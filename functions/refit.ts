@@ -25,14 +25,14 @@ const WEEK = 7 * 24 * 60 * 60 * 1000;
 /** Fits and stores a new population prior. With no evidence, the present one stays. */
 export async function refit(
   { main: db, claim }: Cluster,
-  { uid, model }: StoredModel,
+  stored: StoredModel,
   sampled: SampledUsers,
 ): Promise<PriorRow | undefined> {
+  const { uid, model } = stored;
   await claim.reserve("population", populationBytes(model, sampled.activity));
   const population = fitPopulation(model, await takeSample(model, readHistories(uid, sampled)));
-  return population.count > 0
-    ? savePrior(db, uid, population, sampled.activity)
-    : readPrior(db, uid);
+  if (population.count > 0) await savePrior(db, stored, population, sampled.activity);
+  return readPrior(db, uid);
 }
 
 function isDue(prior: PriorRow | undefined, { activity }: SampledUsers, now: number): boolean {

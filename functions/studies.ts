@@ -73,9 +73,13 @@ studies.openapi(
       modelId: context.req.valid("param").model,
       userId: "",
     };
-    const created = await withScope(await openScope(address), async (scope) => {
+    // A second attempt finds stored what the first one got through.
+    let created = 0;
+    await withScope(await openScope(address), async (scope) => {
       const resolve = resolveStudy(await loadCatalog(scope));
-      return importAnswers(scope, respondents, resolve, defaultPrice(context.env));
+      return importAnswers(scope, respondents, resolve, defaultPrice(context.env), (count) => {
+        created ||= count;
+      });
     });
     return context.json({ ...report, created }, 200);
   },

@@ -1,7 +1,7 @@
 // What a project has used, for the project itself and for the operator's bills.
 import { z } from "@hono/zod-openapi";
 import { LIMITS } from "../lib/limits.ts";
-import { Problem } from "../lib/problem.ts";
+import { Problem, quote } from "../lib/problem.ts";
 import { listProjects, type Project, readProject } from "../lib/store/projects.ts";
 import { readUsage, today, type UsageRow } from "../lib/store/usage.ts";
 import { access } from "./http/access.ts";
@@ -14,9 +14,13 @@ const DAY = 24 * 60 * 60 * 1000;
 /** Costs are rounded only to shed the noise of binary fractions. */
 const COST_DIGITS = 12;
 
+const day = z.iso.date({
+  error: ({ input }) => `must be a real day, as in 2027-01-31, not ${quote(input)}`,
+});
+
 const periodQuery = formatQuery.extend({
-  from: z.iso.date().optional().describe("A UTC day. By default, the first of the month of `to`."),
-  to: z.iso.date().optional().describe("A UTC day, included. By default, today."),
+  from: day.optional().describe("A UTC day. By default, the first of the month of `to`."),
+  to: day.optional().describe("A UTC day, included. By default, today."),
 });
 
 const totalSchema = z.object({ answers: z.int(), cost: z.number() });

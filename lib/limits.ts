@@ -4,6 +4,8 @@ export const MEGABYTE = 1024 * KILOBYTE;
 /** Every stated limit, as listed in docs/limits.md. Each sits above real use. */
 export const LIMITS = {
   bodyBytes: 10 * MEGABYTE,
+  /** Too little to claim memory for while it arrives, so a slow device keeps nobody waiting. */
+  tokenBodyBytes: MEGABYTE,
   /** A Worker's 128 MB, less 10 for the code, 11 for other requests and some for error. */
   requestMemory: 100 * MEGABYTE,
   /** For memory that other requests are using. The largest upload takes a few seconds. */

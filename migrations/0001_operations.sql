@@ -19,6 +19,7 @@ CREATE TABLE `erasures` (
 	PRIMARY KEY(`bucket`, `subject`)
 ) WITHOUT ROWID;
 --> statement-breakpoint
+CREATE INDEX `erasures_by_age` ON `erasures` (`erased_at`);--> statement-breakpoint
 CREATE TABLE `placement` (
 	`id` integer PRIMARY KEY NOT NULL,
 	`position` integer NOT NULL,
@@ -62,7 +63,7 @@ ALTER TABLE `projects` ADD `rate_limit` integer DEFAULT 500 NOT NULL;--> stateme
 ALTER TABLE `projects` ADD `price_per_1000` real;--> statement-breakpoint
 ALTER TABLE `projects` ADD `deleted_at` integer;--> statement-breakpoint
 ALTER TABLE `users` ADD `bucket` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
-CREATE INDEX `users_by_bucket` ON `users` (`bucket`);--> statement-breakpoint
+CREATE UNIQUE INDEX `users_by_bucket` ON `users` (`bucket`,`model_uid`,`id`);--> statement-breakpoint
 UPDATE `keys` SET `created_at` = (SELECT `created_at` FROM `projects` WHERE `id` = `keys`.`project_id`);--> statement-breakpoint
 UPDATE `users` SET `bucket` = (
 	WITH RECURSIVE step(place, state) AS (

@@ -2,6 +2,7 @@ import type { MiddlewareHandler } from "hono";
 import { createMiddleware } from "hono/factory";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { Problem } from "../../lib/problem.ts";
+import { refused } from "../../lib/store/guard.ts";
 import { admit, selectHolder } from "../../lib/store/keys.ts";
 import { readModel } from "../../lib/store/models.ts";
 import { openScope } from "../../lib/store/scope.ts";
@@ -10,6 +11,7 @@ import { hash } from "../../lib/store/tags.ts";
 import { acceptBody } from "./body.ts";
 import { bearerOf, isToken, readToken } from "./credentials.ts";
 import type { AppContext, Env } from "./env.ts";
+import { ERASURE_HEADER } from "./exchange.ts";
 import { limitDevices, limitKey, limitToken } from "./rates.ts";
 import { adminKey } from "./settings.ts";
 
@@ -43,9 +45,12 @@ async function admitProject(context: AppContext): Promise<void> {
   const { cluster } = context.var;
   cluster.catchUp();
   const holder = await selectHolder(cluster.main, hash(await keyOf(context))).get();
-  // Even for a key that is revoked: this may be a retry of the request by which it revoked itself.
-  if (holder) context.set("project", holder.id);
-  limitKey(context, admit(holder));
+  // A key that is revoked may be retrying the request by which it revoked itself.
+  if (holder && context.req.method === "DELETE" && context.req.path.startsWith("/v1/keys/"))
+    context.set("project", holder.id);
+  const project = admit(holder);
+  context.set("project", project.id);
+  limitKey(context, project);
 }
 
 async function admitModel(context: AppContext): Promise<void> {
@@ -71,6 +76,11 @@ async function admitToUser(context: AppContext): Promise<void> {
   const { model, user } = context.req.param();
   if (model !== modelId || user !== userId) throw outOfReach();
   limitToken(context, ties.subject);
+  // A device that queued an answer says which erasure it knew of then, since its token may be newer.
+  const known = context.req.header(ERASURE_HEADER);
+  if (known && ties.erasure && known !== ties.erasure) throw refused("erased");
+  context.header(ERASURE_HEADER, ties.erasure ?? "none");
+  context.set("isDevice", true);
   const scope = await openScope({ cluster: context.var.cluster, keyHash, modelId, userId, ties });
   context.set("project", scope.project.id);
   limitDevices(context, scope.project);

@@ -4,7 +4,6 @@ import { createMiddleware } from "hono/factory";
 import { LIMITS } from "../../lib/limits.ts";
 import { Problem } from "../../lib/problem.ts";
 import { createJsonScale } from "../../lib/store/json-size.ts";
-import type { Claim } from "../../lib/store/memory.ts";
 import type { AppContext, Env } from "./env.ts";
 
 /** In any shape, this much JSON parses into about two megabytes at most. */
@@ -13,18 +12,23 @@ const SMALL_BYTES = 64 * 1024;
 const DECODING_COPIES = 3;
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 
-function checkLength(bytes: number): void {
-  if (bytes > LIMITS.bodyBytes)
-    throw new Problem("too-large", `The body is over ${LIMITS.bodyBytes} bytes. Send it in parts.`);
+function checkLength({ var: { isDevice } }: AppContext, bytes: number): void {
+  const most = isDevice ? LIMITS.tokenBodyBytes : LIMITS.bodyBytes;
+  if (bytes > most)
+    throw new Problem("too-large", `The body is over ${most} bytes. Send it in parts.`);
 }
 
 /** Memory is claimed as the bytes come, so that a stated length alone takes none. */
-async function readBytes(body: ReadableStream<Uint8Array>, claim: Claim): Promise<Uint8Array> {
+async function readBytes(
+  context: AppContext,
+  body: ReadableStream<Uint8Array>,
+): Promise<Uint8Array> {
+  const { claim } = context.var.cluster;
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of body.values({ preventCancel: true })) {
     size += chunk.length;
-    checkLength(size);
+    checkLength(context, size);
     await claim.reserve("text", size);
     chunks.push(chunk);
   }
@@ -32,8 +36,9 @@ async function readBytes(body: ReadableStream<Uint8Array>, claim: Claim): Promis
   return Buffer.concat(chunks.splice(0));
 }
 
-async function readJson(body: ReadableStream<Uint8Array>, claim: Claim): Promise<unknown> {
-  const text = new TextDecoder().decode(await readBytes(body, claim));
+async function readJson(context: AppContext, body: ReadableStream<Uint8Array>): Promise<unknown> {
+  const { claim } = context.var.cluster;
+  const text = new TextDecoder().decode(await readBytes(context, body));
   if (text.length > SMALL_BYTES) {
     await claim.reserve("body", createJsonScale()(text));
     // The parse below is the last use of the text, but a stage may make a copy of its own.
@@ -51,14 +56,12 @@ export function malformed({ message }: Error): Problem {
 }
 
 /** Hono's own reading would keep the bytes and the text until the request ends. */
-async function readAhead(
-  { req, var: { cluster } }: AppContext,
-  body: ReadableStream,
-): Promise<void> {
+async function readAhead(context: AppContext, body: ReadableStream): Promise<void> {
+  const { req } = context;
   if (JSON_TYPE.test(req.header("Content-Type") ?? "")) {
-    const value = await readJson(body, cluster.claim);
+    const value = await readJson(context, body);
     req.json = async () => value as never;
-  } else req.raw = new Request(req.raw, { body: await readBytes(body, cluster.claim) });
+  } else req.raw = new Request(req.raw, { body: await readBytes(context, body) });
 }
 
 export const acceptBody = createMiddleware<Env>(async (context, next) => {
@@ -72,7 +75,7 @@ export const acceptBody = createMiddleware<Env>(async (context, next) => {
       req.raw.headers.set("Content-Type", "application/json");
     }
   } else if (!(Number(stated) <= SMALL_BYTES)) {
-    checkLength(Number(stated ?? 0));
+    checkLength(context, Number(stated ?? 0));
     await readAhead(context, body);
   }
   await next();

@@ -1,8 +1,10 @@
 // Short replies for small devices: `?fields=` and `Prefer: return=minimal`.
+
 import { type RouteConfig, z } from "@hono/zod-openapi";
 import { createMiddleware } from "hono/factory";
+import type { Option } from "../../lib/model/items.ts";
 import { Problem, quote, quoteList } from "../../lib/problem.ts";
-import type { Env } from "./env.ts";
+import type { AppContext, Env } from "./env.ts";
 
 /** The fields to keep. An empty one keeps the whole value. */
 type Mask = Map<string, Mask>;
@@ -83,27 +85,33 @@ function round(value: unknown): unknown {
 }
 
 /** An item's id stands for it in an answer. Any other option must go back with its values. */
-function minimalQuestion(question: unknown): unknown {
+function minimalQuestion(question: unknown, inline: ReadonlySet<unknown>): unknown {
   const { options, node } = (question ?? {}) as { options?: { id?: string }[]; node?: string };
   if (!options || node !== undefined) return question;
-  const short = options.map((option) => (option.id === undefined ? option : { id: option.id }));
+  const short = options.map((option) => (inline.has(option.id) ? option : { id: option.id }));
   return { ...(question as object), options: short };
 }
 
-/** What `?fields=` names is kept. */
-function minimize(value: unknown, kept: Mask | undefined): unknown {
-  if (Array.isArray(value)) return value.map((each) => minimize(each, kept));
+/** What `?fields=` names is kept. `inline` has the ids of options that are not the catalog's. */
+function minimize(value: unknown, kept: Mask | undefined, inline: ReadonlySet<unknown>): unknown {
+  if (Array.isArray(value)) return value.map((each) => minimize(each, kept, inline));
   if (typeof value === "number") return round(value);
   return mapFields(value, (field, name) => {
     const inner = kept?.get(name);
-    if (OMITTED.includes(name) && !inner) return undefined;
+    const isOnlyName = name === "index" && (value as { id: unknown }).id === null;
+    if (OMITTED.includes(name) && !inner && !isOnlyName) return undefined;
     if (VERBATIM.includes(name)) return field;
     if (KEYED.includes(name)) return round(field);
-    if (inner?.has("options")) return minimize(field, inner);
-    if (name === "question") return minimize(minimalQuestion(field), inner);
-    if (name === "questions") return minimize((field as unknown[]).map(minimalQuestion), inner);
-    return minimize(field, inner);
+    if (!name.startsWith("question") || inner?.has("options"))
+      return minimize(field, inner, inline);
+    const shorten = (question: unknown): unknown => minimalQuestion(question, inline);
+    return minimize(Array.isArray(field) ? field.map(shorten) : shorten(field), inner, inline);
   });
+}
+
+function inlineIds({ req }: AppContext): Set<unknown> {
+  const { items = [] } = (req.valid("json" as never) ?? {}) as { items?: Option[] };
+  return new Set([undefined, ...items.map((item) => typeof item === "object" && item.id)]);
 }
 
 /** Lets a route's reply be cut short. */
@@ -117,7 +125,7 @@ export function briefly<const Route extends RouteConfig>(route: Route): Route {
     if (context.req.method === "GET") context.res.headers.append("Vary", "Prefer");
     if (context.res.status !== 200 || !(mask || isMinimal)) return;
     const whole = await context.res.json();
-    const reply = isMinimal ? minimize(whole, mask) : whole;
+    const reply = isMinimal ? minimize(whole, mask, inlineIds(context)) : whole;
     if (isMinimal) context.res.headers.set("Preference-Applied", "return=minimal");
     context.res = new Response(JSON.stringify(mask ? select(reply, mask) : reply), context.res);
   });

@@ -19,6 +19,8 @@ export interface Env {
     cluster: Cluster;
     /** The id of the project that the request is about, once that is known. */
     project: string;
+    /** Whether the credential is a device token. */
+    isDevice?: boolean;
     /** Each of these is set by the access rule of the same name, in access.ts. */
     model: StoredModel;
     user: Scope;

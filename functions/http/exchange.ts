@@ -6,6 +6,7 @@ import type { Env } from "./env.ts";
 import { logRequest } from "./logs.ts";
 
 const BOOKMARK_HEADER = "Rather-Bookmark";
+export const ERASURE_HEADER = "Rather-Erasure";
 
 /** A pair that cannot be read is left out, which sends its database's reads to the primary. */
 function readBookmarks(header = ""): Bookmarks {
@@ -41,7 +42,15 @@ const PREFLIGHT_SECONDS = 86_400;
 
 /** Any origin may call: a credential is a header, never a cookie, so no page can borrow one. */
 const anyOrigin = cors({
-  exposeHeaders: [BOOKMARK_HEADER, "ETag", "Link", "Retry-After", "Server-Timing", "X-Request-Id"],
+  exposeHeaders: [
+    BOOKMARK_HEADER,
+    ERASURE_HEADER,
+    "ETag",
+    "Link",
+    "Retry-After",
+    "Server-Timing",
+    "X-Request-Id",
+  ],
   maxAge: PREFLIGHT_SECONDS,
 });
 

@@ -1,8 +1,12 @@
+type Eventually<T> = T | Promise<T>;
+
 /** The shape of `localStorage`, and of React Native's AsyncStorage. */
 export interface Storage {
-  getItem(key: string): string | null | undefined | Promise<string | null | undefined>;
+  getItem(key: string): Eventually<string | null | undefined>;
   setItem(key: string, value: string): unknown;
   removeItem(key: string): unknown;
+  /** With this, or with `localStorage`'s own `key`, several tabs or processes may share it. */
+  getAllKeys?(): Eventually<readonly string[]>;
 }
 
 export function memoryStorage(): Storage {
@@ -24,28 +28,77 @@ export function createTurns(): <T>(task: () => Promise<T>) => Promise<T> {
   };
 }
 
-/** One JSON value in a storage. Undefined is no value. */
-export interface Slot<T> {
-  read(): Promise<T | undefined>;
-  /** Reads afresh each time, so that two tabs do not overwrite each other's entries. */
-  update(change: (value: T | undefined) => T | undefined): Promise<void>;
+/** JSON values under one prefix of a storage. A value that cannot be read is no value. */
+export interface Folder {
+  read<T>(name: string): Promise<T | undefined>;
+  /** For a value that can be done without, so a full storage is no failure. */
+  keep(name: string, value: unknown): Promise<void>;
+  /** The names of the entries that were added, oldest first. */
+  list(): Promise<string[]>;
+  /** Each entry has a key of its own, since two tabs that rewrote one list would lose some. */
+  add(value: unknown, mark: string): Promise<string>;
+  remove(names: readonly string[]): Promise<void>;
 }
+
+const ENTRY = "entry/";
+/** Lists the entries of a storage that cannot list its keys. */
+const INDEX = "entries";
+/** Of milliseconds since 1970, so that names sort by age. */
+const TIME_DIGITS = 15;
 
 const turnsByStorage = new WeakMap<Storage, ReturnType<typeof createTurns>>();
 
-export function createSlot<T>(storage: Storage, key: string): Slot<T> {
+export function openFolder(storage: Storage, prefix: string): Folder {
   const inTurn = turnsByStorage.get(storage) ?? createTurns();
   turnsByStorage.set(storage, inTurn);
-  const read = async (): Promise<T | undefined> =>
-    JSON.parse((await storage.getItem(key)) ?? "null") ?? undefined;
+  const listsKeys = storage.getAllKeys || ("key" in storage && "length" in storage);
+
+  async function read<T>(name: string): Promise<T | undefined> {
+    const text = await storage.getItem(prefix + name);
+    try {
+      return JSON.parse(text ?? "") ?? undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  async function write(name: string, value: unknown): Promise<void> {
+    const key = prefix + name;
+    await (value === undefined
+      ? storage.removeItem(key)
+      : storage.setItem(key, JSON.stringify(value)));
+  }
+
+  async function list(): Promise<string[]> {
+    if (!listsKeys) return (await read(INDEX)) ?? [];
+    const keys = (await storage.getAllKeys?.()) ?? Object.keys(storage);
+    return keys
+      .filter((key) => key.startsWith(prefix + ENTRY))
+      .map((key) => key.slice(prefix.length))
+      .sort();
+  }
+
   return {
-    read: () => inTurn(read),
-    update: (change) =>
+    read: (name) => inTurn(() => read(name)),
+    keep: (name, value) =>
+      inTurn(() => write(name, value).catch(() => write(name, undefined))).catch(() => {}),
+    list: () => inTurn(list),
+    add: (value, mark) =>
       inTurn(async () => {
-        const value = change(await read());
-        await (value === undefined
-          ? storage.removeItem(key)
-          : storage.setItem(key, JSON.stringify(value)));
+        const names = await list();
+        // After the last one, even if the clock has been put back.
+        const last = Number.parseInt(names.at(-1)?.slice(ENTRY.length) ?? "0", 10) || 0;
+        const name = `${ENTRY}${String(Math.max(Date.now(), last + 1)).padStart(TIME_DIGITS, "0")}.${mark}`;
+        await write(name, value);
+        if (!listsKeys) await write(INDEX, [...names, name]);
+        return name;
+      }),
+    remove: (names) =>
+      inTurn(async () => {
+        for (const name of names) await write(name, undefined);
+        if (listsKeys) return;
+        const left = (await list()).filter((name) => !names.includes(name));
+        await write(INDEX, left.length > 0 ? left : undefined);
       }),
   };
 }

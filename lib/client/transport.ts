@@ -6,8 +6,8 @@ export interface TransportOptions {
   readonly url: string;
   /** A project's key, on a server. */
   readonly key?: string;
-  /** Fetches a device token from your server. It is called again whenever the token is refused. */
-  readonly token?: () => string | Promise<string>;
+  /** Fetches a device token for this user from your server. It is called again whenever one is refused. */
+  readonly token?: (about: { model: string; user: string }) => string | Promise<string>;
   readonly fetch?: (url: string, init: RequestInit) => Promise<Response>;
   /** Further tries after a network failure, a 429 or a 5xx. 4 by default. */
   readonly retries?: number;
@@ -86,16 +86,32 @@ export function createTransport(options: TransportOptions): Send {
   const { url, key, token, retries = 4, backoff = 200, timeout = 30_000 } = options;
   /** By database. Bookmarks sort by age, so replies may come in any order. */
   const bookmarks = new Map<string, string>();
-  let credential: Promise<string | undefined> | undefined;
+  /** By model and user. Requests that are refused together share one new token. */
+  const tokens = new Map<string, Promise<string>>();
 
   /** Gives the reply or the failure of one try. */
-  async function attempt(target: string, init: RequestInit, bearer: typeof credential) {
+  async function attempt(
+    target: string,
+    init: RequestInit,
+    { model = "", user = "" }: Record<string, string>,
+  ) {
     const abort = new AbortController();
     const timer = setTimeout(() => abort.abort(), timeout);
+    const owner = JSON.stringify([model, user]);
+    const fetching = token && (tokens.get(owner) ?? (async () => token({ model, user }))());
+    if (fetching) tokens.set(owner, fetching);
+    let isRefused = true;
     try {
+      const timedOut = new Promise<undefined>((resolve) =>
+        abort.signal.addEventListener("abort", () => resolve(undefined)),
+      );
+      const bearer = fetching ? await Promise.race([fetching, timedOut]) : key;
+      if (fetching && !/^\S+$/.test(bearer?.trim() ?? ""))
+        throw new Error("`token` gave no token.");
+      isRefused = false;
       const headers: Record<string, string> = {
         ...(init.headers as Record<string, string>),
-        Authorization: `Bearer ${await bearer}`,
+        Authorization: `Bearer ${bearer?.trim()}`,
       };
       if (bookmarks.size > 0) headers[BOOKMARK] = [...bookmarks.values()].join();
       const response = await (options.fetch ?? fetch)(target, {
@@ -110,8 +126,10 @@ export function createTransport(options: TransportOptions): Send {
       const text = await response.text();
       const type = response.headers.get("Content-Type") ?? "";
       const { status } = response;
+      isRefused = status === 401 || status === 403;
       // Such as a hotspot's sign-in page, which must not pass for an acknowledgement.
-      if (text && !/json|csv/.test(type) && status < 500) throw new Error(`The reply is ${type}.`);
+      if (!(text && /json|csv/.test(type)) && status !== 204 && status !== 304 && status < 500)
+        throw new Error(`The reply, with status ${status}, is not from Rather.`);
       const reply = text && type.includes("json") ? JSON.parse(text) : text || undefined;
       if (response.ok || status === 304) return { reply, headers: response.headers };
       return new RatherError(status, type.includes("json") ? reply : {});
@@ -119,6 +137,7 @@ export function createTransport(options: TransportOptions): Send {
       return new RatherError(0, { detail: `Rather could not be reached: ${cause}` }, cause);
     } finally {
       clearTimeout(timer);
+      if (isRefused && tokens.get(owner) === fetching) tokens.delete(owner);
     }
   }
 
@@ -135,23 +154,9 @@ export function createTransport(options: TransportOptions): Send {
       headers["Content-Type"] = csv !== undefined ? "text/csv" : "application/json";
     const init = { method, headers, body: (csv as string | undefined) ?? JSON.stringify(body) };
     for (let tries = 0, mayRenew = Boolean(token); ; ) {
-      credential ??= (async () => (token ? token() : key))();
-      const used = credential;
-      const result = await attempt(target, init, used);
-      if (!(result instanceof RatherError)) {
-        // A token dies with its user.
-        if (/^DELETE .*{user}$/.test(route)) credential = undefined;
-        return result;
-      }
-      // Requests that were refused together share one new token.
-      const isRefused =
-        result.status === 401 ||
-        (await used.then(
-          () => false,
-          () => true,
-        ));
-      if (isRefused && credential === used) credential = undefined;
-      if (result.status === 401 && mayRenew && !result.problem.erased) mayRenew = false;
+      const result = await attempt(target, init, input.path ?? {});
+      if (!(result instanceof RatherError)) return result;
+      if (result.status === 401 && mayRenew) mayRenew = false;
       else if (!result.isTransient || tries >= retries) throw result;
       else {
         const pause = backoff * 2 ** tries++ * (0.5 + Math.random());

@@ -1,7 +1,7 @@
 // One user of one model: their routes, their queue, and their cached weights.
-import { type Action, createQueue, type Queued } from "./queue.ts";
+import { type Action, createQueue } from "./queue.ts";
 import { rankItems, type Scorable } from "./scores.ts";
-import { createSlot, memoryStorage, type Storage } from "./storage.ts";
+import { memoryStorage, openFolder, type Storage } from "./storage.ts";
 import { checkId, type RatherError, type Send, withId } from "./transport.ts";
 import type { Answer, Answered, Asking, Body, Context, Reply, State, UserPath } from "./types.ts";
 
@@ -43,20 +43,57 @@ export interface UserClient {
 }
 
 const USER = "/v1/models/{model}/users/{user}";
+const ERASURE = "Rather-Erasure";
+
+interface Cached {
+  readonly state: State;
+  readonly tag?: string | null;
+}
 
 export function createUser(
   send: Send,
   path: { model: string; user: string },
   { storage = memoryStorage(), onRefused, ...query }: UserOptions,
 ): UserClient {
-  const name = `rather/${encodeURIComponent(path.model)}/${encodeURIComponent(path.user)}`;
-  const waiting = createSlot<Queued[]>(storage, `${name}/queue`);
-  const cache = createSlot<{ state: State; tag?: string | null }>(storage, `${name}/state`);
+  const folder = openFolder(
+    storage,
+    `rather/${encodeURIComponent(path.model)}/${encodeURIComponent(path.user)}/`,
+  );
   /** Raised by each write's reply, so that a read that it overtook does not replace it. */
   let writes = 0;
 
-  async function keep(sending: Promise<{ reply: object }>): Promise<Answered> {
-    const reply = { ids: [], ...(await sending).reply } as unknown as Answered;
+  const knownErasure = (): Promise<string | undefined> => folder.read("erasure");
+  async function noteErasure(erasure: string | undefined): Promise<void> {
+    if (erasure === (await knownErasure())) return;
+    await Promise.all([folder.keep("erasure", erasure), folder.keep("state", undefined)]);
+  }
+
+  const sendAsUser: Send = async (...request) => {
+    const exchange = await send(...request).catch(async (error: RatherError) => {
+      if (error.problem?.erased) await noteErasure(undefined);
+      throw error;
+    });
+    const erasure = exchange.headers.get(ERASURE);
+    if (erasure) await noteErasure(erasure);
+    return exchange;
+  };
+
+  async function deliver(actions: Action[], erasure: string | undefined): Promise<Answered> {
+    const headers = erasure ? { [ERASURE]: erasure } : undefined;
+    const [first] = actions;
+    const answers = actions.flatMap((action) => ("answer" in action ? action.answer : []));
+    const sent = await ("undo" in first
+      ? sendAsUser(
+          `DELETE ${USER}/answers/{id}`,
+          { path: { ...path, id: first.undo }, query },
+          headers,
+        )
+      : sendAsUser(
+          `POST ${USER}/answers`,
+          { path, query, body: answers[1] ? answers : answers[0] },
+          headers,
+        ));
+    const reply: Answered = { ids: [], ...sent.reply };
     const {
       question,
       ids,
@@ -70,31 +107,22 @@ export function createUser(
       ...state
     } = reply;
     writes++;
-    await cache.update(() => ({ state }));
+    await folder.keep("state", { state });
     return reply;
   }
 
-  const queue = createQueue(waiting, {
-    answer: (body) => keep(send(`POST ${USER}/answers`, { path, query, body })),
-    undo: (id) => keep(send(`DELETE ${USER}/answers/{id}`, { path: { ...path, id }, query })),
+  const queue = createQueue(folder, {
+    deliver,
     refused: (error, action) => onRefused?.(error, action),
   });
 
-  /** A read that finds the user erased goes on with a new token, which the old queue must not get. */
-  const read: Send = (...request) =>
-    send(...request).catch(async (error: RatherError) => {
-      if (!error.problem?.erased) throw error;
-      await Promise.all([queue.drop(error), cache.update(() => undefined)]);
-      return send(...request);
-    });
-
   async function weights(): Promise<State> {
-    const [known, before] = [await cache.read(), writes];
+    const [known, before] = [await folder.read<Cached>("state"), writes];
     const condition = known?.tag ? { "If-None-Match": known.tag } : undefined;
     try {
-      const { reply, headers } = await read(`GET ${USER}/weights`, { path }, condition);
+      const { reply, headers } = await sendAsUser(`GET ${USER}/weights`, { path }, condition);
       const state = reply ?? known?.state;
-      if (writes === before) await cache.update(() => ({ state, tag: headers.get("ETag") }));
+      if (writes === before) await folder.keep("state", { state, tag: headers.get("ETag") });
       return state;
     } catch (error) {
       if (known && (error as RatherError).isTransient) return known.state;
@@ -105,28 +133,28 @@ export function createUser(
   const stage =
     (last: StageName) =>
     async (body: object = {}) =>
-      (await read(`POST ${USER}/${last}`, { path, body } as never)).reply as never;
+      (await sendAsUser(`POST ${USER}/${last}`, { path, body } as never)).reply as never;
 
   return {
-    answer: (answer) => queue.add({ answer: withId(answer) }),
-    undo: async (id) => queue.add({ undo: checkId(id, "id") }),
+    answer: (answer) => queue.add({ answer: withId(answer) }, knownErasure()),
+    undo: async (id) => queue.add({ undo: checkId(id, "id") }, knownErasure()),
     flush: queue.flush,
-    pending: async () => (await waiting.read()) ?? [],
+    pending: queue.pending,
     weights,
     rankOnDevice: async (items, context) =>
-      rankItems((await cache.read())?.state ?? (await weights()), items, context),
+      rankItems((await folder.read<Cached>("state"))?.state ?? (await weights()), items, context),
     question: stage("question"),
     rank: stage("rank"),
     render: stage("render"),
     sliders: stage("sliders"),
     solve: stage("solve"),
     async erase() {
-      await waiting.update(() => undefined);
+      await folder.remove(await folder.list());
       // Waits for an answer that is on its way, which would otherwise start the user again.
       await queue.flush();
-      await read(`DELETE ${USER}`, { path });
+      await send(`DELETE ${USER}`, { path });
       writes++;
-      await cache.update(() => undefined);
+      await Promise.all(["erasure", "state"].map((name) => folder.keep(name, undefined)));
     },
   };
 }

@@ -41,10 +41,18 @@ export const wholeOptionSchema = z
   })
   .meta({ id: "WholeOption" });
 
+/** A short reply shows an item as `{id}`, which can then be sent back as it is. */
+function unwrapId(option: unknown): unknown {
+  const isBare =
+    typeof option === "object" && option !== null && String(Object.keys(option)) === "id";
+  return isBare ? (option as { id: unknown }).id : option;
+}
+
 /** Anything that a question can show. */
-export const shownOptionSchema = z
-  .union([...optionSchema.options, wholeOptionSchema])
-  .meta({ id: "ShownOption" });
+export const shownOptionSchema = z.preprocess(
+  unwrapId,
+  z.union([...optionSchema.options, wholeOptionSchema]).meta({ id: "ShownOption" }),
+);
 
 export function optionFactors(model: Model, option: SeenOption, context?: Context): Factors {
   return "whole" in option

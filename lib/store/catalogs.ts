@@ -66,7 +66,7 @@ export function rememberItems(stored: StoredModel, rows: readonly ItemRow[]): vo
   remember(stored, addItems(new Catalog(stored.model, rows.length), rows));
 }
 
-/** Requests that find a large catalog cold wait for the first of them, and share its copy. */
+/** Requests that find a catalog cold, and have no room to load it side by side, share the first copy. */
 export async function loadCatalog({
   cluster,
   stored,

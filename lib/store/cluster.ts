@@ -65,6 +65,11 @@ export class Cluster {
     return bookmarks;
   }
 
+  /** Whether the request has a bookmark of any database after the first `count`. */
+  hasSeenPast(count: number): boolean {
+    return [...this.#sent.keys()].some((name) => Number(name.slice("DB_".length)) >= count);
+  }
+
   at(position: number): Connection {
     const name = bindingName(position);
     const known = this.#connections.get(name);

@@ -2,7 +2,7 @@
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Cluster } from "./cluster.ts";
 import type { Database, Statement } from "./database.ts";
-import { userDatabases } from "./placement.ts";
+import { readPlacement, userDatabases } from "./placement.ts";
 import { deletions, models, placement } from "./schema.ts";
 import { publishStamps, stampProject } from "./stamps.ts";
 import { statement } from "./statement.ts";
@@ -46,7 +46,7 @@ export async function sweep(cluster: Cluster, trips: number, project?: string): 
   for (const deletion of await db.select().from(deletions).where(which).limit(trips)) {
     // Once every database has the stamp, no request that began earlier can add a row.
     await publishStamps(cluster, deletion.projectId);
-    const [settled] = await db.select().from(placement);
+    const settled = await readPlacement(cluster);
     for (const database of await userDatabases(cluster)) {
       for (let more = true; more; ) {
         if (cluster.cost.trips >= trips) return;
@@ -55,7 +55,7 @@ export async function sweep(cluster: Cluster, trips: number, project?: string): 
       }
     }
     // A bucket that was on the move may have carried rows past the sweep, which then runs again.
-    const wasSettled = sql`not exists (select 1 from ${placement} where to_count != ${settled?.from ?? 1})`;
+    const wasSettled = sql`not exists (select 1 from ${placement} where to_count != ${settled.from})`;
     const { projectId, modelUid } = deletion;
     await db
       .delete(deletions)

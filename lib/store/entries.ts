@@ -1,7 +1,7 @@
 // The statements that add entries to logs, and that undo them. They take any users of one database.
 import { LIMITS } from "../limits.ts";
 import type { Connection } from "./connection.ts";
-import { type Guard, refusing, stateOf, writeRefusals } from "./guard.ts";
+import { bucketState, type Guard, refusing, writeRefusals } from "./guard.ts";
 import { bucketOf } from "./placement.ts";
 import { jsonChunks, type Query, statement } from "./statement.ts";
 import { type Billing, MONTH_SO_FAR } from "./usage.ts";
@@ -40,7 +40,7 @@ function versionOf(user: string): string {
 const SURVEY = `from (select count(*) - count(fingerprint) fresh,
     max(fingerprint != sent.value ->> 2) clash,
     max(iif(fingerprint is null, ${versionOf("sent.value ->> 0")}, 0)) longest,
-    min(${stateOf("sent.value ->> 3")}) held
+    min(${bucketState("sent.value ->> 3")}) held
   from json_each(:keys) sent left join answers on ${IS_STORED})`;
 
 const REFUSALS = `${writeRefusals("held")} when clash then 'clash'`;
@@ -126,7 +126,7 @@ export async function findStored<Key extends EntryKey>(
   return stored;
 }
 
-const STANDING = `answers where model_uid = :uid and user_id = :user
+const STANDING = `answers indexed by answers_by_id where model_uid = :uid and user_id = :user
   and id in (select value from json_each(:ids)) and body is not null`;
 
 const UNDO = [
@@ -142,5 +142,6 @@ export function undoing(
   { uid, user }: { uid: string; user: string },
   ids: readonly string[],
 ): Query<never>[] {
+  if (ids.length === 0) return [];
   return UNDO.map((each) => each({ uid, user, ids: JSON.stringify(ids) }));
 }

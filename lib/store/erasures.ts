@@ -1,11 +1,9 @@
-// Erasing users. All that stays is a hash and a random tag, by which earlier tokens are refused, and
-// that goes too once those have expired.
+// Erasing users. All that stays is a hash and a random tag, by which earlier tokens and queued
+// answers are refused, and that goes too in time.
 import { eq } from "drizzle-orm";
-import { LIMITS } from "../limits.ts";
 import type { Cluster } from "./cluster.ts";
-import type { Connection } from "./connection.ts";
 import { explainRefusal, type Guard, guardWrite, readGuarded } from "./guard.ts";
-import { locate, readPlacement, userDatabases } from "./placement.ts";
+import { confirmPlacement, locate, readPlacement, userDatabases } from "./placement.ts";
 import { models } from "./schema.ts";
 import type { Scope, Ties } from "./scope.ts";
 import { forgetUser } from "./snapshot.ts";
@@ -13,8 +11,8 @@ import { type Query, statement } from "./statement.ts";
 import { hash, randomTag } from "./tags.ts";
 
 const ROWS_PER_EXPIRY = 10_000;
-/** Allows for clocks that differ. */
-const KEPT_MILLISECONDS = 1000 * LIMITS.tokenSeconds + 3_600_000;
+/** Far past the life of a token, for the sake of answers that a device has kept while offline. */
+const KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 
 export function subjectOf(uid: string, userId: string): string {
   return hash(`${uid}/${userId}`);
@@ -44,7 +42,7 @@ const ERASE = [
 
 /** `checks` run after the guard, and may refuse the batch too. */
 export async function eraseUser(
-  { home, guard, userId }: { home: Connection; guard: Guard; userId: string },
+  { home, former, guard, userId }: Pick<Scope, "home" | "former" | "userId"> & { guard: Guard },
   uids: readonly string[],
   checks: readonly Query<never>[] = [],
 ): Promise<void> {
@@ -61,6 +59,7 @@ export async function eraseUser(
   await home
     .batch([guardWrite(guard), ...checks, ...ERASE.map((each) => each(params))])
     .catch(explainRefusal);
+  await former?.batch(ERASE.slice(0, -1).map((each) => each(params)));
   for (const uid of uids) forgetUser(uid, userId);
 }
 
@@ -71,7 +70,8 @@ async function findAcrossProject(cluster: Cluster, project: string, userId: stri
     .from(models)
     .where(eq(models.projectId, project))
     .orderBy(models.id);
-  const { home, ...place } = locate(cluster, await readPlacement(cluster), userId);
+  const placement = await confirmPlacement(cluster, await readPlacement(cluster));
+  const { home, former, ...place } = locate(cluster, placement, userId);
   const unchecked = {
     projectStamp: null,
     uid: null,
@@ -79,7 +79,7 @@ async function findAcrossProject(cluster: Cluster, project: string, userId: stri
     subject: null,
     erasure: null,
   };
-  return { userId, home, guard: { ...unchecked, ...place, project }, models: owned };
+  return { userId, home, former, guard: { ...unchecked, ...place, project }, models: owned };
 }
 
 const selectPresence = statement<

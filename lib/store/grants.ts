@@ -115,11 +115,13 @@ export async function loadGrant(request: GrantRequest): Promise<Grant> {
         ? kept.newcomer
         : withPopulation(model, prior?.population ?? null),
   };
-  if (!kept && itemRows.length === row.itemCount) rememberItems(stored, itemRows);
+  // A replica that lags must not put back a model that the isolate has seen change.
+  const newer = [remembered.get(row.uid)].find((each) => each && each.stamp > stored.stamp);
+  if (!kept && !newer && itemRows.length === row.itemCount) rememberItems(stored, itemRows);
   for (const older of priorRows) if (older !== prior) rememberPrior(stored, older);
-  remembered.set(row.uid, stored, modelBytes(model));
+  if (!newer) remembered.set(row.uid, stored, modelBytes(model));
   const placement = await confirmPlacement(request.cluster, placed);
   const grant = { project, projectStamp: stampOf(""), placement };
   grants.set(keyOf(request), { ...grant, uid: row.uid, loadedAt }, BYTES_PER_GRANT);
-  return { ...grant, stored };
+  return { ...grant, stored: newer ?? stored };
 }

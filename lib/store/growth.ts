@@ -9,14 +9,7 @@ import { Problem } from "../problem.ts";
 import { copyPage, purgePage } from "./bucket-rows.ts";
 import { bindingName, type Cluster } from "./cluster.ts";
 import type { Connection } from "./connection.ts";
-import {
-  BUCKETS,
-  bucketsToMove,
-  homeAmong,
-  ONE_DATABASE,
-  type Placement,
-  selectPlacement,
-} from "./placement.ts";
+import { BUCKETS, bucketsToMove, homeAmong, type Placement, readPlacement } from "./placement.ts";
 import { BUCKET_STATES, placement as placementTable } from "./schema.ts";
 import { statement } from "./statement.ts";
 
@@ -32,12 +25,8 @@ export interface Growth {
   readonly done: boolean;
 }
 
-async function readStored(cluster: Cluster): Promise<Placement> {
-  return (await selectPlacement(cluster.main).get()) ?? ONE_DATABASE;
-}
-
 export async function readGrowth(cluster: Cluster): Promise<Growth> {
-  const placement = await readStored(cluster);
+  const placement = await readPlacement(cluster);
   const bound = cluster.size;
   const plan = placement.from < placement.to ? placement : { ...placement, to: bound };
   const done = placement.from >= bound && placement.from === placement.to;
@@ -59,7 +48,7 @@ async function checkDistinct(cluster: Cluster, count: number): Promise<void> {
       .run([claim({ position })], selectPosition({}))
       .catch((error: unknown) => {
         if (!String(error).includes("no such table")) throw error;
-        const detail = `${name} has no tables yet. Run "wrangler d1 migrations apply ${name} --remote".`;
+        const detail = `${name} has no tables yet. Run "wrangler d1 migrations apply ${name}", with --remote or --local.`;
         throw new Problem("conflict", detail);
       });
     if (found?.position === position) continue;
@@ -118,7 +107,7 @@ async function moveBucket(
 export async function grow(cluster: Cluster): Promise<void> {
   const { main } = cluster;
   const { from, to, cursor } = placementTable;
-  const before = await readStored(cluster);
+  const before = await readPlacement(cluster);
   const count = Math.max(before.to, Math.min(cluster.size, BUCKETS));
   if (before.from === count) return;
   await checkDistinct(cluster, count);
@@ -126,7 +115,7 @@ export async function grow(cluster: Cluster): Promise<void> {
     .update(placementTable)
     .set({ to: count })
     .where(and(eq(from, to), lt(to, count)));
-  const placement = await readStored(cluster);
+  const placement = await readPlacement(cluster);
   const isSameGrowth = and(eq(from, placement.from), eq(to, placement.to));
   for (const bucket of bucketsToMove(placement)) {
     if (cluster.cost.trips >= TRIPS.toBegin) return;

@@ -19,8 +19,11 @@ export interface Guard {
   readonly erasure: string | null;
 }
 
+/** A condition on `users`. */
+export const IS_USER = "model_uid = :uid and id = :user";
+
 /** An expression: the state of a bucket in this database. */
-export function stateOf(bucket: string): string {
+export function bucketState(bucket: string): string {
   return `coalesce((select state from buckets where bucket = ${bucket}), :unlisted)`;
 }
 
@@ -32,7 +35,7 @@ const readRefusals = (state: string): string => `
   when (select tag is not :erasure from erasures where bucket = :bucket and subject = :subject) then 'erased'`;
 
 /** An expression: why a read is refused, or null. */
-export const READ_REFUSAL = `case ${readRefusals(stateOf(":bucket"))} end`;
+export const READ_REFUSAL = `case ${readRefusals(bucketState(":bucket"))} end`;
 
 /** The `when` clauses that refuse a write to a bucket in the given state. */
 export function writeRefusals(state: string): string {
@@ -46,7 +49,7 @@ export function refusing(clauses: string, from = ""): string {
 }
 
 /** The first statement of a batch that writes to one user. */
-export const guardWrite = statement<Guard>(refusing(writeRefusals(stateOf(":bucket"))));
+export const guardWrite = statement<Guard>(refusing(writeRefusals(bucketState(":bucket"))));
 
 const selectRefusal = statement<Guard, { refusal: Refusal | null }>(
   `select ${READ_REFUSAL} refusal`,
@@ -69,7 +72,7 @@ const PROBLEMS: Record<Refusal, () => Problem> = {
   erased: () =>
     new Problem(
       "unauthorized",
-      "The user was erased after this token was issued. Get a new one.",
+      "The user has since been erased, or merged into another. Get a new token.",
     ).with({ erased: true }),
   absent: () => new Problem("not-found", "There is no such answer."),
   clash: () =>
@@ -90,10 +93,15 @@ export function refused(refusal: Refusal): Problem {
   return PROBLEMS[refusal]();
 }
 
+export function refusalIn(error: unknown): Refusal | undefined {
+  const name = /CHECK constraint failed: (\w+)/.exec(String(error))?.[1];
+  return name && name in PROBLEMS ? (name as Refusal) : undefined;
+}
+
 /** For `catch`, on a batch with a statement made by `refusing`. */
 export function explainRefusal(error: unknown): never {
-  const refusal = /CHECK constraint failed: (\w+)/.exec(String(error))?.[1];
-  throw refusal && refusal in PROBLEMS ? refused(refusal as Refusal) : error;
+  const refusal = refusalIn(error);
+  throw refusal ? refused(refusal) : error;
 }
 
 export async function readGuarded<Row>(

@@ -2,11 +2,13 @@
 // first. An import that fails for another reason is finished by sending it again.
 
 import { fingerprintOf } from "../ingest/identify.ts";
+import { LIMITS } from "../limits.ts";
 import type { Answer } from "../model/answers.ts";
 import { Problem, quote } from "../problem.ts";
 import { appending, type Entry, type EntryKey, findStored } from "./entries.ts";
 import { explainRefusal } from "./guard.ts";
 import { type Scope, scopeOf } from "./scope.ts";
+import { jsonChunks, statement } from "./statement.ts";
 import { hash } from "./tags.ts";
 import { prepareBilling, requireAllowance } from "./usage.ts";
 
@@ -21,13 +23,35 @@ function* toEntries<Input>(
   for (const key of keys) yield { ...key, createdAt, body: JSON.stringify(resolve(key.input)) };
 }
 
-/** Gives the number of answers that were new. */
+const selectFull = statement<{ uid: string; counts: string }, { id: string }>(
+  `select users.id from json_each(:counts) cross join users
+   where model_uid = :uid and users.id = key and version + value > ${LIMITS.userVersions} limit 1`,
+);
+
+async function requireRoom({ home, stored }: Scope, keys: readonly EntryKey[]): Promise<void> {
+  const counts = Map.groupBy(keys, ({ userId }) => userId);
+  for (const { rows } of jsonChunks(counts, ([user]) =>
+    JSON.stringify([user, LIMITS.userVersions]),
+  )) {
+    const byUser = Object.fromEntries(rows.map(([user, own]) => [user, own.length]));
+    const [[full]] = await home.run(
+      [],
+      selectFull({ uid: stored.uid, counts: JSON.stringify(byUser) }),
+    );
+    if (!full) continue;
+    const detail = `Respondent ${quote(full.id)} would pass ${LIMITS.userVersions} answers and undos. Nothing was stored; set "userPrefix", or erase that user.`;
+    throw new Problem("too-large", detail);
+  }
+}
+
+/** `onChecked` is told how many answers are new, before any is stored. */
 export async function importAnswers<Input extends { id: string }>(
   scope: Scope,
   users: readonly { user: string; answers: readonly Input[] }[],
   resolve: (input: Input) => Answer,
   defaultPrice: number,
-): Promise<number> {
+  onChecked: (created: number) => void,
+): Promise<void> {
   const parts: [Scope, Keyed<Input>[]][] = [];
   for (const [home, own] of Map.groupBy(users, ({ user }) => scopeOf(scope, user).home)) {
     const keys = own.flatMap(({ user: userId, answers }) =>
@@ -48,6 +72,8 @@ export async function importAnswers<Input extends { id: string }>(
   }
   const created = parts.reduce((total, [, keys]) => total + keys.length, 0);
   await requireAllowance(scope.cluster, scope.project.id, created);
+  for (const [part, keys] of parts) await requireRoom(part, keys);
+  onChecked(created);
   for (const [part, keys] of parts) {
     const billing = await prepareBilling(part, defaultPrice);
     for (const batch of appending(
@@ -58,5 +84,4 @@ export async function importAnswers<Input extends { id: string }>(
     ))
       await part.home.batch(batch).catch(explainRefusal);
   }
-  return created;
 }

@@ -6,12 +6,13 @@ import type { Item } from "../model/items.ts";
 import { widenedRanges } from "../model/ranges.ts";
 import { Problem, quote } from "../problem.ts";
 import { type Database, jsonTable, type Statement, toNarrowJson, transact } from "./database.ts";
+import { refusalIn } from "./guard.ts";
 import { textBytes } from "./json-size.ts";
 import type { Claim } from "./memory.ts";
 import { noModel, type StoredModel } from "./models.ts";
 import { joinPage, type Page, type PageRequest, splitPage } from "./pages.ts";
 import { widenStored } from "./ranges.ts";
-import { items, models } from "./schema.ts";
+import { items, models, refusals } from "./schema.ts";
 import { stampModel } from "./stamps.ts";
 import { jsonChunks } from "./statement.ts";
 import { randomTag } from "./tags.ts";
@@ -97,7 +98,7 @@ export async function upsertItems(
   db: Database,
   stored: StoredModel,
   sent: readonly Item[],
-  claim?: Claim,
+  claim: Claim,
 ): Promise<UpsertCounts> {
   const { uid, definition, model } = stored;
   const isModel = eq(models.uid, uid);
@@ -108,34 +109,31 @@ export async function upsertItems(
     const sizes = toNarrowJson(rows.map(([id, bytes]) => [id, bytes]));
     // The sizes are bound twice.
     characters += json.length + 2 * sizes.length;
-    await claim?.reserve("text", BATCH_COPIES * characters);
+    await claim.reserve("text", BATCH_COPIES * characters);
     counting.push(countChunk(db, uid, jsonTable(sizes)));
     storing.push(storeChunk(db, uid, jsonTable(json)));
   }
   const widened = widenedRanges(definition, model.observed, sent);
   const capacity = itemCapacity(definition);
   const total = db.select({ count: models.itemCount }).from(models).where(isModel);
-  // Only a broken constraint undoes a batch, so a catalog past its limits sets a count to null.
   const withinLimits = db
-    .update(models)
-    .set({
-      itemCount: sql`iif(item_count <= ${capacity} and catalog_bytes <= ${LIMITS.catalogBytes}, item_count, null)`,
-      revision: randomTag(),
-    })
-    .where(isModel);
+    .insert(refusals)
+    .select(
+      sql`select 'full' from ${models} where ${isModel} and (item_count > ${capacity} or catalog_bytes > ${LIMITS.catalogBytes})`,
+    );
   const results = await db
     .batch([
       total,
       ...counting,
       withinLimits,
       ...storing,
+      db.update(models).set({ revision: randomTag() }).where(isModel),
       ...widenStored(db, uid, widened),
       stampModel(db, uid),
       total,
     ])
     .catch((error: unknown) => {
-      if (!String(error).includes("NOT NULL constraint failed: models.item_count")) throw error;
-      throw catalogFull(stored);
+      throw refusalIn(error) ? catalogFull(stored) : error;
     });
   const [[before], [after]] = [results[0], results.at(-1) as (typeof results)[0]];
   if (!before) throw noModel(stored.id);

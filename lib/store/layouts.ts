@@ -7,7 +7,7 @@ import { widenedRanges } from "../model/ranges.ts";
 import type { Values } from "../model/values.ts";
 import { Problem } from "../problem.ts";
 import type { Cluster } from "./cluster.ts";
-import { type Database, type Statement, transact } from "./database.ts";
+import type { Database, Statement } from "./database.ts";
 import { layoutBytes } from "./footprint.ts";
 import { createShelf } from "./memory.ts";
 import type { StoredModel } from "./models.ts";
@@ -118,10 +118,9 @@ export async function listLayouts(
 }
 
 export async function deleteLayout(db: Database, uid: string, id: string): Promise<void> {
-  const [deleted] = await transact(db, touchModel(db, uid), [
-    db.delete(layouts).where(isLayout(uid, id)).returning({ id: layouts.id }),
-  ]);
-  if (deleted.length === 0) throw noLayout(id);
+  const found = await db.select({ id: layouts.id }).from(layouts).where(isLayout(uid, id)).get();
+  if (!found) throw noLayout(id);
+  await db.batch([db.delete(layouts).where(isLayout(uid, id)), ...touchModel(db, uid)]);
 }
 
 interface Source {

@@ -46,7 +46,7 @@ export interface Placement {
   readonly cursor: number;
 }
 
-export const ONE_DATABASE: Placement = { from: 1, to: 1, cursor: 0 };
+const ONE_DATABASE: Placement = { from: 1, to: 1, cursor: 0 };
 
 function homeOf({ from, to, cursor }: Placement, bucket: number): number {
   return homeAmong(bucket < cursor ? to : from, bucket);
@@ -60,7 +60,10 @@ export function locate(cluster: Cluster, placement: Placement, userId: string) {
   const bucket = bucketOf(userId);
   const position = homeOf(placement, bucket);
   const unlisted = position === 0 ? BUCKET_STATES.live : BUCKET_STATES.gone;
-  return { home: cluster.at(position), bucket, unlisted };
+  const before = homeAmong(placement.from, bucket);
+  // During a growth, the database that the bucket has left may have yet to purge it.
+  const former = before === position ? undefined : cluster.at(before);
+  return { home: cluster.at(position), former, bucket, unlisted };
 }
 
 /** The buckets that have yet to move, in their order. */
@@ -91,8 +94,9 @@ export async function confirmPlacement(
   return gone.length > 0 ? { ...placement, cursor: bucket + 1 } : placement;
 }
 
+/** As the main database has it, and so not confirmed. */
 export async function readPlacement(cluster: Cluster): Promise<Placement> {
-  return confirmPlacement(cluster, await selectPlacement(cluster.main).get());
+  return (await selectPlacement(cluster.main).get()) ?? ONE_DATABASE;
 }
 
 /**
@@ -100,7 +104,7 @@ export async function readPlacement(cluster: Cluster): Promise<Placement> {
  * in turn meets every user at least once.
  */
 export async function userDatabases(cluster: Cluster): Promise<Connection[]> {
-  const { to } = (await selectPlacement(cluster.main).get()) ?? ONE_DATABASE;
+  const { to } = await readPlacement(cluster);
   return Array.from({ length: to }, (_, position) => cluster.at(position));
 }
 

@@ -48,12 +48,13 @@ export async function loadPinnedModel(
   return rememberPrior(stored, row);
 }
 
+/** It takes effect only if the model's presets and its prior are still those that the fit began with. */
 export async function savePrior(
   db: Database,
-  uid: string,
+  { uid, definition, priorId }: StoredModel,
   population: Population,
   activity: number,
-): Promise<PriorRow> {
+): Promise<void> {
   // Named by its content, so that fitting the same evidence again stores nothing more.
   const text = JSON.stringify(population);
   const row = {
@@ -63,7 +64,8 @@ export async function savePrior(
     activity,
     population,
   };
-  const isModel = eq(models.uid, uid);
+  const presets = definition.prior ? JSON.stringify(definition.prior) : null;
+  const isModel = sql`uid = ${uid} and prior_id is ${priorId} and definition -> 'prior' is ${presets}`;
   await db.batch([
     db
       .insert(priors)
@@ -77,7 +79,6 @@ export async function savePrior(
     db.update(models).set({ priorId: row.id }).where(isModel),
     stampModel(db, uid),
   ]);
-  return row;
 }
 
 /** New users start from the model's own prior again. Those pinned to a population stay with it. */

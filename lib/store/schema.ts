@@ -143,7 +143,8 @@ export const users = sqliteTable(
     primaryKey({ columns: [table.modelUid, table.id] }),
     // Epochs are random, so the first few in this order are a fair sample of any number of users.
     index("users_by_epoch").on(table.modelUid, table.epoch),
-    index("users_by_bucket").on(table.bucket),
+    // Unique, so that SQLite knows that it need not sort a bucket's answers.
+    uniqueIndex("users_by_bucket").on(table.bucket, table.modelUid, table.id),
   ],
 );
 
@@ -177,7 +178,10 @@ export const erasures = sqliteTable(
     tag: text("tag").notNull(),
     erasedAt: integer("erased_at").notNull(),
   },
-  (table) => [primaryKey({ columns: [table.bucket, table.subject] })],
+  (table) => [
+    primaryKey({ columns: [table.bucket, table.subject] }),
+    index("erasures_by_age").on(table.erasedAt),
+  ],
 );
 
 export const usage = sqliteTable(

@@ -23,6 +23,7 @@ export interface Scope extends Address, Grant {
   readonly isFresh: boolean;
   /** The database that holds the user. */
   readonly home: Connection;
+  readonly former: Connection | undefined;
   readonly guard: Guard & { readonly uid: string; readonly user: string };
 }
 
@@ -35,7 +36,9 @@ function toScope(address: Address, grant: Grant, isFresh: boolean): Scope {
   if (ties && ties.uid !== stored.uid) {
     throw new Problem("unauthorized", "This token's model has been deleted. Get a new token.");
   }
-  const { home, bucket, unlisted } = locate(cluster, placement, userId);
+  // A replica may not yet know of a move that the caller has seen the other side of.
+  if (placement.from !== placement.to || cluster.hasSeenPast(placement.to)) cluster.catchUp();
+  const { home, former, bucket, unlisted } = locate(cluster, placement, userId);
   const guard = {
     project: project.id,
     projectStamp,
@@ -60,13 +63,14 @@ function toScope(address: Address, grant: Grant, isFresh: boolean): Scope {
     stored,
     isFresh,
     home,
+    former,
     guard,
   };
 }
 
 /** Another user of the same model. */
-export function scopeOf(scope: Scope, userId: string): Scope {
-  return toScope({ ...scope, userId }, scope, scope.isFresh);
+export function scopeOf(scope: Scope, userId: string, ties?: Ties): Scope {
+  return toScope({ ...scope, userId, ties }, scope, scope.isFresh);
 }
 
 async function freshScope(address: Address): Promise<Scope> {

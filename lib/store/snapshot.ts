@@ -2,7 +2,7 @@ import { ALGORITHM_VERSION } from "../learn/solve.ts";
 import { sum } from "../math/vector.ts";
 import type { LoggedUser, Solved } from "../stages/state.ts";
 import { HISTORY_WORK } from "./footprint.ts";
-import { explainRefusal, type Guard, READ_REFUSAL, refused } from "./guard.ts";
+import { explainRefusal, type Guard, IS_USER, READ_REFUSAL, refused } from "./guard.ts";
 import {
   EXTENDS_KNOWN,
   extendHistory,
@@ -56,7 +56,6 @@ interface Known {
 
 const fits = createShelf<{ key: string; solved: Solved }>("fit", "user");
 
-const IS_USER = "model_uid = :uid and id = :user";
 const IS_CACHED = "cache_key = version || :suffix";
 const IS_REMEMBERED = "epoch || '.' || version || :suffix = :knownFit";
 
@@ -163,7 +162,7 @@ export async function cacheSolved(scope: Scope, snapshot: Snapshot, solved: Solv
   await scope.home.batch([updateCache({ ...scope.guard, epoch, version, suffix, cache })]);
 }
 
-/** Other isolates' copies can no longer be reached, since the epoch is gone, and soon age out. */
+/** Other isolates' copies can no longer be reached, since the epoch is gone. They stay until evicted. */
 export function forgetUser(uid: string, userId: string): void {
   for (const shelf of [fits, histories]) shelf.delete(memoryKey({ stored: { uid }, userId }));
 }

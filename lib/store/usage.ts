@@ -38,7 +38,7 @@ const selectMonth = statement<{ project: string; day: string }, { answers: numbe
   `select ${MONTH_SO_FAR} answers`,
 );
 
-/** This far from its cap, a project at its default rate limit cannot reach it while a reading lasts. */
+/** This far from its cap, a project is taken not to reach it while a reading lasts. */
 const FAR_FROM_CAP = 100_000;
 const READING_MILLISECONDS = 10_000;
 const BYTES_PER_READING = 512;

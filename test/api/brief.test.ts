@@ -29,7 +29,7 @@ describe("Prefer: return=minimal", () => {
     for (let step = 0; step < 10; step++) {
       expect(bytesOf(reply)).toBeLessThan(512);
       const [first, second] = reply.body.question.options;
-      reply = await send("POST", "/users/u/answers", choice(first.id, second.id), MINIMAL);
+      reply = await send("POST", "/users/u/answers", choice(first, second), MINIMAL);
     }
     expect(reply.headers.get("Preference-Applied")).toBe("return=minimal");
     const { weights } = await ok("GET", "/users/u/weights");
@@ -47,6 +47,12 @@ describe("Prefer: return=minimal", () => {
     const { question } = (await send("POST", "/users/u/question", { items: options }, MINIMAL))
       .body;
     expect(question.options).toEqual(expect.arrayContaining(options));
+    const named = options.map((option, id) => ({ ...option, id: String(id) }));
+    const { body } = await send("POST", "/users/u/question", { items: named }, MINIMAL);
+    expect(body.question.options).toEqual(expect.arrayContaining(named));
+    const { items: ranked } = (await send("POST", "/users/u/rank", { items: options }, MINIMAL))
+      .body;
+    expect(ranked.map(({ index }) => index).sort()).toEqual([0, 1]);
   });
 });
 

@@ -115,32 +115,77 @@ describe("the queue", () => {
     expect((await user.flush()).answers).toBe(1);
   });
 
-  it("does not bring back what was said before an erasure", async () => {
+  it.each(["at once", "after a read", "after another call", "after a restart"])(
+    "does not bring back what was said before an erasure, when flushed %s",
+    async (when) => {
+      const shop = await createShop();
+      let fetch = direct;
+      const [storage, onRefused] = [memoryStorage(), vi.fn()];
+      const start = () =>
+        connect({
+          token: () => shop.token("u"),
+          fetch: (...all) => fetch(...all),
+          storage,
+          onRefused,
+        });
+      let client = start();
+      await client.user("m", "u").answer(choice("a", "b"));
+      fetch = offline;
+      await client.user("m", "u").answer(choice("c", "b", "before"));
+      await shop.ok("DELETE", "/users/u");
+      fetch = direct;
+      if (when === "after a restart") client = start();
+      const user = client.user("m", "u");
+      if (when === "after a read") expect((await user.weights()).answers).toBe(0);
+      if (when === "after another call")
+        await client.call("GET /v1/models/{model}/users/{user}", {
+          path: { model: "m", user: "u" },
+        });
+      await user.flush();
+      expect(onRefused.mock.calls).toMatchObject([
+        [{ problem: { erased: true } }, { answer: { id: "before" } }],
+      ]);
+      await user.answer(choice("d", "b", "after"));
+      expect(await idsOf(shop)).toEqual(["after"]);
+      await user.erase();
+      expect([await idsOf(shop), (await user.answer(choice("d", "b"))).answers]).toEqual([[], 1]);
+    },
+  );
+
+  it("delivers through a storage that is full or damaged", async () => {
     const shop = await createShop();
-    let fetch = direct;
-    const user = connect({ token: () => shop.token("u"), fetch: (...all) => fetch(...all) }).user(
+    const kept = new Map([
+      ["rather/m/u/entry/0", "{bad"],
+      ["rather/m/u/state", "{bad"],
+    ]);
+    let [fetch, isFull] = [offline, false];
+    const storage = {
+      getItem: (key) => kept.get(key),
+      setItem: async (key, value) =>
+        isFull ? Promise.reject(new Error("Full")) : kept.set(key, value),
+      removeItem: (key) => kept.delete(key),
+      getAllKeys: () => [...kept.keys()],
+    };
+    const user = connect({ key: shop.key, fetch: (...all) => fetch(...all), storage }).user(
       "m",
       "u",
     );
+    await user.answer(choice("a", "b", "1"));
+    isFull = true;
+    await expect(user.answer(choice("c", "b", "not kept"))).rejects.toBeInstanceOf(RatherError);
+    fetch = direct;
+    await user.answer(choice("d", "b", "2"));
+    expect([await idsOf(shop), (await user.weights()).answers, kept.size]).toEqual([
+      ["1", "2"],
+      2,
+      0,
+    ]);
+  });
+
+  it("takes no empty reply for an acknowledgement", async () => {
+    const user = connect({ fetch: async () => new Response() }).user("m", "u");
     await user.answer(choice("a", "b"));
-    fetch = offline;
-    await user.answer(choice("c", "b"));
-    await shop.ok("DELETE", "/users/u");
-    fetch = direct;
-    await user.flush();
-    expect((await user.answer(choice("d", "b", "after"))).answers).toBe(1);
-    fetch = offline;
-    await user.answer(choice("c", "b"));
-    await shop.ok("DELETE", "/users/u");
-    fetch = direct;
-    expect([(await user.weights()).answers, await user.pending()]).toEqual([0, []]);
-    await user.erase();
-    expect((await user.answer(choice("d", "b"))).answers).toBe(1);
-    await user.erase();
-    expect(await idsOf(shop)).toEqual([]);
-    expect((await user.rankOnDevice(ITEMS)).map(({ id }) => id)).toEqual(
-      (await user.rank()).items.map(({ id }) => id),
-    );
+    expect(await user.pending()).toHaveLength(1);
   });
 });
 
@@ -158,6 +203,15 @@ describe("requests", () => {
       RatherError,
     );
     expect(wrong).toHaveBeenCalledTimes(2);
+  });
+
+  it("have a token for each user, and get over a `token` that hangs or gives rubbish", async () => {
+    const shop = await createShop();
+    const faults = [new Promise(() => {}), "<html>\nBad gateway"];
+    const token = ({ user }) => faults.shift() ?? shop.token(user);
+    const client = connect({ token, timeout: 1000 });
+    for (const user of ["guest", "member"])
+      expect((await client.user("m", user).answer(choice("a", "b"))).answers).toBe(1);
   });
 
   it("use the ETag, and fall back on the last weights", async () => {

@@ -79,6 +79,11 @@ describe.each([1, 3])("on %i databases", (count) => {
     await shop.ok("POST", "/users/busy/answers", Array(300).fill(choice("b", "a")));
     expect(await read("POST", "/users/busy/answers", choice("c", "a"))).toBeLessThan(60);
     expect(await read("POST", "/users/u/answers", choice("b", "a"))).toBeLessThan(60);
+    await shop.ok("POST", "/users/long/answers", choice("b", "a", "x"));
+    for (const _ of [1, 2, 3, 4])
+      await shop.ok("POST", "/users/long/answers", Array(1000).fill(choice("b", "a")));
+    // An undo reads again the 1,000 answers that learning uses, a few times over, and no others.
+    expect(await read("DELETE", "/users/long/answers/x")).toBeLessThan(4000);
     forgetAll();
     await shop.ok("GET", "/users/u/weights");
     expect(await read("GET", "/users/busy/weights")).toBeLessThan(15);

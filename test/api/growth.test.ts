@@ -183,6 +183,18 @@ describe("a bucket's move", () => {
     }
   });
 
+  it("leaves nothing of a user who is erased before the old copy is purged", async () => {
+    vi.spyOn(console, "error").mockImplementation(() => {});
+    const { shop } = await prepare();
+    const stopped = intercept((text, run) =>
+      text.startsWith("delete") ? Promise.reject(new Error("D1_ERROR: stopped")) : run(),
+    );
+    await admin("POST", "/databases", undefined, stopped);
+    expect(await countRows("answers")).toEqual([2, 2]);
+    await shop.ok("DELETE", `/users/${MOVER}`);
+    expect(await countRows("answers")).toEqual([0, 0]);
+  });
+
   it("leaves nothing of a model that is deleted on the way", async () => {
     const { shop } = await prepare();
     const start = await dumpAll();
@@ -203,21 +215,23 @@ describe("a bucket's move", () => {
     const shop = await createShop();
     for (const user of [MOVER, NEIGHBOUR])
       await shop.ok("POST", `/users/${user}/answers`, choice("a", "b"));
-    const sql = `with recursive n(i) as (select 2 union all select i + 1 from n where i < 3000)
+    const sql = `with recursive n(i) as (select 2 union all select i + 1 from n where i < 9000)
       insert into answers select model_uid, user_id, i, i, '', 0,
         iif(i < 30, json_object('pad', printf('%.*c', 200000, '"')), body) from n, answers`;
     await runOn(env.DB, [{ sql, params: [] }]);
     await nearlyGrown();
     const [{ answers }] = await dumpAll();
-    let most = 0;
-    const watched = intercept(async (_, run) => {
+    let [most, mostRead] = [0, 0];
+    const watched = intercept(async (text, run) => {
       const results = await run();
       most = Math.max(most, JSON.stringify(results).length);
+      if (text.includes("passed <")) mostRead = Math.max(mostRead, results[0].meta.rows_read);
       return results;
     });
     expect((await admin("POST", "/databases", undefined, watched)).body.done).toBe(true);
     expect((await dumpAll()).map((dump) => dump.answers)).toEqual([[], answers]);
     expect(most).toBeLessThan(6e6);
+    expect(mostRead).toBeLessThan(8 * 2000);
   });
 });
 

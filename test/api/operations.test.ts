@@ -219,7 +219,8 @@ describe("replicas", () => {
       body: { answers: 1 },
       servedBy: ["replica", "replica"],
     });
-    for (const sent of [undefined, "DB:not a bookmark", "DB_7:00000001"])
+    // The last has seen a database that the replica does not know of, and so perhaps a move.
+    for (const sent of [undefined, "DB:not a bookmark", `${bookmark},DB_1:00000001`])
       expect(await read(sent)).toMatchObject({ status: 200, servedBy: ["primary"] });
     expect((await read(`DB_1:00000002,${bookmark}`)).bookmark).toMatch(/^DB_1:00000002,DB:\w+$/);
   });

@@ -3,7 +3,7 @@ import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
 import worker from "../../functions/index.ts";
 import { forgetAll } from "../../lib/store/memory.ts";
-import { measure, runOn } from "./databases.ts";
+import { intercept, measure, runOn } from "./databases.ts";
 import { ATTRIBUTES, choice, createShop } from "./service.ts";
 
 async function addScreenLovers(shop, count, prefix = "fan") {
@@ -105,4 +105,17 @@ it("samples users through an index, however many there are", async () => {
   ]);
   const { read } = await measure((options) => shop.ok("POST", "/population", undefined, options));
   expect(read).toBeLessThan(10_000);
+});
+
+it("a fit that began before the presets changed does not take effect", async () => {
+  const shop = await createShop();
+  await addScreenLovers(shop, 12);
+  const changing = intercept(async (text, run) => {
+    if (text.includes('into "priors"'))
+      await shop.ok("PUT", "", { attributes: ATTRIBUTES, prior: { weights: { screen: -1 } } });
+    return run();
+  });
+  await shop.ok("POST", "/population", undefined, changing);
+  expect((await shop.ok("GET", "/users/new/weights")).weights.screen).toBeCloseTo(-1, 12);
+  expect((await shop.ok("POST", "/population")).count).toBe(12);
 });

@@ -126,6 +126,14 @@ describe("tokens", () => {
     expectProblem(await call(shop.key, "POST", "/v1/tokens", request), 422, "expiresIn");
   });
 
+  it("take a smaller body than keys do", async () => {
+    const shop = await createShop();
+    const body = { items: Array(100_000).fill("a".repeat(10)) };
+    const path = "/v1/models/m/users/u/rank";
+    expectProblem(await call(await shop.token("u"), "POST", path, body), 413);
+    expect((await call(shop.key, "POST", path, body)).status).toBe(200);
+  });
+
   it("die with their model, and with the admin key", async () => {
     const shop = await createShop();
     const token = await shop.token("u");

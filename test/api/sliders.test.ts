@@ -1,7 +1,13 @@
 import { describe, expect, it } from "vitest";
 import { moveSlider } from "../../lib/sliders/coupling.ts";
 import { personalMatrix } from "../../lib/sliders/learning.ts";
-import { choice, createShop, expectProblem } from "./service.ts";
+import {
+  choice,
+  createShop,
+  expectProblem,
+  ATTRIBUTES as SHOP,
+  ITEMS as STOCK,
+} from "./service.ts";
 
 const ANSWERS = "/users/u/answers";
 const SLIDERS = "/users/u/sliders";
@@ -284,4 +290,13 @@ describe("moves", () => {
       .flat();
     expectProblem(await (await createShop({ attributes }, items)).send("POST", ANSWERS, runs), 413);
   });
+});
+
+it("a move is retried without fault after the model has outgrown its items", async () => {
+  const { ok } = await createShop();
+  const items = STOCK.map(({ values }) => ({ values }));
+  const move = { id: "move", type: "slider", attribute: "price", to: 80, items };
+  await ok("POST", "/users/u/answers", move);
+  await ok("PUT", "", { attributes: [...SHOP, { name: "more", type: "boolean" }] });
+  expect((await ok("POST", "/users/u/answers", [choice("a", "b"), move])).answers).toBe(2);
 });

@@ -62,10 +62,13 @@ class Expected {
     if (user === from) return 422;
     const source = this.users.get(from);
     for (const entry of source?.log ?? []) {
-      const isTaken = (this.find(user, entry.id)?.pair ?? entry.pair) !== entry.pair;
-      const id = isTaken ? `${entry.id}~${entry.pair}` : entry.id;
-      if (!this.find(user, id)) this.add(user, { ...entry, id }, source.population);
-      else if (!entry.stands) this.undo(user, id);
+      // An answer is the same one wherever it has the id that it was sent with and the same pair.
+      const [sentAs] = entry.id.split("~");
+      const marked = `${sentAs}~${entry.pair}`;
+      const same = [sentAs, marked].find((id) => this.find(user, id)?.pair === entry.pair);
+      const id = this.find(user, entry.id) ? marked : entry.id;
+      if (!same) this.add(user, { ...entry, id }, source.population);
+      else if (!entry.stands) this.undo(user, same);
     }
     this.users.delete(from);
     return 200;

@@ -3,6 +3,7 @@ import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { bound, dumpAll, intercept, runOn, startAfresh } from "./databases.ts";
 import {
   ATTRIBUTES,
+  CSV,
   call,
   choice,
   createShop,
@@ -101,6 +102,38 @@ describe.each([1, 3])("on %i databases", (count) => {
       expect((await shop.ok("DELETE", `/users/member/answers/${ids[2]}`)).answers).toBe(2);
     });
 
+    it("there and back, and onward, keeps each of two answers under one id once", async () => {
+      const shop = await createShop();
+      for (const [user, winner] of [
+        ["one", "a"],
+        ["other", "c"],
+        ["third", "d"],
+      ])
+        await shop.ok("POST", `/users/${user}/answers`, choice(winner, "b", "x"));
+      const stopped = intercept((text, run) =>
+        text.includes("into erasures") ? Promise.reject(new Error("overloaded")) : run(),
+      );
+      vi.spyOn(console, "error").mockImplementationOnce(() => {});
+      expectProblem(await shop.send("POST", "/users/one/merge", { from: "other" }, stopped), 503);
+      expect((await shop.ok("POST", "/users/other/merge", { from: "one" })).answers).toBe(2);
+      expect((await shop.ok("POST", "/users/third/merge", { from: "other" })).answers).toBe(3);
+    });
+
+    it("starts again if its target is erased between two pages", async () => {
+      const shop = await createShop();
+      for (const _ of [1, 2])
+        await shop.ok("POST", "/users/guest/answers", Array(600).fill(choice("a", "b")));
+      let pages = 0;
+      const erasing = intercept(async (text, run) => {
+        if (text.includes("into answers") && ++pages === 2)
+          await shop.ok("DELETE", "/users/member");
+        return run();
+      });
+      expect(
+        (await shop.ok("POST", "/users/member/merge", { from: "guest" }, erasing)).answers,
+      ).toBe(1200);
+    });
+
     it("takes an answer that comes in while it runs", async () => {
       const shop = await createShop();
       await shop.ok("POST", "/users/guest/answers", choice("a", "b", "before"));
@@ -188,14 +221,14 @@ describe.each([1, 3])("on %i databases", (count) => {
       expect((await other.ok("GET", "/users/everywhere")).answers).toBe(1);
     });
 
-    it("is itself forgotten, but only once every earlier token has expired", async () => {
+    it("is itself forgotten, but only long after every earlier token has expired", async () => {
       const shop = await createShop();
       const token = await shop.token("u", { expiresIn: 86_400 });
       await shop.ok("DELETE", "/users/u");
       vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 86_000_000 });
       await runUpkeep();
       expect((await call(token, "GET", "/v1/models/m/users/u")).body.detail).toContain("erased");
-      vi.advanceTimersByTime(7_200_000);
+      vi.advanceTimersByTime(30 * 86_400_000);
       await runUpkeep();
       expect((await dumpAll()).flatMap(({ erasures }) => erasures)).toEqual([]);
     });
@@ -209,6 +242,9 @@ describe.each([1, 3])("on %i databases", (count) => {
         { sql: "update users set version = 100000 where id = 'full'", params: [] },
       ]);
     expectProblem(await shop.send("POST", "/users/full/answers", choice("a", "b")), 413);
+    const study = "respondent,task,item,chosen\nfirst,1,a,1\nfirst,1,b,0\nfull,1,a,1\nfull,1,b,0";
+    expectProblem(await shop.send("POST", "/answers", study, CSV), 413);
+    expect(await shop.billed()).toBe(1);
     await shop.ok("POST", "/users/full/answers", choice("a", "b", "1"));
     expect((await shop.ok("DELETE", "/users/full/answers/1")).answers).toBe(0);
   });

@@ -10,8 +10,12 @@ export function metaText(meta: unknown, ...fields: string[]): string | undefined
   return undefined;
 }
 
+const MADE_ID = /^[\da-f]{16}(-\d+)?$/;
+
 export function nameOf({ id, meta }: { id?: string | null; meta?: unknown }): string {
-  return metaText(meta, "name", "title", "label") ?? id ?? "Unnamed option";
+  // A file with no id column gets hashes, and its first column that is no attribute says more.
+  const first = MADE_ID.test(id ?? "") ? Object.keys(meta ?? {}).slice(0, 1) : [];
+  return metaText(meta, "name", "title", "label", ...first) ?? id ?? "Unnamed option";
 }
 
 /** Only a picture that the item holds itself. Loading a link would tell its host who is looking. */

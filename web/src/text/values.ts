@@ -20,7 +20,7 @@ export function formatValue(value: Value | undefined, attribute: Attribute): str
   const unit = attribute.type === "number" ? attribute.unit : undefined;
   if (!unit) return formatNumber(value);
   if (/^\p{Sc}$/u.test(unit))
-    return `${value < 0 ? "-" : ""}${unit}${formatNumber(Math.abs(value))}`;
+    return `${value < 0 ? "-" : ""}${unit}${formatNumber(Math.abs(value)).replace(/\.\d$/, "$&0")}`;
   if (CURRENCIES.has(unit)) return formatMoney(value, unit);
   return `${formatNumber(value)}${unit === "%" ? "" : " "}${unit}`;
 }
