@@ -11,8 +11,8 @@ const USERS = 1000;
 const AT_ONCE = 32;
 const PHASES = 10;
 const CALLS_PER_PHASE = 5000;
-/** Over the second half, by which time the isolate's caches are full. */
-const MOST_GROWTH = 1.1;
+/** Over the second half, by which time erasures balance answers, and the cached histories are steady. */
+const MOST_GROWTH = 1.05;
 
 interface Device {
   readonly id: string;
@@ -59,7 +59,7 @@ const CALLS: [number, (device: Device) => Promise<unknown>][] = [
       answer(device, { type: "slider", attribute: attributes[0].name, to: 100 * random() }),
   ],
   [5, async ({ user, standing }) => standing.length > 0 && user.undo(standing.pop() ?? "")],
-  [1, (device) => device.user.erase().then(() => device.standing.splice(0))],
+  [8, (device) => device.user.erase().then(() => device.standing.splice(0))],
 ];
 const MIX = CALLS.flatMap(([share, call]) => Array<typeof call>(share).fill(call));
 

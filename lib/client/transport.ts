@@ -100,7 +100,7 @@ export function createTransport(options: TransportOptions): Send {
     const owner = JSON.stringify([model, user]);
     const fetching = token && (tokens.get(owner) ?? (async () => token({ model, user }))());
     if (fetching) tokens.set(owner, fetching);
-    let isRefused = true;
+    let isSpent = true;
     try {
       const timedOut = new Promise<undefined>((resolve) =>
         abort.signal.addEventListener("abort", () => resolve(undefined)),
@@ -108,7 +108,7 @@ export function createTransport(options: TransportOptions): Send {
       const bearer = fetching ? await Promise.race([fetching, timedOut]) : key;
       if (fetching && !/^\S+$/.test(bearer?.trim() ?? ""))
         throw new Error("`token` gave no token.");
-      isRefused = false;
+      isSpent = false;
       const headers: Record<string, string> = {
         ...(init.headers as Record<string, string>),
         Authorization: `Bearer ${bearer?.trim()}`,
@@ -126,7 +126,9 @@ export function createTransport(options: TransportOptions): Send {
       const text = await response.text();
       const type = response.headers.get("Content-Type") ?? "";
       const { status } = response;
-      isRefused = status === 401 || status === 403;
+      // Erasing a user ends their tokens.
+      const hasErased = response.ok && init.method === "DELETE" && /\/users\/[^/]+$/.test(target);
+      isSpent = status === 401 || status === 403 || hasErased;
       // Such as a hotspot's sign-in page, which must not pass for an acknowledgement.
       if (!(text && /json|csv/.test(type)) && status !== 204 && status !== 304 && status < 500)
         throw new Error(`The reply, with status ${status}, is not from Rather.`);
@@ -137,7 +139,7 @@ export function createTransport(options: TransportOptions): Send {
       return new RatherError(0, { detail: `Rather could not be reached: ${cause}` }, cause);
     } finally {
       clearTimeout(timer);
-      if (isRefused && tokens.get(owner) === fetching) tokens.delete(owner);
+      if (isSpent && tokens.get(owner) === fetching) tokens.delete(owner);
     }
   }
 
