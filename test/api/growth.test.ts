@@ -38,8 +38,8 @@ describe("placement", () => {
   });
 
   it("is part of the stored format", () => {
-    expect(["u", "user1", "日本 😀"].map(bucketOf)).toMatchInlineSnapshot();
-    expect([0, 100, 200, 255].map((bucket) => homeAmong(5, bucket))).toMatchInlineSnapshot();
+    expect(["u", "user1", "日本 😀"].map(bucketOf)).toEqual([91, 11, 3]);
+    expect([0, 100, 200, 255].map((bucket) => homeAmong(5, bucket))).toEqual([0, 2, 3, 4]);
   });
 
   it("gives each database an even share, and moves buckets only to the new one", () => {
