@@ -85,6 +85,10 @@ export class Cluster {
     return connection;
   }
 
+  first(count: number): Connection[] {
+    return Array.from({ length: count }, (_, position) => this.at(position));
+  }
+
   /** From here on, reads see every write that the primaries have taken. */
   catchUp(): void {
     this.#mayLag = false;

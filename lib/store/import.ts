@@ -25,19 +25,13 @@ function* toEntries<Input>(
 
 const selectFull = statement<{ uid: string; counts: string }, { id: string }>(
   `select users.id from json_each(:counts) cross join users
-   where model_uid = :uid and users.id = key and version + value > ${LIMITS.userVersions} limit 1`,
+   where model_uid = :uid and users.id = value ->> 0 and version + (value ->> 1) > ${LIMITS.userVersions} limit 1`,
 );
 
 async function requireRoom({ home, stored }: Scope, keys: readonly EntryKey[]): Promise<void> {
-  const counts = Map.groupBy(keys, ({ userId }) => userId);
-  for (const { rows } of jsonChunks(counts, ([user]) =>
-    JSON.stringify([user, LIMITS.userVersions]),
-  )) {
-    const byUser = Object.fromEntries(rows.map(([user, own]) => [user, own.length]));
-    const [[full]] = await home.run(
-      [],
-      selectFull({ uid: stored.uid, counts: JSON.stringify(byUser) }),
-    );
+  const byUser = Map.groupBy(keys, ({ userId }) => userId);
+  for (const { json } of jsonChunks(Array.from(byUser, ([user, own]) => [user, own.length]))) {
+    const [[full]] = await home.run([], selectFull({ uid: stored.uid, counts: json }));
     if (!full) continue;
     const detail = `Respondent ${quote(full.id)} would pass ${LIMITS.userVersions} answers and undos. Nothing was stored; set "userPrefix", or erase that user.`;
     throw new Problem("too-large", detail);

@@ -13,7 +13,7 @@ import { noModel, type StoredModel } from "./models.ts";
 import { joinPage, type Page, type PageRequest, splitPage } from "./pages.ts";
 import { widenStored } from "./ranges.ts";
 import { items, models, refusals } from "./schema.ts";
-import { stampModel } from "./stamps.ts";
+import { reviseModel, stampModel } from "./stamps.ts";
 import { jsonChunks } from "./statement.ts";
 import { randomTag } from "./tags.ts";
 
@@ -127,9 +127,8 @@ export async function upsertItems(
       ...counting,
       withinLimits,
       ...storing,
-      db.update(models).set({ revision: randomTag() }).where(isModel),
       ...widenStored(db, uid, widened),
-      stampModel(db, uid),
+      ...reviseModel(db, uid),
       total,
     ])
     .catch((error: unknown) => {

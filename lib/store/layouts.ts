@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { and, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import type { LayoutDefinition } from "../layout/definition.ts";
 import { compileLayout, type Layout, noLayout } from "../layout/layout.ts";
@@ -7,15 +8,14 @@ import { widenedRanges } from "../model/ranges.ts";
 import type { Values } from "../model/values.ts";
 import { Problem } from "../problem.ts";
 import type { Cluster } from "./cluster.ts";
-import type { Database, Statement } from "./database.ts";
+import type { Database } from "./database.ts";
 import { layoutBytes } from "./footprint.ts";
 import { createShelf } from "./memory.ts";
 import type { StoredModel } from "./models.ts";
 import { type Page, type PageRequest, toPage } from "./pages.ts";
 import { widenStored } from "./ranges.ts";
 import { layouts, models } from "./schema.ts";
-import { stampModel } from "./stamps.ts";
-import { randomTag } from "./tags.ts";
+import { reviseModel } from "./stamps.ts";
 
 const BYTES_PER_LIST = 4096;
 
@@ -28,13 +28,6 @@ function isLayout(uid: string, id: string): SQL | undefined {
   return and(eq(layouts.modelUid, uid), eq(layouts.id, id));
 }
 
-function touchModel(db: Database, uid: string): Statement[] {
-  return [
-    db.update(models).set({ revision: randomTag() }).where(eq(models.uid, uid)),
-    stampModel(db, uid),
-  ];
-}
-
 /** The definition must have passed `checkLayout`, which gives the `values` of its options. */
 export async function putLayout(
   db: Database,
@@ -45,7 +38,7 @@ export async function putLayout(
 ): Promise<void> {
   const { uid, model } = stored;
   const text = JSON.stringify(definition);
-  if (new TextEncoder().encode(text).length > LIMITS.layoutBytes) {
+  if (Buffer.byteLength(text) > LIMITS.layoutBytes) {
     throw new Problem(
       "too-large",
       `The layout is over ${LIMITS.layoutBytes} bytes as JSON. Split it, or shorten its meta.`,
@@ -77,7 +70,7 @@ export async function putLayout(
       ),
       sql`${others} < ${LIMITS.layouts}`,
     ),
-    ...touchModel(db, uid),
+    ...reviseModel(db, uid),
   ]);
   if (written.length === 0)
     throw new Problem(
@@ -120,7 +113,7 @@ export async function listLayouts(
 export async function deleteLayout(db: Database, uid: string, id: string): Promise<void> {
   const found = await db.select({ id: layouts.id }).from(layouts).where(isLayout(uid, id)).get();
   if (!found) throw noLayout(id);
-  await db.batch([db.delete(layouts).where(isLayout(uid, id)), ...touchModel(db, uid)]);
+  await db.batch([db.delete(layouts).where(isLayout(uid, id)), ...reviseModel(db, uid)]);
 }
 
 interface Source {

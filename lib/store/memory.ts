@@ -2,6 +2,7 @@
 // and what the requests in flight have claimed.
 import { LRUCache } from "lru-cache";
 import { LIMITS, MEGABYTE } from "../limits.ts";
+import { sum } from "../math/vector.ts";
 import { Problem } from "../problem.ts";
 
 interface Kept {
@@ -43,14 +44,8 @@ type Purpose = keyof typeof MENDS;
 
 const claims = new Set<Claim>();
 
-function total(sizes: Iterable<number>): number {
-  let bytes = 0;
-  for (const size of sizes) bytes += size;
-  return bytes;
-}
-
 function weigh(values: Iterable<Kept>): number {
-  return total(Array.from(new Set(values), ({ bytes }) => bytes));
+  return sum(Array.from(new Set(values), ({ bytes }) => bytes));
 }
 
 /** One request's share of the memory. Every size is an estimate from counts: see footprint.ts. */
@@ -62,7 +57,7 @@ export class Claim {
   #hasStored = false;
 
   get #bytes(): number {
-    return total(this.#reserved.values());
+    return sum([...this.#reserved.values()]);
   }
 
   /**
@@ -144,7 +139,7 @@ export class Claim {
   #admit(wanted: number): boolean {
     const others = this.#others();
     const sizes = [wanted, ...others.map((claim) => claim.#bytes)];
-    if (total(sizes) - Math.max(...sizes) > SHARED_BYTES) return false;
+    if (sum(sizes) - Math.max(...sizes) > SHARED_BYTES) return false;
     // Before the wait for those who hold it, or else new requests would keep taking it up.
     this.#forgetFor(wanted);
     const held = weigh([this, ...others].flatMap((claim) => [...claim.#held.values()]));
@@ -155,7 +150,7 @@ export class Claim {
   }
 
   #forgetFor(wanted: number): void {
-    const room = LIMITS.requestMemory - wanted - total(this.#others().map((claim) => claim.#bytes));
+    const room = LIMITS.requestMemory - wanted - sum(this.#others().map((claim) => claim.#bytes));
     // A user is read again in passing, and a catalog in many round trips.
     for (const cache of [forUsers, forModels]) {
       for (const key of cache.rkeys()) {

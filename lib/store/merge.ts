@@ -39,7 +39,7 @@ const renewEpoch = statement<Scope["guard"]>(
   `update users set epoch = hex(randomblob(12)) where ${IS_USER}`,
 );
 
-const requireUnchanged = statement<Scope["guard"] & Source>(
+const requireUnchanged = statement<Scope["guard"] & Pick<Source, "epoch" | "version">>(
   refusing(
     `when exists (select 1 from users where ${IS_USER} and (epoch, version) != (:epoch, :version)) then 'outdated'`,
   ),
@@ -113,6 +113,6 @@ export async function mergeUser(from: Scope, into: Scope): Promise<void> {
       cursor = page.next;
     }
   }
-  const seen = source ?? { epoch: "", version: 0, priorId: null, entries: 0, bytes: 0 };
+  const seen = source ?? { epoch: "", version: 0 };
   await eraseUser(from, [from.stored.uid], [requireUnchanged({ ...from.guard, ...seen })]);
 }

@@ -104,8 +104,7 @@ export async function readPlacement(cluster: Cluster): Promise<Placement> {
  * in turn meets every user at least once.
  */
 export async function userDatabases(cluster: Cluster): Promise<Connection[]> {
-  const { to } = await readPlacement(cluster);
-  return Array.from({ length: to }, (_, position) => cluster.at(position));
+  return cluster.first((await readPlacement(cluster)).to);
 }
 
 /** A condition on `users`, which leaves out the copies of a bucket that is on its way in or out. */

@@ -57,26 +57,21 @@ export async function savePrior(
 ): Promise<void> {
   // Named by its content, so that fitting the same evidence again stores nothing more.
   const text = JSON.stringify(population);
-  const row = {
-    modelUid: uid,
-    id: hash(text).slice(0, ID_LENGTH),
-    createdAt: Date.now(),
-    activity,
-    population,
-  };
+  const id = hash(text).slice(0, ID_LENGTH);
+  const createdAt = Date.now();
   const presets = definition.prior ? JSON.stringify(definition.prior) : null;
   const isModel = sql`uid = ${uid} and prior_id is ${priorId} and definition -> 'prior' is ${presets}`;
   await db.batch([
     db
       .insert(priors)
       .select(
-        sql`select uid, ${row.id}, ${row.createdAt}, ${activity}, ${text} from ${models} where ${isModel}`,
+        sql`select uid, ${id}, ${createdAt}, ${activity}, ${text} from ${models} where ${isModel}`,
       )
       .onConflictDoUpdate({
         target: [priors.modelUid, priors.id],
-        set: { createdAt: row.createdAt, activity },
+        set: { createdAt, activity },
       }),
-    db.update(models).set({ priorId: row.id }).where(isModel),
+    db.update(models).set({ priorId: id }).where(isModel),
     stampModel(db, uid),
   ]);
 }

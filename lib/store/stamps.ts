@@ -6,6 +6,7 @@ import type { Database, Statement } from "./database.ts";
 import { userDatabases } from "./placement.ts";
 import { models, stamps } from "./schema.ts";
 import { statement } from "./statement.ts";
+import { randomTag } from "./tags.ts";
 
 const RAISE = {
   target: [stamps.projectId, stamps.modelUid],
@@ -23,6 +24,14 @@ export function stampModel(db: Database, uid: string | SQL): Statement {
     .insert(stamps)
     .select(sql`select project_id, uid, 1 from ${models} where uid = ${uid}`)
     .onConflictDoUpdate(RAISE);
+}
+
+/** For a change to its items or layouts, after which no cached weights or catalog may be used. */
+export function reviseModel(db: Database, uid: string): Statement[] {
+  return [
+    db.update(models).set({ revision: randomTag() }).where(eq(models.uid, uid)),
+    stampModel(db, uid),
+  ];
 }
 
 const copyStamps = statement<{ project: string; rows: string }>(

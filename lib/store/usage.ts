@@ -72,7 +72,7 @@ export async function prepareBilling(
   const { id, monthlyCap } = project;
   const billing = { day: today(), price: project.pricePer1000 ?? defaultPrice };
   if (monthlyCap === null || placement.to === 1) return { ...billing, allowance: monthlyCap };
-  const databases = Array.from({ length: placement.to }, (_, position) => cluster.at(position));
+  const databases = cluster.first(placement.to);
   let reading = readings.get(id);
   if (
     reading?.day !== billing.day ||

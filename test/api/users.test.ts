@@ -243,7 +243,9 @@ describe.each([1, 3])("on %i databases", (count) => {
       ]);
     expectProblem(await shop.send("POST", "/users/full/answers", choice("a", "b")), 413);
     const study = "respondent,task,item,chosen\nfirst,1,a,1\nfirst,1,b,0\nfull,1,a,1\nfull,1,b,0";
-    expectProblem(await shop.send("POST", "/answers", study, CSV), 413);
+    const imported = await shop.send("POST", "/answers", study, CSV);
+    expectProblem(imported, 413);
+    expect(imported.body.detail).toMatch(/Respondent "full" would pass/);
     expect(await shop.billed()).toBe(1);
     await shop.ok("POST", "/users/full/answers", choice("a", "b", "1"));
     expect((await shop.ok("DELETE", "/users/full/answers/1")).answers).toBe(0);
