@@ -6,6 +6,7 @@ import type { Values } from "./catalogs.ts";
 export type Utility = (values: Values) => number;
 
 export interface Option {
+  readonly id?: string;
   readonly values: Values;
 }
 
