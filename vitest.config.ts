@@ -23,7 +23,7 @@ export default defineConfig({
         plugins: [
           cloudflareTest({
             wrangler: { configPath: "wrangler.toml" },
-            miniflare: { bindings, d1Databases: ["SPARE_1", "SPARE_2", "SPARE_3"] },
+            miniflare: { bindings, d1Databases: [1, 2, 3, 4, 5, 6].map((n) => `SPARE_${n}`) },
           }),
         ],
         test: {
