@@ -1,27 +1,27 @@
 import { Problem, quote } from "../lib/problem.ts";
-import { history } from "./history.ts";
 import { allowBrowsers, exchange } from "./http/exchange.ts";
 import { handleError, replyWithProblem } from "./http/problems.ts";
 import { createRouter } from "./http/routes.ts";
 import { requireSetUp } from "./http/settings.ts";
 import { ingest } from "./ingest.ts";
-import { items } from "./items.ts";
-import { keys } from "./keys.ts";
-import { layouts } from "./layouts.ts";
-import { models } from "./models.ts";
 import { describeApi } from "./openapi/document.ts";
-import { population } from "./population.ts";
-import { projects } from "./projects.ts";
 import { question } from "./question.ts";
 import { rank } from "./rank.ts";
 import { render } from "./render.ts";
+import { databases } from "./routes/databases.ts";
+import { history } from "./routes/history.ts";
+import { items } from "./routes/items.ts";
+import { keys } from "./routes/keys.ts";
+import { layouts } from "./routes/layouts.ts";
+import { models } from "./routes/models.ts";
+import { population } from "./routes/population.ts";
+import { projects } from "./routes/projects.ts";
+import { studies } from "./routes/studies.ts";
+import { tokens } from "./routes/tokens.ts";
+import { usage } from "./routes/usage.ts";
+import { users } from "./routes/users.ts";
 import { sliders } from "./sliders.ts";
 import { solve } from "./solve.ts";
-import { studies } from "./studies.ts";
-import { tokens } from "./tokens.ts";
-import { upkeep } from "./upkeep.ts";
-import { usage } from "./usage.ts";
-import { users } from "./users.ts";
 import { weights } from "./weights.ts";
 
 export const app = createRouter();
@@ -30,7 +30,7 @@ app.use(exchange, allowBrowsers, requireSetUp);
 app.get("/health", (context) => context.json({ status: "ok" }));
 for (const stage of [
   projects,
-  upkeep,
+  databases,
   keys,
   tokens,
   usage,

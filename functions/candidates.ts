@@ -2,7 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { Catalog } from "../lib/model/catalog.ts";
 import type { Option } from "../lib/model/items.ts";
 import { type Candidates, checkOptions, selectCandidates } from "../lib/model/options.ts";
-import { loadCatalog } from "../lib/store/catalogs.ts";
+import { loadCatalog } from "../lib/store/catalog/load.ts";
 import { catalogBytes } from "../lib/store/footprint.ts";
 import type { Scope } from "../lib/store/scope.ts";
 

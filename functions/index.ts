@@ -1,8 +1,8 @@
-import { Cluster } from "../lib/store/cluster.ts";
+import { Cluster } from "../lib/store/shards/cluster.ts";
 import { app } from "./app.ts";
 import type { Bindings } from "./http/env.ts";
-import { refitDueModels } from "./refit.ts";
-import { keepUp } from "./upkeep.ts";
+import { refitDueModels } from "./jobs/refit.ts";
+import { keepUp } from "./jobs/upkeep.ts";
 
 /** As in wrangler.toml. Any other schedule refits populations. */
 const UPKEEP_CRON = "*/5 * * * *";

@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { solutionOf, solveHistory } from "../lib/stages/state.ts";
 import { withScope } from "../lib/store/scope.ts";
-import { readSnapshot } from "../lib/store/snapshot.ts";
+import { readSnapshot } from "../lib/store/users/snapshot.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";

@@ -8,7 +8,12 @@ import { valuesSchema } from "../lib/model/values.ts";
 import { type SolvedUser, solveHistory } from "../lib/stages/state.ts";
 import type { Subject } from "../lib/stages/subject.ts";
 import type { Scope } from "../lib/store/scope.ts";
-import { cacheSolved, type Need, readSnapshot, type Snapshot } from "../lib/store/snapshot.ts";
+import {
+  cacheSolved,
+  type Need,
+  readSnapshot,
+  type Snapshot,
+} from "../lib/store/users/snapshot.ts";
 import type { AppContext } from "./http/env.ts";
 import { logFailure } from "./http/logs.ts";
 import { loadSubject } from "./subject.ts";

@@ -1,8 +1,8 @@
 import { readConstituents } from "../lib/ask/constituents.ts";
 import type { QuestionInput } from "../lib/stages/requests.ts";
 import { itemsSubject, layoutsSubject, type Subject, subjectKind } from "../lib/stages/subject.ts";
+import { loadDefaultLayouts, loadLayouts } from "../lib/store/catalog/layouts.ts";
 import { catalogBytes } from "../lib/store/footprint.ts";
-import { loadDefaultLayouts, loadLayouts } from "../lib/store/layouts.ts";
 import type { Scope } from "../lib/store/scope.ts";
 import { loadCandidates } from "./candidates.ts";
 

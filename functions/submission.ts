@@ -6,12 +6,12 @@ import { LIMITS } from "../lib/limits.ts";
 import type { Answer } from "../lib/model/answers.ts";
 import { checkOptions } from "../lib/model/options.ts";
 import { Problem } from "../lib/problem.ts";
-import { loadCatalog } from "../lib/store/catalogs.ts";
+import { loadLayouts } from "../lib/store/catalog/layouts.ts";
+import { loadCatalog } from "../lib/store/catalog/load.ts";
 import { answersBytes, catalogBytes } from "../lib/store/footprint.ts";
-import { loadLayouts } from "../lib/store/layouts.ts";
-import { findStoredIds } from "../lib/store/log.ts";
 import type { Scope } from "../lib/store/scope.ts";
-import { readSnapshot } from "../lib/store/snapshot.ts";
+import { findStoredIds } from "../lib/store/users/log.ts";
+import { readSnapshot } from "../lib/store/users/snapshot.ts";
 import { loadCandidates } from "./candidates.ts";
 import { reserveRanking, SHORT_RANKING } from "./rank.ts";
 

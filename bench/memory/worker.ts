@@ -1,7 +1,7 @@
 // The app, with a full collection wherever its memory may have peaked. V8 reports each one.
 import type { Bindings } from "../../functions/http/env.ts";
 import worker from "../../functions/index.ts";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 
 /** From `--expose-gc`. */
 declare function gc(): void;

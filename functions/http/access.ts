@@ -2,12 +2,12 @@ import type { MiddlewareHandler } from "hono";
 import { createMiddleware } from "hono/factory";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { Problem } from "../../lib/problem.ts";
-import { refused } from "../../lib/store/guard.ts";
-import { admit, selectHolder } from "../../lib/store/keys.ts";
-import { readModel } from "../../lib/store/models.ts";
+import { readModel } from "../../lib/store/catalog/models.ts";
 import { openScope } from "../../lib/store/scope.ts";
-import { publishStamps } from "../../lib/store/stamps.ts";
 import { hash } from "../../lib/store/tags.ts";
+import { publishChanges } from "../../lib/store/tenants/changes.ts";
+import { admit, selectKeyOwner } from "../../lib/store/tenants/keys.ts";
+import { refused } from "../../lib/store/users/guard.ts";
 import { acceptBody } from "./body.ts";
 import { bearerOf, isToken, readToken } from "./credentials.ts";
 import type { AppContext, Env } from "./env.ts";
@@ -44,11 +44,11 @@ async function admitAdmin(context: AppContext): Promise<void> {
 async function admitProject(context: AppContext): Promise<void> {
   const { cluster } = context.var;
   cluster.catchUp();
-  const holder = await selectHolder(cluster.main, hash(await keyOf(context))).get();
+  const owner = await selectKeyOwner(cluster.main, hash(await keyOf(context))).get();
   // A key that is revoked may be retrying the request by which it revoked itself.
-  if (holder && context.req.method === "DELETE" && context.req.path.startsWith("/v1/keys/"))
-    context.set("project", holder.id);
-  const project = admit(holder);
+  if (owner && context.req.method === "DELETE" && context.req.path.startsWith("/v1/keys/"))
+    context.set("project", owner.id);
+  const project = admit(owner);
   context.set("project", project.id);
   limitKey(context, project);
 }
@@ -72,28 +72,28 @@ async function admitKeyToUser(context: AppContext): Promise<void> {
 async function admitToUser(context: AppContext): Promise<void> {
   const bearer = bearerOf(context);
   if (!isToken(bearer)) return admitKeyToUser(context);
-  const { keyHash, modelId, userId, ties } = await readToken(context.env, bearer);
+  const { keyHash, modelId, userId, claims } = await readToken(context.env, bearer);
   const { model, user } = context.req.param();
   if (model !== modelId || user !== userId) throw outOfReach();
-  limitToken(context, ties.subject);
+  limitToken(context, claims.subject);
   // A device that queued an answer says which erasure it knew of then, since its token may be newer.
   const known = context.req.header(ERASURE_HEADER);
-  if (known && ties.erasure && known !== ties.erasure) throw refused("erased");
-  context.header(ERASURE_HEADER, ties.erasure ?? "none");
+  if (known && claims.erasure && known !== claims.erasure) throw refused("erased");
+  context.header(ERASURE_HEADER, claims.erasure ?? "none");
   context.set("isDevice", true);
-  const scope = await openScope({ cluster: context.var.cluster, keyHash, modelId, userId, ties });
+  const scope = await openScope({ cluster: context.var.cluster, keyHash, modelId, userId, claims });
   context.set("project", scope.project.id);
   limitDevices(context, scope.project);
   context.set("user", scope);
 }
 
 /** Whatever the outcome, since a request that is refused may be the retry of one that got halfway. */
-const publishChanges = createMiddleware<Env>(async (context, next) => {
+const afterChanges = createMiddleware<Env>(async (context, next) => {
   await next();
   const { cluster, project } = context.var;
   const mayHaveChanged =
     !["GET", "HEAD"].includes(context.req.method) && context.res.status !== 429;
-  if (project && mayHaveChanged) await publishStamps(cluster, project);
+  if (project && mayHaveChanged) await publishChanges(cluster, project);
 });
 
 interface AccessRule {
@@ -119,9 +119,9 @@ function rule(
 
 /** Every route spreads one of these into its definition. */
 export const access = {
-  admin: rule(["adminKey"], admitAdmin, publishChanges),
-  project: rule(["projectKey"], admitProject, publishChanges),
-  model: rule(["projectKey"], admitModel, publishChanges),
+  admin: rule(["adminKey"], admitAdmin, afterChanges),
+  project: rule(["projectKey"], admitProject, afterChanges),
+  model: rule(["projectKey"], admitModel, afterChanges),
   /** For a route that changes neither the project nor a model. */
   key: rule(["projectKey"], admitProject),
   /** These two may admit from memory. The handler's own query then checks: see `withScope`. */

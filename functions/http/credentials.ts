@@ -4,9 +4,9 @@ import { sign, verify } from "hono/jwt";
 import { nanoid } from "nanoid";
 import { stringify } from "safe-stable-stringify";
 import { Problem } from "../../lib/problem.ts";
-import { subjectOf } from "../../lib/store/erasures.ts";
-import { createShelf } from "../../lib/store/memory.ts";
-import type { Address, Ties } from "../../lib/store/scope.ts";
+import { createCache } from "../../lib/store/cache.ts";
+import type { Address, TokenClaims } from "../../lib/store/scope.ts";
+import { hashUser } from "../../lib/store/users/erasures.ts";
 import type { AppContext, Bindings } from "./env.ts";
 import { adminKey } from "./settings.ts";
 
@@ -37,7 +37,7 @@ export function makeKey(context: AppContext, body: unknown): string {
 }
 
 /** A hash of a key opens nothing, so a device may see it. */
-type Claims = {
+type Payload = {
   key: string;
   model: string;
   uid: string;
@@ -48,7 +48,7 @@ type Claims = {
 
 export interface Token extends Omit<Address, "cluster"> {
   readonly expiresAt: number;
-  readonly ties: Ties;
+  readonly claims: TokenClaims;
 }
 
 export function isToken(bearer: string): boolean {
@@ -56,24 +56,24 @@ export function isToken(bearer: string): boolean {
 }
 
 export function signToken(env: Bindings, token: Token): Promise<string> {
-  const { keyHash: key, modelId: model, userId: sub, ties, expiresAt } = token;
-  const claims: Claims = {
+  const { keyHash: key, modelId: model, userId: sub, claims, expiresAt } = token;
+  const payload: Payload = {
     key,
     model,
-    uid: ties.uid,
+    uid: claims.uid,
     sub,
-    erasure: ties.erasure,
+    erasure: claims.erasure,
     exp: expiresAt / 1000,
   };
-  return sign(claims, derive(env, "token"), ALGORITHM);
+  return sign(payload, derive(env, "token"), ALGORITHM);
 }
 
 /** Spares checking a signature on every request. */
-const verified = createShelf<Token & { adminKey: string }>("token", "user");
+const verified = createCache<Token & { adminKey: string }>("token", "user");
 const BYTES_PER_CHARACTER = 4;
 
 async function verifyToken(env: Bindings, bearer: string): Promise<Token> {
-  const claims = await verify(bearer, derive(env, "token"), { alg: ALGORITHM, exp: false }).catch(
+  const payload = await verify(bearer, derive(env, "token"), { alg: ALGORITHM, exp: false }).catch(
     () => {
       throw new Problem(
         "unauthorized",
@@ -81,9 +81,16 @@ async function verifyToken(env: Bindings, bearer: string): Promise<Token> {
       );
     },
   );
-  const { key: keyHash, model: modelId, uid, sub: userId, erasure, exp } = claims as Claims;
-  const ties = { uid, erasure, subject: subjectOf(uid, userId) };
-  const token = { keyHash, modelId, userId, ties, expiresAt: 1000 * exp, adminKey: adminKey(env) };
+  const { key: keyHash, model: modelId, uid, sub: userId, erasure, exp } = payload as Payload;
+  const claims = { uid, erasure, subject: hashUser(uid, userId) };
+  const token = {
+    keyHash,
+    modelId,
+    userId,
+    claims,
+    expiresAt: 1000 * exp,
+    adminKey: adminKey(env),
+  };
   return verified.set(bearer, token, BYTES_PER_CHARACTER * bearer.length);
 }
 

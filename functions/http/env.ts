@@ -1,7 +1,7 @@
 import type { Context } from "hono";
-import type { Cluster, DatabaseBindings } from "../../lib/store/cluster.ts";
-import type { StoredModel } from "../../lib/store/models.ts";
+import type { StoredModel } from "../../lib/store/catalog/models.ts";
 import type { Scope } from "../../lib/store/scope.ts";
+import type { Cluster, DatabaseBindings } from "../../lib/store/shards/cluster.ts";
 
 /** As listed in docs/deployment.md. */
 export interface Bindings extends DatabaseBindings {

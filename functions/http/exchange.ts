@@ -1,7 +1,7 @@
 // What surrounds every request: its id, its databases and bookmarks, its memory, its timing and its log.
 import { cors } from "hono/cors";
 import { createMiddleware } from "hono/factory";
-import { type Bookmarks, Cluster } from "../../lib/store/cluster.ts";
+import { type Bookmarks, Cluster } from "../../lib/store/shards/cluster.ts";
 import type { Env } from "./env.ts";
 import { logRequest } from "./logs.ts";
 

@@ -2,24 +2,24 @@
 // isolate remembers, and are tried afresh if that proves wrong.
 import { Problem } from "../problem.ts";
 import type { Connection } from "./connection.ts";
-import { type Grant, type GrantRequest, loadGrant, recallGrant } from "./grants.ts";
-import { type Guard, Outdated } from "./guard.ts";
-import { locate } from "./placement.ts";
+import { locate } from "./shards/placement.ts";
+import { type Auth, type AuthRequest, loadAuth, recallAuth } from "./tenants/auth.ts";
+import { type Guard, Outdated } from "./users/guard.ts";
 
 /** What a device token is tied to, beside its key. */
-export interface Ties {
+export interface TokenClaims {
   readonly uid: string;
   readonly subject: string;
   readonly erasure: string | null;
 }
 
 /** Who is asking, and about whom. */
-export interface Address extends GrantRequest {
-  readonly ties?: Ties;
+export interface Address extends AuthRequest {
+  readonly claims?: TokenClaims;
 }
 
-export interface Scope extends Address, Grant {
-  /** False where the grant came from memory or from a replica, and so may be out of date. */
+export interface Scope extends Address, Auth {
+  /** False where the auth came from memory or from a replica, and so may be out of date. */
   readonly isFresh: boolean;
   /** The database that holds the user. */
   readonly home: Connection;
@@ -30,10 +30,10 @@ export interface Scope extends Address, Grant {
 /** Only revoking keys, deleting models or moving buckets, several times in one request, outlasts these. */
 const ATTEMPTS = 4;
 
-function toScope(address: Address, grant: Grant, isFresh: boolean): Scope {
-  const { cluster, keyHash, modelId, userId, ties } = address;
-  const { project, projectStamp, placement, stored } = grant;
-  if (ties && ties.uid !== stored.uid) {
+function toScope(address: Address, auth: Auth, isFresh: boolean): Scope {
+  const { cluster, keyHash, modelId, userId, claims } = address;
+  const { project, projectChanges, placement, stored } = auth;
+  if (claims && claims.uid !== stored.uid) {
     throw new Problem("unauthorized", "This token's model has been deleted. Get a new token.");
   }
   // A replica may not yet know of a move that the caller has seen the other side of.
@@ -41,24 +41,24 @@ function toScope(address: Address, grant: Grant, isFresh: boolean): Scope {
   const { home, former, bucket, unlisted } = locate(cluster, placement, userId);
   const guard = {
     project: project.id,
-    projectStamp,
+    projectChanges,
     uid: stored.uid,
     // A catalog that is being uploaded changes all the time, and must not hold up its users.
-    modelStamp: isFresh ? null : stored.stamp,
+    modelChanges: isFresh ? null : stored.stamp,
     user: userId,
     bucket,
     unlisted,
-    subject: ties?.subject ?? null,
-    erasure: ties?.erasure ?? null,
+    subject: claims?.subject ?? null,
+    erasure: claims?.erasure ?? null,
   };
   return {
     cluster,
     keyHash,
     modelId,
     userId,
-    ties,
+    claims,
     project,
-    projectStamp,
+    projectChanges,
     placement,
     stored,
     isFresh,
@@ -69,13 +69,13 @@ function toScope(address: Address, grant: Grant, isFresh: boolean): Scope {
 }
 
 /** Another user of the same model. */
-export function scopeOf(scope: Scope, userId: string, ties?: Ties): Scope {
-  return toScope({ ...scope, userId, ties }, scope, scope.isFresh);
+export function scopeOf(scope: Scope, userId: string, claims?: TokenClaims): Scope {
+  return toScope({ ...scope, userId, claims }, scope, scope.isFresh);
 }
 
 async function freshScope(address: Address): Promise<Scope> {
   address.cluster.catchUp();
-  return toScope(address, await loadGrant(address), true);
+  return toScope(address, await loadAuth(address), true);
 }
 
 /** A refusal may be due to what was remembered, such as a new item not found. */
@@ -85,10 +85,10 @@ function mayBeMistaken(error: unknown): boolean {
 
 /** Costs no round trip on a warm isolate. */
 export async function openScope(address: Address): Promise<Scope> {
-  const known = recallGrant(address);
+  const known = recallAuth(address);
   if (!known && !address.cluster.mayLag) return freshScope(address);
   try {
-    return toScope(address, known ?? (await loadGrant(address)), false);
+    return toScope(address, known ?? (await loadAuth(address)), false);
   } catch (error) {
     if (!mayBeMistaken(error)) throw error;
     return freshScope(address);

@@ -2,7 +2,7 @@
 import { env } from "cloudflare:workers";
 import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { app } from "../../functions/app.ts";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { dumpAll, startAfresh } from "./databases.ts";
 import { operations } from "./documented.ts";
 import { ATTRIBUTES, CSV, call, choice, createShop, expectProblem, spreadOver } from "./service.ts";

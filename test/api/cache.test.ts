@@ -1,6 +1,6 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { intercept } from "./databases.ts";
 import { ATTRIBUTES, choice, createShop } from "./service.ts";
 

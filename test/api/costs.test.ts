@@ -1,6 +1,6 @@
 import { env } from "cloudflare:workers";
 import { beforeAll, describe, expect, it } from "vitest";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { measure, tableNames } from "./databases.ts";
 import { call, choice, createShop, spreadOver } from "./service.ts";
 

@@ -1,6 +1,6 @@
 // The real local databases: binding them, watching their round trips, and saving their rows.
 import { env } from "cloudflare:workers";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 
 /** Bindings that every call gets. */
 export const deployment = {};

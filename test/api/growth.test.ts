@@ -1,8 +1,8 @@
 import { env } from "cloudflare:workers";
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { seededRandom } from "../../lib/math/random.ts";
-import { forgetAll } from "../../lib/store/memory.ts";
-import { BUCKETS, bucketOf, bucketsToMove, homeAmong } from "../../lib/store/placement.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
+import { BUCKETS, bucketOf, bucketsToMove, homeAmong } from "../../lib/store/shards/placement.ts";
 import { bind, dumpAll, intercept, restoreAll, runOn, startAfresh } from "./databases.ts";
 import {
   admin,

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { LIMITS, MEGABYTE } from "../../lib/limits.ts";
+import { Claim, createCache, forgetAll } from "../../lib/store/cache.ts";
 import { createJsonScale } from "../../lib/store/json-size.ts";
-import { Claim, createShelf, forgetAll } from "../../lib/store/memory.ts";
 import { measure } from "./databases.ts";
 import { CSV, call, choice, createShop, expectProblem, ITEMS, serve } from "./service.ts";
 
@@ -297,14 +297,14 @@ describe("while another request has the memory", () => {
 
   it("the oldest memories go, and one that is in use is waited for", async () => {
     forgetAll();
-    const shelf = createShelf("test", "model");
+    const cache = createCache("test", "model");
     const user = await otherClaim(0);
-    shelf.set("old", {}, 40 * MEGABYTE, user);
-    shelf.set("new", {}, 20 * MEGABYTE);
+    cache.set("old", {}, 40 * MEGABYTE, user);
+    cache.set("new", {}, 20 * MEGABYTE);
     const admitted = vi.fn();
     const waiting = otherClaim(70).then(admitted);
     await untilWaiting();
-    expect([shelf.get("old"), shelf.get("new"), shelf.get("old", user)]).toEqual([
+    expect([cache.get("old"), cache.get("new"), cache.get("old", user)]).toEqual([
       undefined,
       {},
       {},

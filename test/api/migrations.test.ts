@@ -2,7 +2,7 @@
 import { applyD1Migrations } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { expect, it } from "vitest";
-import { bucketOf } from "../../lib/store/placement.ts";
+import { bucketOf } from "../../lib/store/shards/placement.ts";
 import { deployment, dumpDatabase, restoreDatabase } from "./databases.ts";
 import stored from "./first-format.json";
 import { admin, call, choice, spreadOver } from "./service.ts";

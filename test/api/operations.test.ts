@@ -1,6 +1,6 @@
 import { env } from "cloudflare:workers";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { dumpDatabase, fakeBinding, intercept, restoreDatabase, runOn } from "./databases.ts";
 import { admin, call, choice, createShop, expectProblem } from "./service.ts";
 

@@ -2,7 +2,7 @@ import { createScheduledController } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
 import worker from "../../functions/index.ts";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { intercept, measure, runOn } from "./databases.ts";
 import { ATTRIBUTES, choice, createShop } from "./service.ts";
 

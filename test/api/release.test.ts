@@ -3,7 +3,7 @@ import { applyD1Migrations } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterAll, beforeAll, describe, expect, it, vi } from "vitest";
 import { createClient } from "../../lib/client/index.ts";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import device from "../fixtures/release-0.1/client.json";
 import one from "../fixtures/release-0.1/d1-one.json";
 import three from "../fixtures/release-0.1/d1-three.json";

@@ -7,7 +7,7 @@ import { takeSample } from "../../lib/learn/population/sample.ts";
 import { fitUser } from "../../lib/learn/user.ts";
 import { createModel } from "../../lib/model/model.ts";
 import { describeWeights } from "../../lib/model/weights.ts";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { dumpAll, startAfresh } from "./databases.ts";
 import { ATTRIBUTES, choice, createShop, ITEMS, spreadOver } from "./service.ts";
 

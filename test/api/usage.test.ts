@@ -1,5 +1,5 @@
 import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { forgetAll } from "../../lib/store/memory.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { dumpAll, startAfresh } from "./databases.ts";
 import { admin, call, choice, createShop, expectProblem, spreadOver } from "./service.ts";
 

@@ -1,0 +1,79 @@
+// What the routes that take a CSV share: its bytes, its options, its report and its model.
+
+import { z } from "@hono/zod-openapi";
+import {
+  columnReportSchema,
+  type FileModel,
+  type Findings,
+  findingsSchema,
+} from "../../lib/files/index.ts";
+import { attributeSchema, definitionSchema } from "../../lib/model/definition.ts";
+import {
+  findModel,
+  noModel,
+  putModel,
+  readModel,
+  type StoredModel,
+} from "../../lib/store/catalog/models.ts";
+import { readingBytes } from "../../lib/store/footprint.ts";
+import type { AppContext } from "./env.ts";
+import { CSV } from "./tables.ts";
+
+export const FILE_TYPES = { ...CSV, "text/tab-separated-values": CSV["text/csv"] };
+
+const flag = z.stringbool().meta({ type: "boolean" }).optional();
+
+export const importFlags = {
+  dryRun: flag.describe("Stores nothing, and reports on the file. The model need not exist."),
+  createModel: flag.describe("Makes the model from the file, if it does not exist."),
+};
+
+export const reportSchema = findingsSchema.extend({
+  attributes: z
+    .array(attributeSchema)
+    .describe("The model's or, if there is none, those proposed."),
+  columns: z.array(columnReportSchema),
+});
+
+type Report = z.infer<typeof reportSchema>;
+
+export function toReport({ attributes, columns, problems, problemCounts }: Report): Report {
+  return { attributes, columns, problems, problemCounts };
+}
+
+export function isFile(context: AppContext): boolean {
+  const [type] = (context.req.header("Content-Type") ?? "").split(";");
+  return type.trim().toLowerCase() in FILE_TYPES;
+}
+
+interface Options {
+  readonly encoding?: string;
+  readonly dryRun?: boolean;
+  readonly createModel?: boolean;
+}
+
+/** Reads the request's file against its model, which may be absent only for a dry run or to be made. */
+export async function readFile<Given extends Options, File extends Findings>(
+  context: AppContext,
+  options: Given,
+  read: (bytes: Uint8Array, options: Given, model?: FileModel) => File,
+): Promise<{ file: File; size: number; stored: StoredModel | undefined }> {
+  const { cluster, project } = context.var;
+  const { model: id } = context.req.param();
+  const stored = await findModel(cluster.main, project, id);
+  if (!stored && !options.dryRun && !options.createModel)
+    throw noModel(id, "Add ?createModel=true to make it from the file.");
+  const charset = /charset="?([\w-]+)/i.exec(context.req.header("Content-Type") ?? "")?.[1];
+  const bytes = new Uint8Array(await context.req.raw.arrayBuffer());
+  await cluster.claim.reserve("body", readingBytes(bytes.length));
+  const file = read(bytes, { encoding: charset, ...options }, stored?.definition);
+  cluster.claim.free("text");
+  return { stored, file, size: bytes.length };
+}
+
+export async function makeModel(context: AppContext, { attributes }: Report): Promise<StoredModel> {
+  const { cluster, project } = context.var;
+  const { model: id } = context.req.param();
+  await putModel(cluster.main, project, id, definitionSchema.parse({ attributes }));
+  return readModel(cluster.main, project, id);
+}

@@ -1,0 +1,40 @@
+import { z } from "@hono/zod-openapi";
+import { grow, readGrowth } from "../../lib/store/shards/growth.ts";
+import { access } from "../http/access.ts";
+import { createRouter, replies } from "../http/routes.ts";
+
+const growthSchema = z
+  .object({
+    bound: z.int().describe("How many databases are bound."),
+    inUse: z.int().describe("How many the users were last spread over in full."),
+    bucketsLeft: z.int(),
+    done: z.boolean(),
+  })
+  .meta({ id: "Databases" });
+
+const route = { ...access.admin, path: "/v1/databases" } as const;
+
+export const databases = createRouter();
+
+databases.openapi(
+  {
+    ...route,
+    method: "get",
+    operationId: "readDatabases",
+    responses: replies("How far the users are spread.", growthSchema),
+  },
+  async (context) => context.json(await readGrowth(context.var.cluster), 200),
+);
+
+databases.openapi(
+  {
+    ...route,
+    method: "post",
+    operationId: "spreadUsers",
+    responses: replies("Some users were moved. Repeat until `done`.", growthSchema),
+  },
+  async (context) => {
+    await grow(context.var.cluster);
+    return context.json(await readGrowth(context.var.cluster), 200);
+  },
+);

@@ -1,0 +1,130 @@
+// Many users at once: answers in from a choice study, and everyone's weights out.
+import { z } from "@hono/zod-openapi";
+import {
+  readStudy,
+  refuseErrors,
+  studyOptionsSchema,
+  weightsTable,
+} from "../../lib/files/index.ts";
+import { checkStudy, resolveStudy } from "../../lib/ingest/study.ts";
+import { fitUser } from "../../lib/learn/user.ts";
+import { describeWeights } from "../../lib/model/weights.ts";
+import { Problem } from "../../lib/problem.ts";
+import { loadCatalog } from "../../lib/store/catalog/load.ts";
+import { openScope, withScope } from "../../lib/store/scope.ts";
+import { hash } from "../../lib/store/tags.ts";
+import { requireAllowance } from "../../lib/store/tenants/usage.ts";
+import { readEveryone } from "../../lib/store/users/everyone.ts";
+import { importAnswers } from "../../lib/store/users/import.ts";
+import { access } from "../http/access.ts";
+import { bearerOf } from "../http/credentials.ts";
+import {
+  FILE_TYPES,
+  importFlags,
+  isFile,
+  makeModel,
+  readFile,
+  reportSchema,
+  toReport,
+} from "../http/files.ts";
+import {
+  createRouter,
+  MODEL,
+  modelParams,
+  nextSchema,
+  pageQuery,
+  replies,
+} from "../http/routes.ts";
+import { defaultPrice } from "../http/settings.ts";
+import { formatQuery, repliesWithTable, replyWithTable, wantsCsv } from "../http/tables.ts";
+import { stateSchema } from "../state.ts";
+
+const importedSchema = reportSchema.extend({
+  users: z.int(),
+  answers: z.int().describe("In the file."),
+  created: z.int().describe("Those that were not stored before, and so are billed."),
+});
+
+export const studies = createRouter();
+
+studies.openapi(
+  {
+    ...access.project,
+    method: "post",
+    path: `${MODEL}/answers`,
+    operationId: "importStudy",
+    request: {
+      params: modelParams,
+      query: studyOptionsSchema.extend(importFlags),
+      body: { required: true, content: FILE_TYPES },
+    },
+    responses: replies("The study is stored, unless this was a dry run.", importedSchema),
+  },
+  async (context) => {
+    if (!isFile(context))
+      throw new Problem(
+        "unsupported-media-type",
+        'Send a CSV, with the header "Content-Type: text/csv".',
+      );
+    const { cluster, project } = context.var;
+    const options = context.req.valid("query");
+    const { file, stored } = await readFile(context, options, readStudy);
+    const { respondents } = file;
+    const findings = stored ? checkStudy(await loadCatalog({ cluster, stored }), file) : file;
+    const answers = respondents.reduce((total, each) => total + each.answers.length, 0);
+    const report = { ...toReport({ ...file, ...findings }), users: respondents.length, answers };
+    if (options.dryRun) return context.json({ ...report, created: 0 }, 200);
+    refuseErrors(findings);
+    if (!stored) {
+      await requireAllowance(cluster, project, answers);
+      await makeModel(context, file);
+    }
+    const address = {
+      cluster,
+      keyHash: hash(bearerOf(context)),
+      modelId: context.req.valid("param").model,
+      userId: "",
+    };
+    // A second attempt finds stored what the first one got through.
+    let created = 0;
+    await withScope(await openScope(address), async (scope) => {
+      const resolve = resolveStudy(await loadCatalog(scope));
+      return importAnswers(scope, respondents, resolve, defaultPrice(context.env), (count) => {
+        created ||= count;
+      });
+    });
+    return context.json({ ...report, created }, 200);
+  },
+);
+
+const { version, answers, weights, importance } = stateSchema.shape;
+const userSchema = z.object({ id: z.string(), version, answers, weights, importance });
+
+studies.openapi(
+  {
+    ...access.userByKey,
+    method: "get",
+    path: `${MODEL}/weights`,
+    operationId: "exportWeights",
+    request: { params: modelParams, query: pageQuery.extend(formatQuery.shape) },
+    responses: repliesWithTable(
+      "A page of users, with their weights. Long histories or many weights make it shorter than `limit`.",
+      z.object({ users: z.array(userSchema), next: nextSchema }),
+    ),
+  },
+  (context) =>
+    withScope(context.var.user, async (scope) => {
+      const { rows: users, next } = await readEveryone(
+        scope,
+        context.req.valid("query"),
+        ({ id, model, history, version, answerCount }) => ({
+          id,
+          version,
+          answers: answerCount,
+          ...describeWeights(model, fitUser(model, history).weights),
+        }),
+      );
+      if (!wantsCsv(context)) return context.json({ users, next }, 200);
+      return replyWithTable(context, "weights", weightsTable(scope.stored.definition, users), next);
+    }),
+);

@@ -1,0 +1,113 @@
+// The rows that belong to a bucket: copying them to another database, and purging the originals.
+import type { Connection } from "../connection.ts";
+import { PAGE_BYTES } from "../pages.ts";
+import { BUCKET_STATES } from "../schema.ts";
+import { jsonChunks, statement } from "../statement.ts";
+
+const ROWS_PER_COPY = 2000;
+const ROWS_PER_PURGE = 5000;
+
+/** How far a copy has come: the table, and the key of the last row of it. */
+interface Progress {
+  readonly table: number;
+  readonly model_uid: string;
+  readonly user_id: string;
+  readonly version: number;
+  readonly subject: string;
+}
+
+const START: Omit<Progress, "table"> = { model_uid: "", user_id: "", version: 0, subject: "" };
+
+/** A caller that was overtaken finds the bucket live, and so cannot bring an erased user back. */
+const IS_INCOMING = `exists (select 1 from buckets where bucket = :bucket and state = ${BUCKET_STATES.incoming})`;
+
+/** `select` must give the `columns` in their order. */
+function copier(table: string, columns: string, select: string) {
+  const values = columns.split(",").map((_, index) => `value ->> ${index}`);
+  return {
+    read: statement<Progress & { bucket: number }, Partial<Progress>>(select),
+    write: statement<{ bucket: number; rows: string }>(
+      `insert or ignore into ${table} (${columns}) select ${values} from json_each(:rows) where ${IS_INCOMING}`,
+    ),
+  };
+}
+
+const ANSWER_COLUMNS = "model_uid, user_id, version, id, fingerprint, created_at, body";
+
+/** Cached weights stay behind, since a reader solves again. */
+const COPIERS = [
+  copier(
+    "users",
+    "model_uid, id, bucket, epoch, version, answer_count, prior_id",
+    `select model_uid, id user_id, bucket, epoch, version, answer_count, prior_id from users
+     where bucket = :bucket and (model_uid, id) > (:model_uid, :user_id)
+     order by model_uid, id limit ${ROWS_PER_COPY}`,
+  ),
+  copier(
+    "answers",
+    ANSWER_COLUMNS,
+    `select ${ANSWER_COLUMNS.replaceAll(/\w+/g, "answers.$&")} from (
+       select *, total(bytes) over (order by model_uid, user_id, version) - bytes passed from (
+         select answers.model_uid, user_id, answers.version, coalesce(octet_length(body), 0) bytes
+         from users cross join answers on answers.model_uid = users.model_uid and user_id = users.id
+           and answers.version > iif((users.model_uid, users.id) = (:model_uid, :user_id), :version, 0)
+         where bucket = :bucket and (users.model_uid, users.id) >= (:model_uid, :user_id)
+         order by users.model_uid, users.id, answers.version limit ${ROWS_PER_COPY}))
+     cross join answers using (model_uid, user_id, version) where passed < ${PAGE_BYTES}
+     order by 1, 2, 3`,
+  ),
+  copier(
+    "erasures",
+    "bucket, subject, tag, erased_at",
+    `select bucket, subject, tag, erased_at from erasures
+     where bucket = :bucket and subject > :subject order by subject limit ${ROWS_PER_COPY}`,
+  ),
+];
+
+const noteProgress = statement<{ bucket: number; copied: string }>(
+  `update buckets set copied = :copied where bucket = :bucket and state = ${BUCKET_STATES.incoming}`,
+);
+
+/** Copies the page after `copied` from a frozen bucket. Gives the new progress, or null at the end. */
+export async function copyPage(
+  source: Connection,
+  target: Connection,
+  bucket: number,
+  copied: string | null,
+): Promise<string | null> {
+  let progress: Progress = copied === null ? { ...START, table: 0 } : JSON.parse(copied);
+  for (; progress.table < COPIERS.length; progress = { ...START, table: progress.table + 1 }) {
+    const { read, write } = COPIERS[progress.table];
+    const [rows] = await source.run([], read({ ...progress, bucket }));
+    if (rows.length === 0) continue;
+    const next = JSON.stringify({ ...progress, ...rows.at(-1) }, Object.keys(progress));
+    const chunks = jsonChunks(rows, (row) => JSON.stringify(Object.values(row)));
+    await target.batch([
+      ...Array.from(chunks, ({ json }) => write({ bucket, rows: json })),
+      noteProgress({ bucket, copied: next }),
+    ]);
+    return next;
+  }
+  return null;
+}
+
+const FIRST_USERS = `(select model_uid, id from users where bucket = :bucket
+  order by model_uid, id limit ${ROWS_PER_PURGE})`;
+
+/** Answers are found through their user, who therefore goes last. */
+const PURGES = [
+  `delete from answers where (model_uid, user_id, version) in (
+     select answers.model_uid, user_id, version from ${FIRST_USERS} owner
+     cross join answers on answers.model_uid = owner.model_uid and user_id = owner.id
+     limit ${ROWS_PER_PURGE})`,
+  `delete from users where (model_uid, id) in ${FIRST_USERS} and not exists (
+     select 1 from answers where model_uid = users.model_uid and user_id = users.id)`,
+  `delete from erasures where bucket = :bucket and subject in (
+     select subject from erasures where bucket = :bucket limit ${ROWS_PER_PURGE})`,
+].map((text) => statement<{ bucket: number }>(text));
+
+/** Deletes some rows of a bucket that is gone. False once there were none. */
+export async function purgePage(source: Connection, bucket: number): Promise<boolean> {
+  const results = await source.batch(PURGES.map((purge) => purge({ bucket })));
+  return results.some(({ meta }) => meta.changes > 0);
+}

@@ -1,0 +1,97 @@
+// The deployment's databases, as one request sees them. The main one holds projects, keys and
+// models. Users are spread over all of them: see placement.ts.
+
+import { Problem } from "../../problem.ts";
+import { Claim } from "../cache.ts";
+import { Connection, type Cost } from "../connection.ts";
+import { type Database, openDatabase } from "../database.ts";
+
+export interface DatabaseBindings {
+  readonly DB: D1Database;
+  readonly [more: `DB_${number}`]: D1Database | undefined;
+}
+
+/** D1's bookmarks, by the name of their database's binding. */
+export type Bookmarks = ReadonlyMap<string, string>;
+
+export function bindingName(position: number): "DB" | `DB_${number}` {
+  return position === 0 ? "DB" : `DB_${position}`;
+}
+
+export class Cluster {
+  readonly cost: Cost = { trips: 0, milliseconds: 0, rowsRead: 0, rowsWritten: 0 };
+  readonly claim = new Claim();
+  readonly #bindings: DatabaseBindings;
+  readonly #connections = new Map<string, Connection>();
+  readonly #sent: Bookmarks;
+  #mayLag: boolean;
+  #main: Database | undefined;
+
+  /** Without a bookmark, reads start at the primary, so that nobody gets stale data unasked. */
+  constructor(bindings: DatabaseBindings, bookmarks: Bookmarks = new Map()) {
+    this.#bindings = bindings;
+    this.#sent = bookmarks;
+    this.#mayLag = bookmarks.size > 0;
+  }
+
+  /** How many databases are bound, which may be more than hold users yet. */
+  get size(): number {
+    let size = 1;
+    while (this.#bindings[bindingName(size)]) size++;
+    return size;
+  }
+
+  /** Whether a replica may be serving the reads. */
+  get mayLag(): boolean {
+    return this.#mayLag;
+  }
+
+  get main(): Database {
+    this.#main ??= openDatabase(this.at(0));
+    return this.#main;
+  }
+
+  /** The main database, for a read that must not come from a replica that lags. */
+  get primary(): Database {
+    this.at(0).catchUp();
+    return this.main;
+  }
+
+  /** Those that were sent, moved on by what this request has read and written. */
+  get bookmarks(): Bookmarks {
+    const bookmarks = new Map(this.#sent);
+    for (const [name, { bookmark }] of this.#connections)
+      if (bookmark) bookmarks.set(name, bookmark);
+    return bookmarks;
+  }
+
+  /** Whether the request has a bookmark of any database after the first `count`. */
+  hasSeenPast(count: number): boolean {
+    return [...this.#sent.keys()].some((name) => Number(name.slice("DB_".length)) >= count);
+  }
+
+  at(position: number): Connection {
+    const name = bindingName(position);
+    const known = this.#connections.get(name);
+    if (known) return known;
+    const binding = this.#bindings[name];
+    if (!binding) {
+      const detail = `The database ${name} holds users, but is not bound. Put it back in wrangler.toml.`;
+      throw new Problem("not-configured", detail);
+    }
+    const bookmark = this.#mayLag ? this.#sent.get(name) : undefined;
+    const connection = new Connection(binding, this.cost, bookmark);
+    this.#connections.set(name, connection);
+    return connection;
+  }
+
+  first(count: number): Connection[] {
+    return Array.from({ length: count }, (_, position) => this.at(position));
+  }
+
+  /** From here on, reads see every write that the primaries have taken. */
+  catchUp(): void {
+    this.#mayLag = false;
+    for (const connection of this.#connections.values()) connection.catchUp();
+  }
+}

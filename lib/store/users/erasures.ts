@@ -1,0 +1,119 @@
+// Erasing users. All that stays is a hash and a random tag, by which earlier tokens and queued
+// answers are refused, and that goes too in time.
+import { eq } from "drizzle-orm";
+import { models } from "../schema.ts";
+import type { Scope, TokenClaims } from "../scope.ts";
+import type { Cluster } from "../shards/cluster.ts";
+import { confirmPlacement, locate, readPlacement, userDatabases } from "../shards/placement.ts";
+import { type Query, statement } from "../statement.ts";
+import { hash, randomTag } from "../tags.ts";
+import { explainRefusal, type Guard, guardWrite, readGuarded } from "./guard.ts";
+import { forgetUser } from "./snapshot.ts";
+
+const ROWS_PER_EXPIRY = 10_000;
+/** Far past the life of a token, for the sake of answers that a device has kept while offline. */
+const KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
+
+export function hashUser(uid: string, userId: string): string {
+  return hash(`${uid}/${userId}`);
+}
+
+const selectTag = statement<Guard, { tag: string }>(
+  "select tag from erasures where bucket = :bucket and subject = :subject",
+);
+
+/** For a token that is issued now. */
+export async function readClaims(scope: Scope): Promise<TokenClaims> {
+  const { uid } = scope.stored;
+  const subject = hashUser(uid, scope.userId);
+  const [row] = await readGuarded(scope, selectTag({ ...scope.guard, subject }));
+  return { uid, subject, erasure: row?.tag ?? null };
+}
+
+/** `subjects` is an object from each model's uid to the user's subject in it. */
+const ERASE = [
+  "delete from answers where model_uid in (select key from json_each(:subjects)) and user_id = :user",
+  "delete from users where model_uid in (select key from json_each(:subjects)) and id = :user",
+  `insert or replace into erasures (bucket, subject, tag, erased_at)
+   select :bucket, value, :tag, :now from json_each(:subjects)`,
+].map((text) =>
+  statement<{ subjects: string; user: string; bucket: number; tag: string; now: number }>(text),
+);
+
+/** `checks` run after the guard, and may refuse the batch too. */
+export async function eraseUser(
+  { home, former, guard, userId }: Pick<Scope, "home" | "former" | "userId"> & { guard: Guard },
+  uids: readonly string[],
+  checks: readonly Query<never>[] = [],
+): Promise<void> {
+  const subjects = JSON.stringify(
+    Object.fromEntries(uids.map((uid) => [uid, hashUser(uid, userId)])),
+  );
+  const params = {
+    subjects,
+    user: userId,
+    bucket: guard.bucket,
+    tag: randomTag(),
+    now: Date.now(),
+  };
+  await home
+    .batch([guardWrite(guard), ...checks, ...ERASE.map((each) => each(params))])
+    .catch(explainRefusal);
+  await former?.batch(ERASE.slice(0, -1).map((each) => each(params)));
+  for (const uid of uids) forgetUser(uid, userId);
+}
+
+/** A user across a project whose key has just been checked. */
+async function findAcrossProject(cluster: Cluster, project: string, userId: string) {
+  const owned = await cluster.main
+    .select({ id: models.id, uid: models.uid })
+    .from(models)
+    .where(eq(models.projectId, project))
+    .orderBy(models.id);
+  const placement = await confirmPlacement(cluster, await readPlacement(cluster));
+  const { home, former, ...place } = locate(cluster, placement, userId);
+  const unchecked = {
+    projectChanges: null,
+    uid: null,
+    modelChanges: null,
+    subject: null,
+    erasure: null,
+  };
+  return { userId, home, former, guard: { ...unchecked, ...place, project }, models: owned };
+}
+
+const selectPresence = statement<
+  { models: string; user: string },
+  { model: string; version: number; answers: number }
+>(
+  `select owned.value ->> 'id' model, version, answer_count answers from json_each(:models) owned
+   cross join users on model_uid = owned.value ->> 'uid' and users.id = :user`,
+);
+
+/** The models in which the user has a log. */
+export async function readPresence(cluster: Cluster, project: string, userId: string) {
+  const user = await findAcrossProject(cluster, project, userId);
+  return readGuarded(user, selectPresence({ models: JSON.stringify(user.models), user: userId }));
+}
+
+export async function eraseAcrossProject(
+  cluster: Cluster,
+  project: string,
+  userId: string,
+): Promise<void> {
+  const user = await findAcrossProject(cluster, project, userId);
+  await eraseUser(
+    user,
+    user.models.map(({ uid }) => uid),
+  );
+}
+
+const deleteExpired = statement<{ before: number }>(
+  `delete from erasures where (bucket, subject) in (
+     select bucket, subject from erasures where erased_at < :before limit ${ROWS_PER_EXPIRY})`,
+);
+
+export async function expireErasures(cluster: Cluster, now: number): Promise<void> {
+  for (const database of await userDatabases(cluster))
+    await database.batch([deleteExpired({ before: now - KEPT_MILLISECONDS })]);
+}

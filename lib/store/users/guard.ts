@@ -1,0 +1,114 @@
+// What every query on a user's rows checks in passing, so that a warm request is one round trip.
+import { LIMITS } from "../../limits.ts";
+import { Problem } from "../../problem.ts";
+import type { Connection } from "../connection.ts";
+import { BUCKET_STATES, type Refusal } from "../schema.ts";
+import { type Query, statement } from "../statement.ts";
+
+/** What a request takes to be true. A null is not checked. */
+export interface Guard {
+  readonly project: string;
+  readonly projectChanges: number | null;
+  readonly uid: string | null;
+  readonly modelChanges: number | null;
+  readonly bucket: number;
+  /** The state of a bucket that the database has no row for. */
+  readonly unlisted: number;
+  /** With a token: the user's key in `erasures`, and the tag that was there when it was issued. */
+  readonly subject: string | null;
+  readonly erasure: string | null;
+}
+
+/** A condition on `users`. */
+export const IS_USER = "model_uid = :uid and id = :user";
+
+/** An expression: the state of a bucket in this database. */
+export function bucketState(bucket: string): string {
+  return `coalesce((select state from buckets where bucket = ${bucket}), :unlisted)`;
+}
+
+/** The `when` clauses that refuse a read, where `state` is the worst of its buckets'. */
+const readRefusals = (state: string): string => `
+  when (select count from stamps where project_id = :project and model_uid = '') > :projectChanges
+    or (select count from stamps where project_id = :project and model_uid = :uid) > :modelChanges
+    or ${state} in (${BUCKET_STATES.incoming}, ${BUCKET_STATES.gone}) then 'outdated'
+  when (select tag is not :erasure from erasures where bucket = :bucket and subject = :subject) then 'erased'`;
+
+/** An expression: why a read is refused, or null. */
+export const READ_REFUSAL = `case ${readRefusals(bucketState(":bucket"))} end`;
+
+/** The `when` clauses that refuse a write to a bucket in the given state. */
+export function writeRefusals(state: string): string {
+  return `${readRefusals(state)} when ${state} = ${BUCKET_STATES.frozen} then 'frozen'`;
+}
+
+/** Only a broken constraint undoes a batch, and any row in `refusals` breaks one. */
+export function refusing(clauses: string, from = ""): string {
+  return `insert into refusals select reason from (select case ${clauses} end reason ${from})
+    where reason is not null`;
+}
+
+/** The first statement of a batch that writes to one user. */
+export const guardWrite = statement<Guard>(refusing(writeRefusals(bucketState(":bucket"))));
+
+const selectRefusal = statement<Guard, { refusal: Refusal | null }>(
+  `select ${READ_REFUSAL} refusal`,
+);
+
+/** The request went by a memory that is no longer true, and is worth trying afresh. */
+export class Outdated extends Problem {
+  constructor() {
+    super(
+      "unavailable",
+      "What this request relied on changed while it ran. Send it again. If this lasts, a database is bound under the wrong name.",
+    );
+  }
+}
+
+const PROBLEMS: Record<Refusal, () => Problem> = {
+  outdated: () => new Outdated(),
+  frozen: () =>
+    new Problem("unavailable", "This user is being moved to another database. Send it again soon."),
+  erased: () =>
+    new Problem(
+      "unauthorized",
+      "The user has since been erased, or merged into another. Get a new token.",
+    ).with({ erased: true }),
+  absent: () => new Problem("not-found", "There is no such answer."),
+  clash: () =>
+    new Problem("conflict", "belongs to a different answer; give each answer its own id", ["id"]),
+  capped: () =>
+    new Problem(
+      "capped",
+      "These answers would pass the project's monthly cap, so none was stored. Reads still work. Ask the operator to raise the cap, or wait for the next UTC month.",
+    ),
+  full: () =>
+    new Problem(
+      "too-large",
+      `A user takes no more answers after ${LIMITS.userVersions} answers and undos. Export and erase this user, or use another id.`,
+    ),
+};
+
+export function refused(refusal: Refusal): Problem {
+  return PROBLEMS[refusal]();
+}
+
+export function refusalIn(error: unknown): Refusal | undefined {
+  const name = /CHECK constraint failed: (\w+)/.exec(String(error))?.[1];
+  return name && name in PROBLEMS ? (name as Refusal) : undefined;
+}
+
+/** For `catch`, on a batch with a statement made by `refusing`. */
+export function explainRefusal(error: unknown): never {
+  const refusal = refusalIn(error);
+  throw refusal ? refused(refusal) : error;
+}
+
+export async function readGuarded<Row>(
+  { home, guard }: { home: Connection; guard: Guard },
+  query: Query<Row>,
+): Promise<Row[]> {
+  const [[{ refusal }], rows] = await home.run([], selectRefusal(guard), query);
+  if (refusal) throw refused(refusal);
+  return rows;
+}

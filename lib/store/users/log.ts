@@ -1,0 +1,88 @@
+// The writes to a user's log of answers. Each is one round trip, and gives the user as it left them.
+import { type Fingerprints, idTaken, noAnswer } from "../../ingest/identify.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Answer } from "../../model/answers.ts";
+import { Problem } from "../../problem.ts";
+import type { Scope } from "../scope.ts";
+import { statement } from "../statement.ts";
+import { prepareBilling } from "../tenants/usage.ts";
+import { appending, type Entry, findStored, undoing } from "./entries.ts";
+import { guardWrite, refusing } from "./guard.ts";
+import { readSnapshot, type Snapshot } from "./snapshot.ts";
+
+function toEntries(userId: string, sent: readonly Answer[], fingerprints: Fingerprints): Entry[] {
+  const createdAt = Date.now();
+  let size = 0;
+  return sent.map((answer) => {
+    const body = JSON.stringify(answer);
+    size += body.length;
+    if (size > LIMITS.historyBytes) {
+      const detail = `With their items' values, these answers pass ${LIMITS.historyBytes} bytes. Send fewer at a time.`;
+      throw new Problem("too-large", detail);
+    }
+    const { id } = answer;
+    return { userId, id, fingerprint: fingerprints.get(id) ?? "", createdAt, body };
+  });
+}
+
+/** Which of a request's ids the log has seen, undone answers included. Refuses one that is taken. */
+export async function findStoredIds(
+  { home, stored, userId }: Scope,
+  fingerprints: Fingerprints,
+): Promise<Set<string>> {
+  const keys = [...fingerprints].map(([id, fingerprint]) => ({ userId, id, fingerprint }));
+  const ids = new Set<string>();
+  for (const [{ id }, isSame] of await findStored(home, stored.uid, keys)) {
+    if (!isSame) throw idTaken(id);
+    ids.add(id);
+  }
+  return ids;
+}
+
+/** Stores and bills the answers that are new: all of them or, if any is refused, none. */
+export function appendAnswers(
+  scope: Scope,
+  sent: readonly Answer[],
+  fingerprints: Fingerprints,
+  defaultPrice: number,
+): Promise<Snapshot> {
+  // Not async, which would keep `sent` in memory while the same answers are read back.
+  return appendEntries(
+    scope,
+    toEntries(scope.userId, sent, fingerprints),
+    fingerprints,
+    defaultPrice,
+  );
+}
+
+async function appendEntries(
+  scope: Scope,
+  entries: readonly Entry[],
+  fingerprints: Fingerprints,
+  defaultPrice: number,
+): Promise<Snapshot> {
+  const billing = await prepareBilling(scope, defaultPrice);
+  const writes = [...appending(scope.guard, scope.stored.priorId, entries, billing)].flat();
+  try {
+    return await readSnapshot(scope, "history", writes);
+  } catch (error) {
+    // The batch says that an id is taken, but not which.
+    if (error instanceof Problem && error.kind === "conflict")
+      await findStoredIds(scope, fingerprints);
+    throw error;
+  }
+}
+
+const requireAnswer = statement<{ uid: string; user: string; id: string }>(
+  refusing(
+    "when not exists (select 1 from answers where model_uid = :uid and user_id = :user and id = :id) then 'absent'",
+  ),
+);
+
+export async function undoAnswer(scope: Scope, id: string): Promise<Snapshot> {
+  const { guard } = scope;
+  const writes = [guardWrite(guard), requireAnswer({ ...guard, id }), ...undoing(guard, [id])];
+  return readSnapshot(scope, "history", writes).catch((error: unknown) => {
+    throw error instanceof Problem && error.kind === "not-found" ? noAnswer(id) : error;
+  });
+}
