@@ -1,10 +1,12 @@
 // `rather/client`, for browsers, React Native, Node and Workers.
+import { memoryStorage } from "./storage.ts";
 import { createTransport, type TransportOptions } from "./transport.ts";
 import type { Input, Reply, Route } from "./types.ts";
+import { UPSERT, upsertInParts } from "./upload.ts";
 import { createUser, type UserClient, type UserOptions } from "./user.ts";
 
 export { moveSlider } from "../sliders/coupling.ts";
-export type { Action } from "./queue.ts";
+export type { Action, Refusal } from "./queue.ts";
 export { rankItems, type Scorable, type Scoring, sliderWeights } from "./scores.ts";
 export type { Storage } from "./storage.ts";
 export { RatherError } from "./transport.ts";
@@ -23,10 +25,14 @@ export interface Client {
 }
 
 export function createClient(options: ClientOptions): Client {
-  const { storage, onRefused } = options;
+  const { storage = memoryStorage(), onRefused } = options;
   const send = createTransport(options);
   return {
-    call: async (route, ...[input]) => (await send(route, input ?? ({} as never))).reply,
-    user: (model, user, own) => createUser(send, { model, user }, { storage, onRefused, ...own }),
+    call: async (route, ...[input]) =>
+      route === UPSERT
+        ? (upsertInParts(send, input as never) as never)
+        : (await send(route, input ?? ({} as never))).reply,
+    user: (model, user, own) =>
+      createUser(send, { model, user }, { onRefused, ...own, storage: own?.storage ?? storage }),
   };
 }

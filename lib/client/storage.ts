@@ -9,12 +9,21 @@ export interface Storage {
   getAllKeys?(): Eventually<readonly string[]>;
 }
 
+/** A server may see any number of users. Each has up to three values that can be fetched again. */
+const CACHED_VALUES = 3000;
+
+/** It forgets the oldest of the cached values, and never a part of a queue. */
 export function memoryStorage(): Storage {
-  const kept = new Map<string, string>();
+  const [queued, cached] = [new Map<string, string>(), new Map<string, string>()];
+  const mapOf = (key: string) => (/\/(entries|entry\/\d+\.\w+)$/.test(key) ? queued : cached);
   return {
-    getItem: (key) => kept.get(key),
-    setItem: (key, value) => kept.set(key, value),
-    removeItem: (key) => kept.delete(key),
+    getItem: (key) => mapOf(key).get(key),
+    setItem(key, value) {
+      cached.delete(key);
+      mapOf(key).set(key, value);
+      if (cached.size > CACHED_VALUES) cached.delete(cached.keys().next().value as string);
+    },
+    removeItem: (key) => mapOf(key).delete(key),
   };
 }
 
@@ -28,15 +37,21 @@ export function createTurns(): <T>(task: () => Promise<T>) => Promise<T> {
   };
 }
 
-/** JSON values under one prefix of a storage. A value that cannot be read is no value. */
+/**
+ * JSON values under one prefix of a storage. A value that cannot be parsed is no value. Only `read`
+ * and `list` throw when the storage does.
+ */
 export interface Folder {
   read<T>(name: string): Promise<T | undefined>;
-  /** For a value that can be done without, so a full storage is no failure. */
+  /** What the storage refuses is held in memory. Undefined removes the value. */
   keep(name: string, value: unknown): Promise<void>;
   /** The names of the entries that were added, oldest first. */
   list(): Promise<string[]>;
-  /** Each entry has a key of its own, since two tabs that rewrote one list would lose some. */
-  add(value: unknown, mark: string): Promise<string>;
+  /**
+   * Gives the entry's name, or undefined if the storage refuses it. Each entry has a key of its own,
+   * since two tabs that rewrote one list would lose some.
+   */
+  add(value: unknown, mark: string): Promise<string | undefined>;
   remove(names: readonly string[]): Promise<void>;
 }
 
@@ -46,15 +61,28 @@ const INDEX = "entries";
 /** Of milliseconds since 1970, so that names sort by age. */
 const TIME_DIGITS = 15;
 
-const turnsByStorage = new WeakMap<Storage, ReturnType<typeof createTurns>>();
+/** When an entry was added, by the device's clock. */
+export function timeOf(name = ""): number {
+  return Number.parseInt(name.slice(ENTRY.length), 10) || 0;
+}
+
+interface Shared {
+  readonly inTurn: ReturnType<typeof createTurns>;
+  /** The writes that the storage refused, by key. Undefined is a removal. */
+  readonly unsaved: Map<string, string | undefined>;
+}
+
+const sharedByStorage = new WeakMap<Storage, Shared>();
 
 export function openFolder(storage: Storage, prefix: string): Folder {
-  const inTurn = turnsByStorage.get(storage) ?? createTurns();
-  turnsByStorage.set(storage, inTurn);
+  const shared = sharedByStorage.get(storage) ?? { inTurn: createTurns(), unsaved: new Map() };
+  sharedByStorage.set(storage, shared);
+  const { inTurn, unsaved } = shared;
   const listsKeys = storage.getAllKeys || ("key" in storage && "length" in storage);
 
   async function read<T>(name: string): Promise<T | undefined> {
-    const text = await storage.getItem(prefix + name);
+    const key = prefix + name;
+    const text = unsaved.has(key) ? unsaved.get(key) : await storage.getItem(key);
     try {
       return JSON.parse(text ?? "") ?? undefined;
     } catch {
@@ -62,11 +90,17 @@ export function openFolder(storage: Storage, prefix: string): Folder {
     }
   }
 
-  async function write(name: string, value: unknown): Promise<void> {
-    const key = prefix + name;
-    await (value === undefined
-      ? storage.removeItem(key)
-      : storage.setItem(key, JSON.stringify(value)));
+  /** Gives whether the storage took it. */
+  async function write(name: string, value?: unknown): Promise<boolean> {
+    const [key, text] = [prefix + name, JSON.stringify(value)];
+    try {
+      await (text ? storage.setItem(key, text) : storage.removeItem(key));
+      unsaved.delete(key);
+      return true;
+    } catch {
+      unsaved.set(key, text);
+      return false;
+    }
   }
 
   async function list(): Promise<string[]> {
@@ -78,27 +112,35 @@ export function openFolder(storage: Storage, prefix: string): Folder {
       .sort();
   }
 
+  async function remove(names: readonly string[]): Promise<void> {
+    for (const name of names) await write(name);
+    if (listsKeys) return;
+    const left = (await list()).filter((name) => !names.includes(name));
+    await write(INDEX, left.length > 0 ? left : undefined);
+  }
+
+  async function add(value: unknown, mark: string): Promise<string | undefined> {
+    const names = await list();
+    // After the last one, even if the clock has been put back.
+    const time = Math.max(Date.now(), timeOf(names.at(-1)) + 1);
+    const name = `${ENTRY}${String(time).padStart(TIME_DIGITS, "0")}.${mark}`;
+    if ((await write(name, value)) && (listsKeys || (await write(INDEX, [...names, name]))))
+      return name;
+    await remove([name]);
+    return undefined;
+  }
+
   return {
     read: (name) => inTurn(() => read(name)),
     keep: (name, value) =>
-      inTurn(() => write(name, value).catch(() => write(name, undefined))).catch(() => {}),
-    list: () => inTurn(list),
-    add: (value, mark) =>
       inTurn(async () => {
-        const names = await list();
-        // After the last one, even if the clock has been put back.
-        const last = Number.parseInt(names.at(-1)?.slice(ENTRY.length) ?? "0", 10) || 0;
-        const name = `${ENTRY}${String(Math.max(Date.now(), last + 1)).padStart(TIME_DIGITS, "0")}.${mark}`;
+        if ((await write(name, value)) || name.startsWith(ENTRY)) return;
+        // An outdated value must not be found after a restart. An entry must.
+        await write(name);
         await write(name, value);
-        if (!listsKeys) await write(INDEX, [...names, name]);
-        return name;
       }),
-    remove: (names) =>
-      inTurn(async () => {
-        for (const name of names) await write(name, undefined);
-        if (listsKeys) return;
-        const left = (await list()).filter((name) => !names.includes(name));
-        await write(INDEX, left.length > 0 ? left : undefined);
-      }),
+    list: () => inTurn(list),
+    add: (value, mark) => inTurn(() => add(value, mark)).catch(() => undefined),
+    remove: (names) => inTurn(() => remove(names)).catch(() => {}),
   };
 }

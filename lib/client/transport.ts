@@ -15,6 +15,8 @@ export interface TransportOptions {
   readonly backoff?: number;
   /** Milliseconds that a try may take. 30,000 by default. */
   readonly timeout?: number;
+  /** Lets a nearby replica serve reads, which may then lack others' writes. By default, only with `token`. */
+  readonly replicas?: boolean;
 }
 
 /** A refusal by the service, or with status 0 a failure to reach it. */
@@ -41,10 +43,13 @@ export interface Exchange<R extends Route> {
   readonly headers: Headers;
 }
 
+/** Called just before each try. */
+export type ExtraHeaders = (isRetry: boolean) => Record<string, string> | undefined;
+
 export type Send = <R extends Route>(
   route: R,
   input: Input<R>,
-  headers?: Record<string, string>,
+  headers?: ExtraHeaders,
 ) => Promise<Exchange<R>>;
 
 interface AnyInput {
@@ -82,8 +87,14 @@ function toTarget(template: string, { path = {}, query = {} }: AnyInput): string
   return search.length > 0 ? `${filled}?${search.join("&")}` : filled;
 }
 
+/** A proxy or a hotspot may reply in JSON too, which must pass for neither a receipt nor a refusal. */
+function isFromRather(headers: Headers): boolean {
+  return /\bd1;dur=/.test(headers.get("Server-Timing") ?? "") || headers.has(BOOKMARK);
+}
+
 export function createTransport(options: TransportOptions): Send {
   const { url, key, token, retries = 4, backoff = 200, timeout = 30_000 } = options;
+  const { replicas = Boolean(token) } = options;
   /** By database. Bookmarks sort by age, so replies may come in any order. */
   const bookmarks = new Map<string, string>();
   /** By model and user. Requests that are refused together share one new token. */
@@ -94,6 +105,7 @@ export function createTransport(options: TransportOptions): Send {
     target: string,
     init: RequestInit,
     { model = "", user = "" }: Record<string, string>,
+    extraHeaders: () => ReturnType<ExtraHeaders>,
   ) {
     const abort = new AbortController();
     const timer = setTimeout(() => abort.abort(), timeout);
@@ -111,6 +123,7 @@ export function createTransport(options: TransportOptions): Send {
       isSpent = false;
       const headers: Record<string, string> = {
         ...(init.headers as Record<string, string>),
+        ...extraHeaders(),
         Authorization: `Bearer ${bearer?.trim()}`,
       };
       if (bookmarks.size > 0) headers[BOOKMARK] = [...bookmarks.values()].join();
@@ -119,22 +132,23 @@ export function createTransport(options: TransportOptions): Send {
         headers,
         signal: abort.signal,
       });
+      const { status, ok } = response;
+      const text = await response.text();
+      // Erasing a user ends their tokens.
+      const hasErased = ok && init.method === "DELETE" && /\/users\/[^/]+$/.test(target);
+      isSpent = status === 401 || status === 403 || hasErased;
+      if (!isFromRather(response.headers)) {
+        if (status >= 500) return new RatherError(status, {});
+        throw new Error(`The reply, with status ${status}, is not from Rather.`);
+      }
+      const isJson = response.headers.get("Content-Type")?.includes("json");
+      const reply = isJson && status !== 304 ? JSON.parse(text) : text || undefined;
+      if (!ok && status !== 304) return new RatherError(status, isJson ? reply : {});
       for (const pair of response.headers.get(BOOKMARK)?.split(",") ?? []) {
         const [name] = pair.split(":");
-        if (pair > (bookmarks.get(name) ?? "")) bookmarks.set(name, pair);
+        if (replicas && pair > (bookmarks.get(name) ?? "")) bookmarks.set(name, pair);
       }
-      const text = await response.text();
-      const type = response.headers.get("Content-Type") ?? "";
-      const { status } = response;
-      // Erasing a user ends their tokens.
-      const hasErased = response.ok && init.method === "DELETE" && /\/users\/[^/]+$/.test(target);
-      isSpent = status === 401 || status === 403 || hasErased;
-      // Such as a hotspot's sign-in page, which must not pass for an acknowledgement.
-      if (!(text && /json|csv/.test(type)) && status !== 204 && status !== 304 && status < 500)
-        throw new Error(`The reply, with status ${status}, is not from Rather.`);
-      const reply = text && type.includes("json") ? JSON.parse(text) : text || undefined;
-      if (response.ok || status === 304) return { reply, headers: response.headers };
-      return new RatherError(status, type.includes("json") ? reply : {});
+      return { reply, headers: response.headers };
     } catch (cause) {
       return new RatherError(0, { detail: `Rather could not be reached: ${cause}` }, cause);
     } finally {
@@ -146,7 +160,7 @@ export function createTransport(options: TransportOptions): Send {
   return async (route, input: AnyInput, extraHeaders) => {
     const [method, template] = route.split(" ");
     const target = url.replace(/\/$/, "") + toTarget(template, input);
-    const headers = { ...extraHeaders };
+    const headers: Record<string, string> = {};
     let { body, csv } = input;
     // These two make a try that is repeated count once.
     if (route.endsWith("{user}/answers") && body)
@@ -156,15 +170,16 @@ export function createTransport(options: TransportOptions): Send {
       headers["Content-Type"] = csv !== undefined ? "text/csv" : "application/json";
     const init = { method, headers, body: (csv as string | undefined) ?? JSON.stringify(body) };
     for (let tries = 0, mayRenew = Boolean(token); ; ) {
-      const result = await attempt(target, init, input.path ?? {});
+      const result = await attempt(target, init, input.path ?? {}, () => extraHeaders?.(tries > 0));
       if (!(result instanceof RatherError)) return result;
+      // A bookmark may be the cause. Without one, a read goes to the primary, which is always right.
+      bookmarks.clear();
+      const wait = 1000 * (result.problem.retryAfter ?? 0);
       if (result.status === 401 && mayRenew) mayRenew = false;
-      else if (!result.isTransient || tries >= retries) throw result;
+      else if (!result.isTransient || tries >= retries || wait > timeout) throw result;
       else {
         const pause = backoff * 2 ** tries++ * (0.5 + Math.random());
-        await new Promise((resolve) =>
-          setTimeout(resolve, pause + 1000 * (result.problem.retryAfter ?? 0)),
-        );
+        await new Promise((resolve) => setTimeout(resolve, pause + wait));
       }
     }
   };

@@ -1,15 +1,36 @@
 // One user of one model: their routes, their queue, and their cached weights.
-import { type Action, createQueue } from "./queue.ts";
+import {
+  type Action,
+  createQueue,
+  isInvalid,
+  type Queued,
+  type Refusal,
+  type Since,
+} from "./queue.ts";
 import { rankItems, type Scorable } from "./scores.ts";
-import { memoryStorage, openFolder, type Storage } from "./storage.ts";
-import { checkId, type RatherError, type Send, withId } from "./transport.ts";
-import type { Answer, Answered, Asking, Body, Context, Reply, State, UserPath } from "./types.ts";
+import { remember, type Served, withServedValues } from "./served.ts";
+import { openFolder, type Storage } from "./storage.ts";
+import { checkId, type ExtraHeaders, type RatherError, type Send, withId } from "./transport.ts";
+import type {
+  Answer,
+  Answered,
+  Asking,
+  Body,
+  Context,
+  Question,
+  Reply,
+  State,
+  UserPath,
+} from "./types.ts";
 
 export interface UserOptions extends Asking {
-  /** Keeps the queue and the weights across restarts. Without it, they last as long as the handle. */
+  /** Keeps the queue and the weights across restarts. Without it, they last as long as the client. */
   readonly storage?: Storage;
-  /** Told of a queued answer or undo that the service refused for good, after its caller had gone. */
-  readonly onRefused?: (error: RatherError, action: Action) => void;
+  /**
+   * Takes over a queued answer or undo that the service refused for good, after its caller had gone.
+   * Without it, or if it throws, the action is kept for `refused()`.
+   */
+  readonly onRefused?: (error: RatherError, action: Action) => unknown;
 }
 
 type StageName = "question" | "rank" | "render" | "sliders" | "solve";
@@ -26,6 +47,8 @@ export interface UserClient {
   flush(): Promise<Answered | undefined>;
   /** The answers and undos that the service does not have yet. */
   pending(): Promise<Action[]>;
+  /** Those that the service refused for good, and that the app has not dealt with. */
+  refused(): Promise<Refusal[]>;
   /** The state. With no network, the last one that was seen. */
   weights(): Promise<State>;
   /** Ranks by the last weights that were seen, and makes a request only if there are none. */
@@ -44,6 +67,7 @@ export interface UserClient {
 
 const USER = "/v1/models/{model}/users/{user}";
 const ERASURE = "Rather-Erasure";
+const QUEUED = "Rather-Queued";
 
 interface Cached {
   readonly state: State;
@@ -53,7 +77,7 @@ interface Cached {
 export function createUser(
   send: Send,
   path: { model: string; user: string },
-  { storage = memoryStorage(), onRefused, ...query }: UserOptions,
+  { storage, onRefused, ...query }: UserOptions & { storage: Storage },
 ): UserClient {
   const folder = openFolder(
     storage,
@@ -62,10 +86,19 @@ export function createUser(
   /** Raised by each write's reply, so that a read that it overtook does not replace it. */
   let writes = 0;
 
-  const knownErasure = (): Promise<string | undefined> => folder.read("erasure");
+  /** For what can be fetched again, so a storage that throws is no failure. */
+  const recall = <T>(name: string): Promise<T | undefined> =>
+    folder.read<T>(name).catch(() => undefined);
+  const forget = (...names: string[]): Promise<unknown> =>
+    Promise.all(names.map((name) => folder.keep(name, undefined)));
+
   async function noteErasure(erasure: string | undefined): Promise<void> {
-    if (erasure === (await knownErasure())) return;
-    await Promise.all([folder.keep("erasure", erasure), folder.keep("state", undefined)]);
+    if (erasure === (await recall("erasure"))) return;
+    await Promise.all([folder.keep("erasure", erasure), forget("state")]);
+  }
+
+  async function noteServed(questions: readonly (Question | null)[]): Promise<void> {
+    await folder.keep("served", remember(await recall("served"), questions));
   }
 
   const sendAsUser: Send = async (...request) => {
@@ -78,20 +111,32 @@ export function createUser(
     return exchange;
   };
 
-  async function deliver(actions: Action[], erasure: string | undefined): Promise<Answered> {
-    const headers = erasure ? { [ERASURE]: erasure } : undefined;
-    const [first] = actions;
-    const answers = actions.flatMap((action) => ("answer" in action ? action.answer : []));
-    const sent = await ("undo" in first
+  async function deliver(batch: readonly Queued[], waitingSince: Since): Promise<Answered> {
+    const [{ action, erasure, served }] = batch;
+    // Either header lets the service refuse what was said before an erasure. The first needs no clock.
+    const headers: ExtraHeaders = (isRetry): ReturnType<ExtraHeaders> => {
+      const since = waitingSince(isRetry);
+      if (erasure) return { [ERASURE]: erasure };
+      return since ? { [QUEUED]: `${since},${Date.now()}` } : undefined;
+    };
+    const post = (answers: Answer[]) =>
+      sendAsUser(
+        `POST ${USER}/answers`,
+        { path, query, body: answers[1] ? answers : answers[0] },
+        headers,
+      );
+    const sent = await ("undo" in action
       ? sendAsUser(
           `DELETE ${USER}/answers/{id}`,
-          { path: { ...path, id: first.undo }, query },
+          { path: { ...path, id: action.undo }, query },
           headers,
         )
-      : sendAsUser(
-          `POST ${USER}/answers`,
-          { path, query, body: answers[1] ? answers : answers[0] },
-          headers,
+      : post(batch.map((each) => each.served ?? (each.action as typeof action).answer)).catch(
+          (error: RatherError) => {
+            // The service may have this id already, from a try that lacked the served values.
+            if (served && !batch[1] && isInvalid(error)) return post([action.answer]);
+            throw error;
+          },
         ));
     const reply: Answered = { ids: [], ...sent.reply };
     const {
@@ -107,20 +152,27 @@ export function createUser(
       ...state
     } = reply;
     writes++;
-    await folder.keep("state", { state });
+    await Promise.all([folder.keep("state", { state }), noteServed([question])]);
     return reply;
   }
 
-  const queue = createQueue(folder, {
-    deliver,
-    refused: (error, action) => onRefused?.(error, action),
-  });
+  const queue = createQueue(folder, deliver, onRefused);
+
+  /** Every action waits for the same reads, so the queue has them in the order of the calls. */
+  async function enqueue(action: Action): Promise<Answered | undefined> {
+    const [erasure, shown] = await Promise.all([
+      recall<string>("erasure"),
+      recall<Served>("served"),
+    ]);
+    const served = "answer" in action ? withServedValues(action.answer, shown) : undefined;
+    return queue.add({ action, erasure, served });
+  }
 
   async function weights(): Promise<State> {
-    const [known, before] = [await folder.read<Cached>("state"), writes];
+    const [known, before] = [await recall<Cached>("state"), writes];
     const condition = known?.tag ? { "If-None-Match": known.tag } : undefined;
     try {
-      const { reply, headers } = await sendAsUser(`GET ${USER}/weights`, { path }, condition);
+      const { reply, headers } = await sendAsUser(`GET ${USER}/weights`, { path }, () => condition);
       const state = reply ?? known?.state;
       if (writes === before) await folder.keep("state", { state, tag: headers.get("ETag") });
       return state;
@@ -136,25 +188,28 @@ export function createUser(
       (await sendAsUser(`POST ${USER}/${last}`, { path, body } as never)).reply as never;
 
   return {
-    answer: (answer) => queue.add({ answer: withId(answer) }, knownErasure()),
-    undo: async (id) => queue.add({ undo: checkId(id, "id") }, knownErasure()),
+    answer: (answer) => enqueue({ answer: withId(answer) }),
+    undo: async (id) => enqueue({ undo: checkId(id, "id") }),
     flush: queue.flush,
     pending: queue.pending,
+    refused: queue.refused,
     weights,
     rankOnDevice: async (items, context) =>
-      rankItems((await folder.read<Cached>("state"))?.state ?? (await weights()), items, context),
-    question: stage("question"),
+      rankItems((await recall<Cached>("state"))?.state ?? (await weights()), items, context),
+    async question(request) {
+      const reply: Reply<`POST ${UserPath}/question`> = await stage("question")(request);
+      await noteServed(reply.questions ?? [reply.question]);
+      return reply;
+    },
     rank: stage("rank"),
     render: stage("render"),
     sliders: stage("sliders"),
     solve: stage("solve"),
     async erase() {
-      await folder.remove(await folder.list());
-      // Waits for an answer that is on its way, which would otherwise start the user again.
-      await queue.flush();
+      await queue.clear();
       await send(`DELETE ${USER}`, { path });
       writes++;
-      await Promise.all(["erasure", "state"].map((name) => folder.keep(name, undefined)));
+      await forget("erasure", "state", "served");
     },
   };
 }

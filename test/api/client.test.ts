@@ -1,92 +1,14 @@
 import * as fc from "fast-check";
 import { afterEach, describe, expect, it, vi } from "vitest";
-import {
-  createClient,
-  moveSlider,
-  RatherError,
-  rankItems,
-  sliderWeights,
-} from "../../lib/client/index.ts";
+import { moveSlider, RatherError, rankItems, sliderWeights } from "../../lib/client/index.ts";
 import { memoryStorage } from "../../lib/client/storage.ts";
-import { seededRandom } from "../../lib/math/random.ts";
-import { ATTRIBUTES, admin, choice, createShop, ITEMS, serve } from "./service.ts";
-
-const url = "http://rather.test";
-const direct = (target, init) => serve(new Request(target, init));
-const offline = () => Promise.reject(new TypeError("fetch failed"));
-const connect = (options) => createClient({ url, fetch: direct, backoff: 0, ...options });
-const idsOf = async (shop, user = "u") =>
-  (await shop.ok("GET", `/users/${user}/export`)).answers.map(({ id }) => id);
+import { connect, direct, idsOf, offline } from "./device.ts";
+import { ATTRIBUTES, admin, choice, createShop, ITEMS } from "./service.ts";
 
 afterEach(() => vi.useRealTimers());
 
-/** Drops requests, drops replies, and delivers some dropped requests much later. */
-function badNetwork(random) {
-  const held = [];
-  const fetch = async (target, init) => {
-    if (random() < 0.3) await held.splice(Math.floor(random() * held.length), 1)[0]?.();
-    const fate = random();
-    if (fate < 0.1) held.push(() => direct(target, { ...init, signal: undefined }));
-    if (fate < 0.25) return offline();
-    if (fate < 0.3)
-      return new Response("<html>Sign in</html>", { headers: { "Content-Type": "text/html" } });
-    if (fate < 0.35) return new Response("Bad gateway", { status: 502 });
-    const response = await direct(target, init);
-    return fate < 0.6 ? offline() : response;
-  };
-  return { fetch, deliverAll: () => Promise.all(held.map((send) => send())) };
-}
-
-function slowStorage() {
-  const storage = memoryStorage();
-  const later =
-    (name) =>
-    (...parameters) =>
-      scheduler.wait(0).then(() => storage[name](...parameters));
-  return { getItem: later("getItem"), setItem: later("setItem"), removeItem: later("removeItem") };
-}
-
-it.each([1, 2, 3, 4])(
-  "delivers each answer once and in order over a bad network, and across restarts (seed %i)",
-  async (seed) => {
-    const shop = await createShop();
-    const random = seededRandom(`network/${seed}`);
-    const network = badNetwork(random);
-    const storage = slowStorage();
-    const token = () => (random() < 0.3 ? offline() : shop.token("u"));
-    const start = () =>
-      connect({ fetch: network.fetch, token, storage, retries: 1 }).user("m", "u");
-    const sent = [];
-    const standing = [];
-    const calls = [];
-    let user = start();
-    for (let step = 0; step < 60; step++) {
-      if (random() < 0.1) user = start();
-      if (standing.length > 0 && random() < 0.15)
-        calls.push(user.undo(standing.splice(Math.floor(random() * standing.length), 1)[0]));
-      else {
-        const [first, second] = ITEMS.toSorted(() => random() - 0.5);
-        calls.push(user.answer(choice(first.id, second.id, `n${step}`)));
-        for (const list of [sent, standing]) list.push(`n${step}`);
-      }
-      if (random() < 0.7) await calls.at(-1);
-    }
-    const replies = await Promise.all(calls);
-    expect(replies).toContain(undefined);
-    while ((await user.pending()).length > 0) await user.flush().catch(() => {});
-    await network.deliverAll();
-    expect(await idsOf(shop)).toEqual(standing);
-    expect(await shop.billed()).toBe(sent.length);
-    const { items } = await shop.ok("POST", "/users/u/rank");
-    const onDevice = await connect({ fetch: offline, storage }).user("m", "u").rankOnDevice(ITEMS);
-    expect(onDevice.map(({ id, score }) => [id, score])).toEqual(
-      items.map(({ id, score }) => [id, score]),
-    );
-  },
-);
-
 describe("the queue", () => {
-  it("drops only the answer that is refused, and says so", async () => {
+  it("hands over only the answer that is refused", async () => {
     const shop = await createShop();
     const [storage, onRefused] = [memoryStorage(), vi.fn()];
     const before = connect({ key: shop.key, fetch: offline, storage }).user("m", "u");
@@ -238,13 +160,29 @@ describe("requests", () => {
     const fetch = vi.fn(async () =>
       Response.json({}, { headers: { "Rather-Bookmark": replies.shift() } }),
     );
-    const client = connect({ fetch });
+    const client = connect({ fetch, replicas: true });
     for (const _ of [1, 2, 3]) await client.call("GET /v1/usage");
     expect(fetch.mock.calls.map(([, { headers }]) => headers["Rather-Bookmark"])).toEqual([
       undefined,
       "DB:0002,DB_1:0005",
       "DB:0003,DB_1:0005",
     ]);
+  });
+
+  it("are split where items pass the limit on a body, and name a faulty item by its place in all", async () => {
+    const shop = await createShop();
+    const fetch = vi.fn(direct);
+    const { call } = connect({ key: shop.key, fetch });
+    const meta = "€".repeat(4000);
+    const items = Array.from({ length: 400 }, (_, id) => ({ ...ITEMS[0], id: String(id), meta }));
+    const upload = (body) => call("POST /v1/models/{model}/items", { path: { model: "m" }, body });
+    expect(await upload([...items, ITEMS[0]])).toEqual({ created: 400, updated: 1, total: 404 });
+    const sizes = fetch.mock.calls.map(([, { body }]) => new TextEncoder().encode(body).length);
+    expect(sizes.map((size) => size < 4 * 2 ** 20)).toEqual([true, true]);
+    await expect(upload([...items, { id: "x", values: { price: "dear" } }])).rejects.toMatchObject({
+      message: expect.stringContaining("[400].values"),
+      problem: { field: expect.stringContaining("[400].values") },
+    });
   });
 
   it("count once when their reply is lost, and give up on a try that hangs", async () => {
