@@ -1,5 +1,7 @@
 import { execFile, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -37,8 +39,8 @@ it("the C example runs the question loop with a device token", async ({ skip, on
   await call("POST /v1/models/{model}/items", { path, body: items });
   const { token } = await call("POST /v1/tokens", { body: path });
 
-  const ask = (RATHER_TOKEN, keys) => {
-    const running = run(program, [`${url}/v1/models/phones/users/kiosk`], {
+  const ask = (RATHER_TOKEN, keys, origin = url) => {
+    const running = run(program, [`${origin}/v1/models/phones/users/kiosk`], {
       env: { RATHER_TOKEN },
     });
     running.child.stdin.end(keys);
@@ -62,5 +64,14 @@ it("the C example runs the question loop with a device token", async ({ skip, on
   await expect(ask("wrong", "")).rejects.toMatchObject({
     code: 1,
     stderr: expect.stringContaining('"status":401'),
+  });
+
+  const echo = createServer(({ headers }, response) =>
+    response.writeHead(403).end(headers["user-agent"]),
+  );
+  onTestFinished(() => echo.close());
+  await once(echo.listen(0, "127.0.0.1"), "listening");
+  await expect(ask(token, "", `http://127.0.0.1:${echo.address().port}`)).rejects.toMatchObject({
+    stderr: expect.stringContaining("rather"),
   });
 });

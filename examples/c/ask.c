@@ -87,6 +87,8 @@ int main(int argc, char **argv) {
   struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/json");
   headers = curl_slist_append(headers, "Prefer: return=minimal");
   curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+  // libcurl sends none by itself, and Cloudflare's Browser Integrity Check challenges such a request.
+  curl_easy_setopt(curl, CURLOPT_USERAGENT, "rather-c-example/1");
   curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
   curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, token);
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
