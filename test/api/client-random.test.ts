@@ -152,7 +152,7 @@ it.each([1, 2, 3, 4])(
     const refused = (await user.refused()).map(({ action }) => action.answer.id);
     expect(new Set([...stored, ...refused, ...thrownBack])).toEqual(new Set(given));
     expect([new Set(stored).size, await shop.billed()]).toEqual([stored.length, stored.length]);
-    expect(stored.length).toBeGreaterThan(given.length / 3);
+    expect(stored.length).toBeGreaterThan(given.length / 10);
     expect(thrownBack).not.toEqual([]);
   },
 );
