@@ -3,8 +3,7 @@ import { Catalog } from "../lib/model/catalog.ts";
 import type { Option } from "../lib/model/items.ts";
 import { type Candidates, checkOptions, selectCandidates } from "../lib/model/options.ts";
 import { loadCatalog } from "../lib/store/catalog/load.ts";
-import { catalogBytes } from "../lib/store/footprint.ts";
-import type { Scope } from "../lib/store/scope.ts";
+import type { ModelScope } from "../lib/store/scope.ts";
 
 export const unknownSchema = z
   .array(z.string())
@@ -13,13 +12,12 @@ export const unknownSchema = z
 
 /** The options that a request names, or the whole catalog. */
 export async function loadCandidates(
-  scope: Scope,
+  scope: ModelScope,
   options: readonly Option[] | undefined,
 ): Promise<Candidates> {
   if (!options) return { catalog: await loadCatalog(scope) };
   checkOptions(scope.stored.model, options, ["items"]);
   const namesItems = options.some((option) => typeof option === "string");
   const source = namesItems ? await loadCatalog(scope) : new Catalog(scope.stored.model, 0);
-  await scope.cluster.claim.reserve("candidates", catalogBytes(source.model, options.length));
   return selectCandidates(source, options);
 }

@@ -44,7 +44,7 @@ async function extrasOf(
   if (last?.type === "slider" || last?.type === "slider-reset")
     return afterMove(user, await loadCatalog(scope), await loadCandidates(scope, last.items), last);
   if (!last || !("layout" in last)) return {};
-  return afterOverride(user, await loadLayouts(scope, [last.layout]), last, startSearch(scope));
+  return afterOverride(user, await loadLayouts(scope, [last.layout]), last, startSearch());
 }
 
 /** Solves a user whose log has just changed, and picks their next question. */
@@ -56,7 +56,7 @@ async function takeStep(
 ) {
   const subject = await loadSubject(scope);
   const user = await solveUser(context, scope, snapshot, subject);
-  return { user, step: stepOf(user, subject, asking, () => startSearch(scope)) };
+  return { user, step: stepOf(user, subject, asking, startSearch) };
 }
 
 export const ingest = createRouter();

@@ -68,9 +68,6 @@ question.openapi(
       const request = context.req.valid("json");
       const user = await loadUser(context, scope, "history");
       const subject = await loadSubject(scope, request);
-      return context.json(
-        questionOf(user, subject, request, () => startSearch(scope)),
-        200,
-      );
+      return context.json(questionOf(user, subject, request, startSearch), 200);
     }),
 );

@@ -1,14 +1,13 @@
 import { z } from "@hono/zod-openapi";
-import type { Catalog } from "../lib/model/catalog.ts";
-import { type RankOptions, rank as rankCatalog } from "../lib/rank/rank.ts";
+import { rank as rankCatalog } from "../lib/rank/rank.ts";
 import { rankRequest } from "../lib/stages/requests.ts";
-import { rankingBytes } from "../lib/store/footprint.ts";
-import { type Scope, withScope } from "../lib/store/scope.ts";
+import { withScope } from "../lib/store/scope.ts";
 import { loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, json, replies, USER, userParams } from "./http/routes.ts";
-import { loadUser, thresholdSchema } from "./state.ts";
+import { checkRanking } from "./http/sizes.ts";
+import { loadFit, thresholdSchema } from "./state.ts";
 
 const sharesSchema = z.record(z.string(), z.number()).optional();
 
@@ -34,19 +33,6 @@ const rankingSchema = z
   })
   .meta({ id: "Ranking" });
 
-/** This many rows fit beside any catalog, whatever their `meta`. */
-export const SHORT_RANKING = 100;
-
-export async function reserveRanking(
-  { cluster }: Scope,
-  catalog: Catalog,
-  { limit = catalog.size, explain = false }: RankOptions,
-): Promise<void> {
-  const rows = Math.min(limit, catalog.size);
-  if (rows > SHORT_RANKING)
-    await cluster.claim.reserve("reply", rankingBytes(catalog, rows, explain));
-}
-
 export const rank = createRouter();
 
 rank.openapi(
@@ -61,9 +47,9 @@ rank.openapi(
   (context) =>
     withScope(context.var.user, async (scope) => {
       const { items, ...options } = context.req.valid("json");
-      const { fit } = await loadUser(context, scope, "weights");
+      const fit = await loadFit(context, scope);
       const { catalog, indexes, unknown } = await loadCandidates(scope, items);
-      await reserveRanking(scope, catalog, options);
+      checkRanking(scope.stored, catalog, options);
       return context.json({ ...rankCatalog(catalog, fit, { ...options, indexes }), unknown }, 200);
     }),
 );

@@ -4,9 +4,9 @@ import { createWork } from "../lib/layout/render.ts";
 import type { Work } from "../lib/layout/search/work.ts";
 import { renderFor } from "../lib/stages/render.ts";
 import { renderRequest } from "../lib/stages/requests.ts";
+import { makeRoom } from "../lib/store/cache.ts";
 import { loadLayouts } from "../lib/store/catalog/layouts.ts";
-import { releaseCatalog } from "../lib/store/catalog/load.ts";
-import { type Scope, withScope } from "../lib/store/scope.ts";
+import { withScope } from "../lib/store/scope.ts";
 import { readSnapshot } from "../lib/store/users/snapshot.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
@@ -21,10 +21,8 @@ const renderingSchema = sizeSchema
   })
   .meta({ id: "Rendering" });
 
-/** A search is a request's last step, so one that grows large may push out even its own catalog. */
-export function startSearch(scope: Scope): Work {
-  releaseCatalog(scope);
-  return createWork({ onGrowth: (bytes) => scope.cluster.claim.makeRoom(bytes) });
+export function startSearch(): Work {
+  return createWork({ onGrowth: makeRoom });
 }
 
 export const render = createRouter();
@@ -42,10 +40,10 @@ render.openapi(
     withScope(context.var.user, async (scope) => {
       const request = context.req.valid("json");
       const [snapshot, found] = await Promise.all([
-        readSnapshot(scope, "weights"),
+        readSnapshot(scope, "state"),
         loadLayouts(scope, [request.layout]),
       ]);
       const user = await solveUser(context, scope, snapshot);
-      return context.json(renderFor(user, found, request, startSearch(scope)), 200);
+      return context.json(renderFor(user, found, request, startSearch()), 200);
     }),
 );

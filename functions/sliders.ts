@@ -5,7 +5,6 @@ import { comparisonRequest } from "../lib/stages/requests.ts";
 import { slidersOf, tradeoffsOf } from "../lib/stages/sliders.ts";
 import { loadCatalog } from "../lib/store/catalog/load.ts";
 import { withScope } from "../lib/store/scope.ts";
-import { readSnapshot } from "../lib/store/users/snapshot.ts";
 import { loadCandidates, unknownSchema } from "./candidates.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
@@ -64,20 +63,19 @@ function readSliders(
   });
 }
 
-/** The read of a user who does not exist is what checks the key and the model. */
 function readTradeoffs(
   context: AppContext,
   comparison: Comparison,
 ): Promise<z.infer<typeof tradeoffsSchema>> {
-  return withScope(context.var.user, async (scope) => {
-    const { model } = await readSnapshot(scope, "weights");
+  return withScope(context.var.model, async (scope) => {
+    const { model } = scope.stored;
     const candidates = await loadCandidates(scope, comparison.items);
     return tradeoffsOf(model, await loadCatalog(scope), candidates, comparison);
   });
 }
 
 const tradeoffsRoute = {
-  ...access.userByKey,
+  ...access.modelReader,
   path: `${MODEL}/tradeoffs`,
   responses: replies("The trade-offs R among the items.", tradeoffsSchema),
 } as const;

@@ -2,7 +2,8 @@
 
 import { z } from "@hono/zod-openapi";
 import { DONE_REASONS } from "../lib/ask/progress.ts";
-import { historyConstraints } from "../lib/learn/solve.ts";
+import { type Fit, historyConstraints } from "../lib/learn/solve.ts";
+import { fitUser } from "../lib/learn/user.ts";
 import { weightsSchema } from "../lib/model/definition.ts";
 import { valuesSchema } from "../lib/model/values.ts";
 import { type SolvedUser, solveHistory } from "../lib/stages/state.ts";
@@ -57,16 +58,27 @@ export async function solveUser(
   snapshot: Snapshot,
   subject?: Subject,
 ): Promise<SolvedUser> {
-  const { model, history, solved } = snapshot;
-  if (solved) return { ...snapshot, ...solved, constraints: historyConstraints(model, history) };
-  const user = solveHistory(snapshot, subject ?? (await loadSubject(scope)));
-  const caching = cacheSolved(scope, snapshot, { fit: user.fit, progress: user.progress });
-  context.executionCtx.waitUntil(
-    caching.catch((error) => logFailure(error, context.var.requestId)),
-  );
+  const { model, history, fit, progress } = snapshot;
+  if (fit && progress)
+    return { ...snapshot, fit, progress, constraints: historyConstraints(model, history) };
+  const user = solveHistory(snapshot, subject ?? (await loadSubject(scope)), fit);
+  cacheLater(context, scope, snapshot, user);
   return user;
+}
+
+function cacheLater(context: AppContext, ...cached: Parameters<typeof cacheSolved>): void {
+  context.executionCtx.waitUntil(
+    cacheSolved(...cached).catch((error) => logFailure(error, context.var.requestId)),
+  );
 }
 
 export async function loadUser(context: AppContext, scope: Scope, need: Need): Promise<SolvedUser> {
   return solveUser(context, scope, await readSnapshot(scope, need));
+}
+
+export async function loadFit(context: AppContext, scope: Scope): Promise<Fit> {
+  const snapshot = await readSnapshot(scope, "fit");
+  const fit = snapshot.fit ?? fitUser(snapshot.model, snapshot.history);
+  if (!snapshot.fit) cacheLater(context, scope, snapshot, { fit });
+  return fit;
 }

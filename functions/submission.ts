@@ -2,37 +2,30 @@
 
 import type { Submission } from "../lib/ingest/identify.ts";
 import { resolveAnswers, type Sent } from "../lib/ingest/resolve.ts";
-import { LIMITS } from "../lib/limits.ts";
 import type { Answer } from "../lib/model/answers.ts";
 import { checkOptions } from "../lib/model/options.ts";
 import { Problem } from "../lib/problem.ts";
 import { loadLayouts } from "../lib/store/catalog/layouts.ts";
 import { loadCatalog } from "../lib/store/catalog/load.ts";
-import { answersBytes, catalogBytes } from "../lib/store/footprint.ts";
 import type { Scope } from "../lib/store/scope.ts";
 import { findStoredIds } from "../lib/store/users/log.ts";
 import { readSnapshot } from "../lib/store/users/snapshot.ts";
 import { loadCandidates } from "./candidates.ts";
-import { reserveRanking, SHORT_RANKING } from "./rank.ts";
+import { checkAnswers, checkRanking, SHORT_RANKING } from "./http/sizes.ts";
 
 /** Before anything is stored, so it takes in the ranking that a move with a list gets back. */
-async function reserveAnswers(scope: Scope, sent: readonly Sent[]): Promise<void> {
-  const { cluster, stored } = scope;
-  let options = 0;
-  let listed = 0;
-  for (const { input } of sent) {
-    options += "options" in input ? input.options.length : 2;
-    if ("items" in input) listed = Math.max(listed, input.items?.length ?? 0);
-  }
-  if (options <= LIMITS.options && listed <= SHORT_RANKING) return;
-  await cluster.claim.reserve(
-    "answers",
-    answersBytes(stored.model, options) + catalogBytes(stored.model, listed),
+async function checkSizes(scope: Scope, sent: readonly Sent[]): Promise<void> {
+  const { stored } = scope;
+  if (sent.length === 0) return;
+  checkAnswers(
+    stored.definition,
+    sent.map(({ input }) => input),
   );
   const { input, path } = sent[sent.length - 1];
   if (!("items" in input && input.items)) return;
+  if (input.items.length <= SHORT_RANKING) return;
   checkOptions(stored.model, input.items, [...path, "items"]);
-  await reserveRanking(scope, (await loadCandidates(scope, input.items)).catalog, {});
+  checkRanking(stored, (await loadCandidates(scope, input.items)).catalog, {});
 }
 
 /** The answers that the log lacks. A retry must succeed even if its items have gone since. */
@@ -45,7 +38,7 @@ export async function resolveNew(
     scope,
     sent.flatMap(({ input }) => ("layout" in input ? input.layout : [])),
   );
-  await reserveAnswers(scope, sent);
+  await checkSizes(scope, sent);
   const findNew = async (): Promise<Sent[]> => {
     const stored = await findStoredIds(scope, fingerprints);
     return sent.filter(({ input }) => !stored.has(input.id));
@@ -56,8 +49,8 @@ export async function resolveNew(
     hasMove ? readSnapshot(scope, "history") : undefined,
     hasMove && sent.length > 1 ? findNew() : sent,
   ]);
-  const { model = catalog.model, history = [], solved } = user ?? {};
-  const setting = { catalog, layouts, model, history, fit: solved?.fit };
+  const { model = catalog.model, history = [], fit } = user ?? {};
+  const setting = { catalog, layouts, model, history, fit };
   try {
     return resolveAnswers(setting, fresh);
   } catch (error) {

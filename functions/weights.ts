@@ -1,11 +1,13 @@
 import { etag, RETAINED_304_HEADERS } from "hono/etag";
 import { stateOf } from "../lib/stages/state.ts";
 import { withScope } from "../lib/store/scope.ts";
-import { readSnapshot } from "../lib/store/users/snapshot.ts";
+import { hash } from "../lib/store/tags.ts";
 import { access } from "./http/access.ts";
 import { briefly } from "./http/brief.ts";
 import { createRouter, replies, USER, userParams } from "./http/routes.ts";
-import { solveUser, stateSchema } from "./state.ts";
+import { loadUser, stateSchema } from "./state.ts";
+
+const TAG_LENGTH = 24;
 
 /** A browser refuses a 304 that lacks these. */
 const retainedHeaders = [
@@ -31,9 +33,9 @@ weights.openapi(
   }),
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const snapshot = await readSnapshot(scope, "weights");
-      const user = await solveUser(context, scope, snapshot);
-      const headers = { ETag: `"${snapshot.tag}"`, "Cache-Control": "private, no-cache" };
-      return context.json(stateOf(user), 200, headers);
+      const state = stateOf(await loadUser(context, scope, "state"));
+      const tag = hash(JSON.stringify(state)).slice(0, TAG_LENGTH);
+      const headers = { ETag: `"${tag}"`, "Cache-Control": "private, no-cache" };
+      return context.json(state, 200, headers);
     }),
 );

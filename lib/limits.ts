@@ -3,13 +3,17 @@ export const MEGABYTE = 1024 * KILOBYTE;
 
 /** Every stated limit, as listed in docs/limits.md. Each sits above real use. */
 export const LIMITS = {
+  /** Of a CSV file. */
   bodyBytes: 10 * MEGABYTE,
-  /** Too little to claim memory for while it arrives, so a slow device keeps nobody waiting. */
+  /** In any shape, this much parses into at most half of a Worker's 128 MB. */
+  jsonBytes: 4 * MEGABYTE,
   tokenBodyBytes: MEGABYTE,
-  /** A Worker's 128 MB, less 10 for the code, 11 for other requests and some for error. */
-  requestMemory: 100 * MEGABYTE,
-  /** For memory that other requests are using. The largest upload takes a few seconds. */
-  waitSeconds: 10,
+  /** Of one request's items as JSON, which a file with long headers can pass. */
+  uploadCharacters: 64 * MEGABYTE,
+  /** For another upload. The largest takes a few seconds. */
+  waitSeconds: 30,
+  /** Of a ranking as JSON, less a third of what its catalog takes in memory. */
+  rankingBytes: 26 * MEGABYTE,
   idLength: 200,
   nameLength: 100,
   factors: 256,
@@ -27,19 +31,23 @@ export const LIMITS = {
   /** A row of D1 holds 2 MB. */
   layoutBytes: 1.5 * MEGABYTE,
   layoutsPerRequest: 10,
-  /** Of one layout, and of all that questions are about by default. It leaves room for a search. */
-  layoutMemory: 48 * MEGABYTE,
+  /** Options times factors, in all the layouts of a request. It leaves room for a search. */
+  layoutCells: 2_000_000,
   constituents: 2000,
   options: 10,
   questionSize: 5,
   questionsPerRequest: 25,
   answersPerRequest: 1000,
+  /** Options times attributes, in all the answers of a request. */
+  answerCells: 900_000,
   /** Of one file's answers with their items' values, which takes under 200 batches. */
   studyBytes: 100 * MEGABYTE,
   sliderRuns: 25,
   /** Learning reads the newest answers that fit these two. Older ones stay stored. */
   historyAnswers: 1000,
   historyBytes: 8 * MEGABYTE,
+  /** The newest skips, which come beside those answers. */
+  historySkips: 200,
   /** The program has a row for each constraint, and one answer gives up to nine. */
   constraints: 2000,
   /** A user's answers and undos, in all. Erasing them is one batch. */

@@ -2,13 +2,12 @@ import type { MiddlewareHandler } from "hono";
 import { createMiddleware } from "hono/factory";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { Problem } from "../../lib/problem.ts";
-import { readModel } from "../../lib/store/catalog/models.ts";
-import { openScope } from "../../lib/store/scope.ts";
+import { refused } from "../../lib/store/guard.ts";
+import { findModel, openScope, requireModel } from "../../lib/store/scope.ts";
+import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
-import { publishChanges } from "../../lib/store/tenants/changes.ts";
 import { admit, selectKeyOwner } from "../../lib/store/tenants/keys.ts";
-import { refused } from "../../lib/store/users/guard.ts";
-import { acceptBody } from "./body.ts";
+import { limitBody, takeTurns } from "./body.ts";
 import { bearerOf, isToken, readToken } from "./credentials.ts";
 import type { AppContext, Env } from "./env.ts";
 import { ERASURE_HEADER } from "./exchange.ts";
@@ -53,17 +52,37 @@ async function admitProject(context: AppContext): Promise<void> {
   limitKey(context, project);
 }
 
+/** The model need not exist yet. */
+async function admitUpload(context: AppContext): Promise<void> {
+  const { cluster } = context.var;
+  const keyHash = hash(await keyOf(context));
+  const found = await findModel({ cluster, keyHash, modelId: context.req.param().model });
+  context.set("project", found.project.id);
+  limitKey(context, found.project);
+  context.set("upload", found);
+}
+
 async function admitModel(context: AppContext): Promise<void> {
-  await admitProject(context);
-  const { cluster, project } = context.var;
-  context.set("model", await readModel(cluster.main, project, context.req.param().model));
+  await admitUpload(context);
+  context.set("model", requireModel(context.var.upload));
+}
+
+/** A device's clock is trusted if it is this close to ours. Otherwise only the request's age counts. */
+const CLOCK_MILLISECONDS = 2000;
+
+/** The header gives when the request was made and when it was sent, both by the device's clock. */
+function queuedAt(context: AppContext): number | undefined {
+  const [, made, sent] =
+    /^(\d{1,15}),(\d{1,15})$/.exec(context.req.header("Rather-Queued") ?? "") ?? [];
+  if (!made) return undefined;
+  const latest = Date.now() - (Number(sent) - Number(made));
+  return Math.min(latest, Math.max(Number(made), latest - CLOCK_MILLISECONDS));
 }
 
 async function admitKeyToUser(context: AppContext): Promise<void> {
-  // No user has an empty id, so a route with none reads as one who has said nothing.
-  const { model: modelId, user: userId = "" } = context.req.param();
-  const keyHash = hash(await keyOf(context));
-  const scope = await openScope({ cluster: context.var.cluster, keyHash, modelId, userId });
+  const { model: modelId, user: userId } = context.req.param();
+  const request = { cluster: context.var.cluster, keyHash: hash(await keyOf(context)), modelId };
+  const scope = await openScope(request, { userId, queuedAt: queuedAt(context) });
   context.set("project", scope.project.id);
   limitKey(context, scope.project);
   context.set("user", scope);
@@ -75,13 +94,14 @@ async function admitToUser(context: AppContext): Promise<void> {
   const { keyHash, modelId, userId, claims } = await readToken(context.env, bearer);
   const { model, user } = context.req.param();
   if (model !== modelId || user !== userId) throw outOfReach();
-  limitToken(context, claims.subject);
+  limitToken(context, claims.userHash);
   // A device that queued an answer says which erasure it knew of then, since its token may be newer.
   const known = context.req.header(ERASURE_HEADER);
   if (known && claims.erasure && known !== claims.erasure) throw refused("erased");
   context.header(ERASURE_HEADER, claims.erasure ?? "none");
   context.set("isDevice", true);
-  const scope = await openScope({ cluster: context.var.cluster, keyHash, modelId, userId, claims });
+  const request = { cluster: context.var.cluster, keyHash, modelId };
+  const scope = await openScope(request, { userId, claims, queuedAt: queuedAt(context) });
   context.set("project", scope.project.id);
   limitDevices(context, scope.project);
   context.set("user", scope);
@@ -105,24 +125,27 @@ interface AccessRule {
 function rule(
   schemes: (keyof typeof SCHEMES)[],
   admit: (context: AppContext) => Promise<void>,
-  ...around: MiddlewareHandler<Env>[]
+  around: MiddlewareHandler<Env>[] = [],
+  after: MiddlewareHandler<Env>[] = [],
 ): AccessRule {
   const check = createMiddleware<Env>(async (context, next) => {
     await admit(context);
     await next();
   });
   return {
-    middleware: [...around, check, acceptBody],
+    middleware: [...around, check, limitBody, ...after],
     security: schemes.map((scheme) => ({ [scheme]: [] })),
   };
 }
 
 /** Every route spreads one of these into its definition. */
 export const access = {
-  admin: rule(["adminKey"], admitAdmin, afterChanges),
-  project: rule(["projectKey"], admitProject, afterChanges),
-  model: rule(["projectKey"], admitModel, afterChanges),
-  /** For a route that changes neither the project nor a model. */
+  admin: rule(["adminKey"], admitAdmin, [afterChanges]),
+  project: rule(["projectKey"], admitProject, [afterChanges]),
+  model: rule(["projectKey"], admitModel, [afterChanges]),
+  upload: rule(["projectKey"], admitUpload, [afterChanges], [takeTurns]),
+  /** These two are for a route that changes neither the project nor a model. */
+  modelReader: rule(["projectKey"], admitModel),
   key: rule(["projectKey"], admitProject),
   /** These two may admit from memory. The handler's own query then checks: see `withScope`. */
   user: rule(["projectKey", "deviceToken"], admitToUser),

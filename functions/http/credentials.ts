@@ -5,8 +5,7 @@ import { nanoid } from "nanoid";
 import { stringify } from "safe-stable-stringify";
 import { Problem } from "../../lib/problem.ts";
 import { createCache } from "../../lib/store/cache.ts";
-import type { Address, TokenClaims } from "../../lib/store/scope.ts";
-import { hashUser } from "../../lib/store/users/erasures.ts";
+import { hashUser, type TokenClaims } from "../../lib/store/scope.ts";
 import type { AppContext, Bindings } from "./env.ts";
 import { adminKey } from "./settings.ts";
 
@@ -46,7 +45,10 @@ type Payload = {
   exp: number;
 };
 
-export interface Token extends Omit<Address, "cluster"> {
+export interface Token {
+  readonly keyHash: string;
+  readonly modelId: string;
+  readonly userId: string;
   readonly expiresAt: number;
   readonly claims: TokenClaims;
 }
@@ -69,7 +71,7 @@ export function signToken(env: Bindings, token: Token): Promise<string> {
 }
 
 /** Spares checking a signature on every request. */
-const verified = createCache<Token & { adminKey: string }>("token", "user");
+const verified = createCache<Token & { adminKey: string }>("token");
 const BYTES_PER_CHARACTER = 4;
 
 async function verifyToken(env: Bindings, bearer: string): Promise<Token> {
@@ -82,7 +84,7 @@ async function verifyToken(env: Bindings, bearer: string): Promise<Token> {
     },
   );
   const { key: keyHash, model: modelId, uid, sub: userId, erasure, exp } = payload as Payload;
-  const claims = { uid, erasure, subject: hashUser(uid, userId) };
+  const claims = { uid, erasure, userHash: hashUser(uid, userId) };
   const token = {
     keyHash,
     modelId,

@@ -1,6 +1,6 @@
 import type { Context } from "hono";
-import type { StoredModel } from "../../lib/store/catalog/models.ts";
-import type { Scope } from "../../lib/store/scope.ts";
+import type { StoredModel } from "../../lib/store/catalog/stored-model.ts";
+import type { ModelScope, Scope } from "../../lib/store/scope.ts";
 import type { Cluster, DatabaseBindings } from "../../lib/store/shards/cluster.ts";
 
 /** As listed in docs/deployment.md. */
@@ -22,7 +22,8 @@ export interface Env {
     /** Whether the credential is a device token. */
     isDevice?: boolean;
     /** Each of these is set by the access rule of the same name, in access.ts. */
-    model: StoredModel;
+    model: ModelScope;
+    upload: ModelScope<StoredModel | undefined>;
     user: Scope;
   };
 }

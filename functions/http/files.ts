@@ -8,14 +8,8 @@ import {
   findingsSchema,
 } from "../../lib/files/index.ts";
 import { attributeSchema, definitionSchema } from "../../lib/model/definition.ts";
-import {
-  findModel,
-  noModel,
-  putModel,
-  readModel,
-  type StoredModel,
-} from "../../lib/store/catalog/models.ts";
-import { readingBytes } from "../../lib/store/footprint.ts";
+import { noModel, putModel } from "../../lib/store/catalog/models.ts";
+import { type ModelScope, openModel, requireModel } from "../../lib/store/scope.ts";
 import type { AppContext } from "./env.ts";
 import { CSV } from "./tables.ts";
 
@@ -41,11 +35,6 @@ export function toReport({ attributes, columns, problems, problemCounts }: Repor
   return { attributes, columns, problems, problemCounts };
 }
 
-export function isFile(context: AppContext): boolean {
-  const [type] = (context.req.header("Content-Type") ?? "").split(";");
-  return type.trim().toLowerCase() in FILE_TYPES;
-}
-
 interface Options {
   readonly encoding?: string;
   readonly dryRun?: boolean;
@@ -57,23 +46,20 @@ export async function readFile<Given extends Options, File extends Findings>(
   context: AppContext,
   options: Given,
   read: (bytes: Uint8Array, options: Given, model?: FileModel) => File,
-): Promise<{ file: File; size: number; stored: StoredModel | undefined }> {
-  const { cluster, project } = context.var;
-  const { model: id } = context.req.param();
-  const stored = await findModel(cluster.main, project, id);
+): Promise<File> {
+  const { stored, modelId } = context.var.upload;
   if (!stored && !options.dryRun && !options.createModel)
-    throw noModel(id, "Add ?createModel=true to make it from the file.");
+    throw noModel(modelId, "Add ?createModel=true to make it from the file.");
   const charset = /charset="?([\w-]+)/i.exec(context.req.header("Content-Type") ?? "")?.[1];
-  const bytes = new Uint8Array(await context.req.raw.arrayBuffer());
-  await cluster.claim.reserve("body", readingBytes(bytes.length));
-  const file = read(bytes, { encoding: charset, ...options }, stored?.definition);
-  cluster.claim.free("text");
-  return { stored, file, size: bytes.length };
+  const bytes = new Uint8Array(await context.req.arrayBuffer());
+  return read(bytes, { encoding: charset, ...options }, stored?.definition);
 }
 
-export async function makeModel(context: AppContext, { attributes }: Report): Promise<StoredModel> {
-  const { cluster, project } = context.var;
-  const { model: id } = context.req.param();
-  await putModel(cluster.main, project, id, definitionSchema.parse({ attributes }));
-  return readModel(cluster.main, project, id);
+/** Makes the model from the file, if it does not exist. */
+export async function modelFor(context: AppContext, { attributes }: Report): Promise<ModelScope> {
+  const { upload } = context.var;
+  if (upload.stored) return requireModel(upload);
+  const definition = definitionSchema.parse({ attributes });
+  await putModel(upload.cluster.main, upload.project.id, upload.modelId, definition);
+  return openModel(upload);
 }

@@ -6,7 +6,6 @@ import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { findingsSchema } from "../../lib/files/index.ts";
 import { sizeSchema } from "../../lib/layout/definition.ts";
 import { Problem, type ProblemKind } from "../../lib/problem.ts";
-import { malformed } from "./body.ts";
 import type { AppContext } from "./env.ts";
 import { logFailure } from "./logs.ts";
 
@@ -70,12 +69,11 @@ async function toProblem(error: Error, context: AppContext): Promise<Problem> {
   }
   if (error instanceof HTTPException && error.status === 400) {
     // The validator drops the parser's message, which is what says where the mistake is.
-    return malformed(
-      await context.req.json().then(
-        () => error,
-        (reason: Error) => reason,
-      ),
+    const { message } = await context.req.json().then(
+      () => error,
+      (reason: Error) => reason,
     );
+    return new Problem("malformed", `The body cannot be read as JSON: ${message}`);
   }
   logFailure(error, context.var.requestId);
   return new Problem("internal", "The request failed on our side. It is safe to send it again.");

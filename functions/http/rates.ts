@@ -47,8 +47,8 @@ export function limitKey(context: AppContext, { id, rateLimit }: Limited): void 
 }
 
 /** By user, so that more tokens buy no more requests. */
-export function limitToken(context: AppContext, subject: string): void {
-  spend(context, subject, LIMITS.tokenRate, "One user's tokens");
+export function limitToken(context: AppContext, userHash: string): void {
+  spend(context, userHash, LIMITS.tokenRate, "One user's tokens");
 }
 
 /** Apart from the keys, so that devices cannot lock out the project's own server. */

@@ -1,16 +1,11 @@
 import { fitPopulation } from "../../lib/learn/population/fit.ts";
 import { takeSample } from "../../lib/learn/population/sample.ts";
-import { readModel, type StoredModel } from "../../lib/store/catalog/models.ts";
-import {
-  dueModels,
-  markChecked,
-  type PriorRow,
-  readPrior,
-  savePrior,
-} from "../../lib/store/catalog/populations.ts";
-import { populationBytes } from "../../lib/store/footprint.ts";
+import { MEGABYTE } from "../../lib/limits.ts";
+import { makeRoom } from "../../lib/store/cache.ts";
+import { dueModels, markChecked, savePopulation } from "../../lib/store/catalog/populations.ts";
+import { readModel, type StoredModel } from "../../lib/store/catalog/stored-model.ts";
 import type { Cluster } from "../../lib/store/shards/cluster.ts";
-import { publishChanges } from "../../lib/store/tenants/changes.ts";
+import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { readHistories, type SampledUsers, sampleUsers } from "../../lib/store/users/samples.ts";
 import { logFailure } from "../http/logs.ts";
 
@@ -18,46 +13,51 @@ import { logFailure } from "../http/logs.ts";
 const MOST_TRIPS = 850;
 const MOST_CHECKS = 200;
 const MOST_FITS = 20;
-/** A prior is kept for good, so a new one must be worth it: this much more activity, or any in a week. */
+/** A new population has every user solved again, so it takes this much more activity, or any in a week. */
 const NOTABLE_CHANGE = 0.1;
 const WEEK = 7 * 24 * 60 * 60 * 1000;
+/** At the bounds of a sample. */
+const FIT_BYTES = 40 * MEGABYTE;
 
 /** Fits and stores a new population prior. With no evidence, the present one stays. */
 export async function refit(
-  { main: db, claim }: Cluster,
+  cluster: Cluster,
   stored: StoredModel,
   sampled: SampledUsers,
-): Promise<PriorRow | undefined> {
-  const { uid, model } = stored;
-  await claim.reserve("population", populationBytes(model, sampled.activity));
+): Promise<void> {
+  const { uid, ownModel: model } = stored;
+  makeRoom(FIT_BYTES);
   const population = fitPopulation(model, await takeSample(model, readHistories(uid, sampled)));
-  if (population.count > 0) await savePrior(db, stored, population, sampled.activity);
-  return readPrior(db, uid);
+  if (population.count > 0)
+    await savePopulation(cluster.main, stored, population, sampled.activity);
 }
 
-function isDue(prior: PriorRow | undefined, { activity }: SampledUsers, now: number): boolean {
-  if (!prior) return activity > 0;
-  const change = Math.abs(activity - prior.activity);
-  return change > (now - prior.createdAt > WEEK ? 0 : NOTABLE_CHANGE * prior.activity);
+function isDue(
+  last: Pick<StoredModel, "fittedAt" | "activity">,
+  { activity }: SampledUsers,
+  now: number,
+): boolean {
+  if (last.fittedAt === null) return activity > 0;
+  const change = Math.abs(activity - last.activity);
+  return change > (now - last.fittedAt > WEEK ? 0 : NOTABLE_CHANGE * last.activity);
 }
 
 /** The cron. Models take turns, and one that fails waits for its next turn like any other. */
 export async function refitDueModels(cluster: Cluster, scheduledTime: number): Promise<void> {
   const db = cluster.main;
   let fits = 0;
-  for (const { projectId, id, uid } of await dueModels(db, MOST_CHECKS)) {
+  for (const { projectId, uid, ...last } of await dueModels(db, MOST_CHECKS)) {
     if (cluster.cost.trips > MOST_TRIPS) return;
     try {
       await markChecked(db, uid, scheduledTime);
       const sampled = await sampleUsers(cluster, uid);
-      if (!isDue(await readPrior(db, uid), sampled, scheduledTime)) continue;
+      if (!isDue(last, sampled, scheduledTime)) continue;
       if (++fits > MOST_FITS) return await markChecked(db, uid, 0);
-      await refit(cluster, await readModel(db, projectId, id), sampled);
+      const stored = await readModel(cluster, uid);
+      if (stored) await refit(cluster, stored, sampled);
       await publishChanges(cluster, projectId);
     } catch (error) {
       logFailure(error);
-    } finally {
-      cluster.claim.release();
     }
   }
 }

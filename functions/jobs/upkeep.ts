@@ -1,4 +1,5 @@
 // Work that is done a bounded share at a time, by a request and then by the cron.
+import { expireStaged } from "../../lib/store/catalog/item-log.ts";
 import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { grow } from "../../lib/store/shards/growth.ts";
 import { sweep } from "../../lib/store/tenants/deletions.ts";
@@ -19,5 +20,6 @@ export async function deleteAndSweep(context: AppContext, deleting: Promise<void
 export async function keepUp(cluster: Cluster, now: number): Promise<void> {
   await grow(cluster).catch(logFailure);
   await expireErasures(cluster, now).catch(logFailure);
+  await expireStaged(cluster, now).catch(logFailure);
   await sweep(cluster, SWEEP_TRIPS.cron).catch(logFailure);
 }

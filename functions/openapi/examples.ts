@@ -27,6 +27,7 @@ export const EXAMPLE_REQUESTS: Record<string, object> = {
     ],
   },
   upsertItems: [pebble, pro],
+  patchItems: { update: [{ id: "pro", values: { price: 650 } }], delete: ["sold-out"] },
   putLayout: {
     screen: { width: 320, height: 480 },
     root: {

@@ -1,16 +1,6 @@
-import { z } from "@hono/zod-openapi";
-import { grow, readGrowth } from "../../lib/store/shards/growth.ts";
+import { grow, growthSchema, readGrowth } from "../../lib/store/shards/growth.ts";
 import { access } from "../http/access.ts";
 import { createRouter, replies } from "../http/routes.ts";
-
-const growthSchema = z
-  .object({
-    bound: z.int().describe("How many databases are bound."),
-    inUse: z.int().describe("How many the users were last spread over in full."),
-    bucketsLeft: z.int(),
-    done: z.boolean(),
-  })
-  .meta({ id: "Databases" });
 
 const route = { ...access.admin, path: "/v1/databases" } as const;
 

@@ -88,7 +88,7 @@ history.openapi(
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const state = stateOf(await loadUser(context, scope, "weights"));
+      const state = stateOf(await loadUser(context, scope, "state"));
       const page = await readPage(scope, { ...context.req.valid("query"), limit: LIMITS.page });
       return context.json({ model: scope.modelId, user: scope.userId, state, ...page }, 200);
     }),

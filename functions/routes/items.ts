@@ -5,19 +5,22 @@ import {
   readCatalog,
   refuseErrors,
 } from "../../lib/files/index.ts";
-import { idSchema } from "../../lib/model/fields.ts";
+import { LIMITS } from "../../lib/limits.ts";
+import { byName, idSchema, listOf } from "../../lib/model/fields.ts";
 import { checkItems, type Item, itemSchema, itemsSchema } from "../../lib/model/items.ts";
-import { Problem } from "../../lib/problem.ts";
-import { deleteItem, listItems, readItem, upsertItems } from "../../lib/store/catalog/items.ts";
-import { readModel } from "../../lib/store/catalog/models.ts";
-import { rowsBytes } from "../../lib/store/footprint.ts";
+import type { Model } from "../../lib/model/model.ts";
+import { checkValues, findEncoding, type Values } from "../../lib/model/values.ts";
+import { Problem, quote } from "../../lib/problem.ts";
+import { patchItems, upsertItems } from "../../lib/store/catalog/item-changes.ts";
+import { listItems, noItem, readItem, toItem } from "../../lib/store/catalog/items.ts";
+import { type ModelScope, openModel, requireModel, withScope } from "../../lib/store/scope.ts";
 import { access } from "../http/access.ts";
+import { isFile } from "../http/body.ts";
 import type { AppContext } from "../http/env.ts";
 import {
   FILE_TYPES,
   importFlags,
-  isFile,
-  makeModel,
+  modelFor,
   readFile,
   reportSchema,
   toReport,
@@ -48,28 +51,74 @@ const upsertedSchema = z
   })
   .meta({ id: "Upserted" });
 
+const updateSchema = z.strictObject({
+  id: idSchema,
+  values: byName<unknown>("Only those that change. Null is unknown.", {}).optional(),
+  meta: itemSchema.shape.meta,
+});
+
+const patchSchema = z
+  .strictObject({
+    update: listOf(updateSchema, 0, LIMITS.items).optional(),
+    delete: listOf(idSchema, 0, LIMITS.items)
+      .optional()
+      .describe("An id that is absent is passed over."),
+  })
+  .meta({ id: "ItemChanges" });
+
+function checkPatch(
+  model: Model,
+  { update = [], delete: deletions = [] }: z.infer<typeof patchSchema>,
+): void {
+  const names = [...model.byName.keys()];
+  const seen = new Set(deletions);
+  update.forEach(({ id, values = {} }, index) => {
+    if (seen.size === seen.add(id).size)
+      throw new Problem("invalid", `${quote(id)} is named twice; update or delete each item once`, [
+        "update",
+        index,
+        "id",
+      ]);
+    const path = ["update", index, "values"];
+    for (const name of Object.keys(values)) findEncoding(model.byName, name, path);
+    const known = Object.entries(values).filter(([, value]) => value !== null);
+    checkValues(model, Object.fromEntries(known) as Values, path, names);
+  });
+}
+
+/** Opening the model afterwards works out its scales, so that no user's request has to. */
+async function change<Counts>(
+  scope: ModelScope,
+  run: (scope: ModelScope) => Promise<Counts>,
+): Promise<Counts> {
+  const counts = await withScope(scope, run);
+  await openModel(scope);
+  return counts;
+}
+
 async function importCatalog(
   context: AppContext,
   options: CatalogOptions & { dryRun?: boolean },
 ): Promise<z.infer<typeof upsertedSchema>> {
-  const { file, size, stored } = await readFile(context, options, readCatalog);
+  const { stored } = context.var.upload;
+  const file = await readFile(context, options, readCatalog);
   const report = { ...toReport(file), rows: file.items.length };
   if (options.dryRun) {
     const sample = file.items.slice(0, SAMPLE_ITEMS);
     return { created: 0, updated: 0, total: stored?.itemCount ?? 0, ...report, sample };
   }
   refuseErrors(file);
-  const model = stored ?? (await makeModel(context, file));
-  const { main, claim } = context.var.cluster;
-  await claim.reserve("body", rowsBytes(size, file.items.length, file.columns.length));
-  return { ...(await upsertItems(main, model, file.items, claim)), ...report };
+  const counts = await change(await modelFor(context, file), (scope) =>
+    upsertItems(scope, file.items),
+  );
+  return { ...counts, ...report };
 }
 
 export const items = createRouter();
 
 items.openapi(
   {
-    ...access.project,
+    ...access.upload,
     method: "post",
     path: `${MODEL}/items`,
     operationId: "upsertItems",
@@ -81,16 +130,38 @@ items.openapi(
     responses: replies("All the items are stored, unless this was a dry run.", upsertedSchema),
   },
   async (context) => {
-    const { cluster, project } = context.var;
     const options = context.req.valid("query");
     if (isFile(context)) return context.json(await importCatalog(context, options), 200);
     const [stray] = Object.keys(context.req.query());
     if (stray)
       throw new Problem("invalid", 'is for a file, sent as "Content-Type: text/csv"', [stray]);
-    const stored = await readModel(cluster.main, project, context.req.valid("param").model);
+    const model = requireModel(context.var.upload);
     const sent = context.req.valid("json") as Item[];
-    checkItems(stored.model, sent);
-    return context.json(await upsertItems(cluster.main, stored, sent, cluster.claim), 200);
+    checkItems(model.stored.model, sent);
+    return context.json(await change(model, (scope) => upsertItems(scope, sent)), 200);
+  },
+);
+
+items.openapi(
+  {
+    ...access.upload,
+    method: "patch",
+    path: `${MODEL}/items`,
+    operationId: "patchItems",
+    request: { params: modelParams, body: { required: true, content: json(patchSchema) } },
+    responses: replies(
+      "All the changes are stored.",
+      z.object({ updated: z.int(), deleted: z.int(), total: upsertedSchema.shape.total }),
+    ),
+  },
+  async (context) => {
+    const model = requireModel(context.var.upload);
+    const { update = [], delete: deletions = [] } = context.req.valid("json");
+    checkPatch(model.stored.model, { update, delete: deletions });
+    const counts = await change(model, (scope) =>
+      patchItems(scope, update, [...new Set(deletions)]),
+    );
+    return context.json(counts, 200);
   },
 );
 
@@ -109,10 +180,10 @@ items.openapi(
   async (context) => {
     const { rows, next } = await listItems(
       context.var.cluster.main,
-      context.var.model.uid,
+      context.var.model.stored.uid,
       context.req.valid("query"),
     );
-    return context.json({ items: rows, next }, 200);
+    return context.json({ items: rows.map(toItem), next }, 200);
   },
 );
 
@@ -129,7 +200,7 @@ items.openapi(
     context.json(
       await readItem(
         context.var.cluster.main,
-        context.var.model.uid,
+        context.var.model.stored.uid,
         context.req.valid("param").id,
       ),
       200,
@@ -146,11 +217,9 @@ items.openapi(
     responses: deleted,
   },
   async (context) => {
-    await deleteItem(
-      context.var.cluster.main,
-      context.var.model.uid,
-      context.req.valid("param").id,
-    );
+    const { id } = context.req.valid("param");
+    const { deleted } = await change(context.var.model, (scope) => patchItems(scope, [], [id]));
+    if (deleted === 0) throw noItem(id);
     return context.body(null, 204);
   },
 );

@@ -9,6 +9,7 @@ import {
   putLayout,
   readLayout,
 } from "../../lib/store/catalog/layouts.ts";
+import { openModel } from "../../lib/store/scope.ts";
 import { access } from "../http/access.ts";
 import {
   createRouter,
@@ -37,10 +38,12 @@ layouts.openapi(
     responses: replies("The layout, created or replaced.", storedSchema),
   },
   async (context) => {
-    const { cluster, model: stored } = context.var;
+    const { model: scope } = context.var;
     const { layout: id } = context.req.valid("param");
     const { id: _id, ...definition } = context.req.valid("json");
-    await putLayout(cluster.main, stored, id, definition, checkLayout(stored.model, definition));
+    checkLayout(scope.stored.model, definition);
+    await putLayout(scope, id, definition);
+    await openModel(scope);
     return context.json({ id, ...definition }, 200);
   },
 );
@@ -55,7 +58,7 @@ layouts.openapi(
   async (context) => {
     const { layout: id } = context.req.valid("param");
     return context.json(
-      { id, ...(await readLayout(context.var.cluster.main, context.var.model.uid, id)) },
+      { id, ...(await readLayout(context.var.cluster.main, context.var.model.stored.uid, id)) },
       200,
     );
   },
@@ -66,9 +69,10 @@ layouts.openapi(
   async (context) => {
     await deleteLayout(
       context.var.cluster.main,
-      context.var.model.uid,
+      context.var.model.stored.uid,
       context.req.valid("param").layout,
     );
+    await openModel(context.var.model);
     return context.body(null, 204);
   },
 );
@@ -88,7 +92,7 @@ layouts.openapi(
   async (context) => {
     const { rows, next } = await listLayouts(
       context.var.cluster.main,
-      context.var.model.uid,
+      context.var.model.stored.uid,
       context.req.valid("query"),
     );
     return context.json({ layouts: rows, next }, 200);

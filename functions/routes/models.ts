@@ -1,13 +1,13 @@
 import { z } from "@hono/zod-openapi";
 import { definitionSchema } from "../../lib/model/definition.ts";
+import { scalesSchema } from "../../lib/model/scales.ts";
 import { modelRequest, toDefinition } from "../../lib/stages/requests.ts";
-import {
-  deleteModel,
-  listModels,
-  type ModelRow,
-  putModel,
-} from "../../lib/store/catalog/models.ts";
+import { deleteModel, listModels, putModel } from "../../lib/store/catalog/models.ts";
+import type { ModelRow } from "../../lib/store/schema.ts";
+import { openModel } from "../../lib/store/scope.ts";
+import { hash } from "../../lib/store/tags.ts";
 import { access } from "../http/access.ts";
+import { bearerOf } from "../http/credentials.ts";
 import {
   createRouter,
   deleted,
@@ -21,11 +21,11 @@ import {
 import { deleteAndSweep } from "../jobs/upkeep.ts";
 
 const modelSchema = definitionSchema
-  .extend({ id: z.string(), itemCount: z.int() })
+  .extend({ id: z.string(), itemCount: z.int(), scales: scalesSchema.optional() })
   .meta({ id: "Model" });
 
-function present({ id, definition, itemCount }: ModelRow): z.infer<typeof modelSchema> {
-  return { id, ...definition, itemCount };
+function present({ id, definition, itemCount, scales }: ModelRow): z.infer<typeof modelSchema> {
+  return { id, ...definition, itemCount, scales: scales ?? undefined };
 }
 
 export const models = createRouter();
@@ -42,10 +42,10 @@ models.openapi(
   async (context) => {
     const { cluster, project } = context.var;
     const definition = toDefinition(context.req.valid("json"));
-    return context.json(
-      present(await putModel(cluster.main, project, context.req.valid("param").model, definition)),
-      200,
-    );
+    const { model: modelId } = context.req.valid("param");
+    await putModel(cluster.main, project, modelId, definition);
+    const { stored } = await openModel({ cluster, keyHash: hash(bearerOf(context)), modelId });
+    return context.json(present(stored), 200);
   },
 );
 
@@ -80,7 +80,7 @@ models.openapi(
     request: { params: modelParams },
     responses: replies("The model.", modelSchema),
   },
-  (context) => context.json(present(context.var.model), 200),
+  (context) => context.json(present(context.var.model.stored), 200),
 );
 
 models.openapi(

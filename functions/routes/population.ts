@@ -1,8 +1,8 @@
 import { z } from "@hono/zod-openapi";
-import { describePrior, withPopulation } from "../../lib/learn/population/population.ts";
+import { describePrior } from "../../lib/learn/population/population.ts";
 import { weightsSchema } from "../../lib/model/definition.ts";
-import type { Model } from "../../lib/model/model.ts";
-import { dropPrior, type PriorRow, readPrior } from "../../lib/store/catalog/populations.ts";
+import { dropPopulation } from "../../lib/store/catalog/populations.ts";
+import { type ModelScope, openModel } from "../../lib/store/scope.ts";
 import { sampleUsers } from "../../lib/store/users/samples.ts";
 import { access } from "../http/access.ts";
 import {
@@ -30,12 +30,10 @@ const populationSchema = z
   })
   .meta({ id: "Population" });
 
-function present(model: Model, prior: PriorRow | undefined): z.infer<typeof populationSchema> {
-  return {
-    count: prior?.population.count ?? 0,
-    fittedAt: prior ? toTime(prior.createdAt) : null,
-    ...describePrior(withPopulation(model, prior?.population ?? null)),
-  };
+function present({ stored }: ModelScope): z.infer<typeof populationSchema> {
+  const { model, population, fittedAt } = stored;
+  const count = population?.count ?? 0;
+  return { count, fittedAt: fittedAt === null ? null : toTime(fittedAt), ...describePrior(model) };
 }
 
 const route = {
@@ -51,12 +49,9 @@ population.openapi(
     ...route,
     method: "get",
     operationId: "readPopulation",
-    responses: replies("What a new user starts from.", populationSchema),
+    responses: replies("What every user starts from.", populationSchema),
   },
-  async (context) => {
-    const { cluster, model: stored } = context.var;
-    return context.json(present(stored.model, await readPrior(cluster.main, stored.uid)), 200);
-  },
+  (context) => context.json(present(context.var.model), 200),
 );
 
 population.openapi(
@@ -67,18 +62,16 @@ population.openapi(
     responses: replies("The population, refitted now.", populationSchema),
   },
   async (context) => {
-    const { cluster, model: stored } = context.var;
-    return context.json(
-      present(stored.model, await refit(cluster, stored, await sampleUsers(cluster, stored.uid))),
-      200,
-    );
+    const { cluster, stored } = context.var.model;
+    await refit(cluster, stored, await sampleUsers(cluster, stored.uid));
+    return context.json(present(await openModel(context.var.model)), 200);
   },
 );
 
 population.openapi(
   { ...route, method: "delete", operationId: "dropPopulation", responses: deleted },
   async (context) => {
-    await dropPrior(context.var.cluster.main, context.var.model.uid);
+    await dropPopulation(context.var.cluster.main, context.var.model.stored.uid);
     return context.body(null, 204);
   },
 );

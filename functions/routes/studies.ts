@@ -11,18 +11,16 @@ import { fitUser } from "../../lib/learn/user.ts";
 import { describeWeights } from "../../lib/model/weights.ts";
 import { Problem } from "../../lib/problem.ts";
 import { loadCatalog } from "../../lib/store/catalog/load.ts";
-import { openScope, withScope } from "../../lib/store/scope.ts";
-import { hash } from "../../lib/store/tags.ts";
+import { withScope } from "../../lib/store/scope.ts";
 import { requireAllowance } from "../../lib/store/tenants/usage.ts";
 import { readEveryone } from "../../lib/store/users/everyone.ts";
 import { importAnswers } from "../../lib/store/users/import.ts";
 import { access } from "../http/access.ts";
-import { bearerOf } from "../http/credentials.ts";
+import { isFile } from "../http/body.ts";
 import {
   FILE_TYPES,
   importFlags,
-  isFile,
-  makeModel,
+  modelFor,
   readFile,
   reportSchema,
   toReport,
@@ -49,7 +47,7 @@ export const studies = createRouter();
 
 studies.openapi(
   {
-    ...access.project,
+    ...access.upload,
     method: "post",
     path: `${MODEL}/answers`,
     operationId: "importStudy",
@@ -66,28 +64,19 @@ studies.openapi(
         "unsupported-media-type",
         'Send a CSV, with the header "Content-Type: text/csv".',
       );
-    const { cluster, project } = context.var;
+    const { cluster, project, stored } = context.var.upload;
     const options = context.req.valid("query");
-    const { file, stored } = await readFile(context, options, readStudy);
+    const file = await readFile(context, options, readStudy);
     const { respondents } = file;
     const findings = stored ? checkStudy(await loadCatalog({ cluster, stored }), file) : file;
     const answers = respondents.reduce((total, each) => total + each.answers.length, 0);
     const report = { ...toReport({ ...file, ...findings }), users: respondents.length, answers };
     if (options.dryRun) return context.json({ ...report, created: 0 }, 200);
     refuseErrors(findings);
-    if (!stored) {
-      await requireAllowance(cluster, project, answers);
-      await makeModel(context, file);
-    }
-    const address = {
-      cluster,
-      keyHash: hash(bearerOf(context)),
-      modelId: context.req.valid("param").model,
-      userId: "",
-    };
+    if (!stored) await requireAllowance(cluster, project, answers);
     // A second attempt finds stored what the first one got through.
     let created = 0;
-    await withScope(await openScope(address), async (scope) => {
+    await withScope(await modelFor(context, file), async (scope) => {
       const resolve = resolveStudy(await loadCatalog(scope));
       return importAnswers(scope, respondents, resolve, defaultPrice(context.env), (count) => {
         created ||= count;
@@ -102,7 +91,7 @@ const userSchema = z.object({ id: z.string(), version, answers, weights, importa
 
 studies.openapi(
   {
-    ...access.userByKey,
+    ...access.modelReader,
     method: "get",
     path: `${MODEL}/weights`,
     operationId: "exportWeights",
@@ -113,7 +102,7 @@ studies.openapi(
     ),
   },
   (context) =>
-    withScope(context.var.user, async (scope) => {
+    withScope(context.var.model, async (scope) => {
       const { rows: users, next } = await readEveryone(
         scope,
         context.req.valid("query"),

@@ -32,13 +32,13 @@ tokens.openapi(
   },
   async (context) => {
     const { model: modelId, user: userId, expiresIn } = context.req.valid("json");
-    const holder = { keyHash: hash(bearerOf(context)), modelId, userId };
+    const bearer = { keyHash: hash(bearerOf(context)), modelId, userId };
     const expiresAt = Date.now() + 1000 * expiresIn;
     const claims = await withScope(
-      await openScope({ ...holder, cluster: context.var.cluster }),
+      await openScope({ ...bearer, cluster: context.var.cluster }, { userId }),
       readClaims,
     );
-    const token = await signToken(context.env, { ...holder, claims, expiresAt });
+    const token = await signToken(context.env, { ...bearer, claims, expiresAt });
     return context.json({ token, expiresAt: toTime(expiresAt) }, 201, SECRET);
   },
 );

@@ -42,7 +42,7 @@ users.openapi(
   },
   async (context) => {
     const { cluster, model } = context.var;
-    const { rows, next } = await listUsers(cluster, model.uid, context.req.valid("query"));
+    const { rows, next } = await listUsers(cluster, model.stored.uid, context.req.valid("query"));
     return context.json({ users: rows, next }, 200);
   },
 );
@@ -85,8 +85,8 @@ users.openapi(
       const { from } = context.req.valid("json");
       if (from === scope.userId) throw new Problem("invalid", "must be another user", ["from"]);
       scope.cluster.catchUp();
-      await mergeUser(scopeOf(scope, from), scope);
-      const user = await loadUser(context, scope, "weights");
+      await mergeUser(scopeOf(scope, { userId: from }), scope);
+      const user = await loadUser(context, scope, "state");
       return context.json(stateOf(user), 200);
     }),
 );

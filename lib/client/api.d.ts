@@ -345,6 +345,22 @@ export interface Api {
       };
       reply: Upserted;
     };
+    "PATCH /v1/models/{model}/items": {
+      input: {
+        path: {
+          model: string;
+        };
+        body: ItemChanges;
+      };
+      reply: {
+        updated: number;
+        deleted: number;
+        /**
+         * Items in the catalog afterwards.
+         */
+        total: number;
+      };
+    };
     "GET /v1/models/{model}/items": {
       input: {
         path: {
@@ -1875,6 +1891,7 @@ export interface ModelInput {
   };
   id?: string;
   itemCount?: number;
+  scales?: unknown;
 }
 export interface Model {
   /**
@@ -1985,6 +2002,12 @@ export interface Model {
   };
   id: string;
   itemCount: number;
+  /**
+   * For each number without a `range`, the spread of the items and the layouts.
+   */
+  scales?: {
+    [k: string]: number[];
+  };
 }
 export interface Item {
   id: string;
@@ -2131,6 +2154,32 @@ export interface FileColumn {
    * Why the column is no attribute.
    */
   reason?: string;
+}
+export interface ItemChanges {
+  /**
+   * @minItems 0
+   * @maxItems 100000
+   */
+  update?: {
+    id: string;
+    /**
+     * Only those that change. Null is unknown.
+     */
+    values?: {
+      [k: string]: unknown;
+    };
+    /**
+     * Any JSON, such as a name and a picture. It is only passed along.
+     */
+    meta?: unknown;
+  }[];
+  /**
+   * An id that is absent is passed over.
+   *
+   * @minItems 0
+   * @maxItems 100000
+   */
+  delete?: string[];
 }
 export interface LayoutInput {
   screen: Size;

@@ -13,7 +13,11 @@ import { TRADEOFF_METHODS } from "../sliders/tradeoffs.ts";
 
 /** These two ignore what the service adds, so that what was read can be edited and put back. */
 export const modelRequest = definitionSchema
-  .extend({ id: z.string().optional(), itemCount: z.int().optional() })
+  .extend({
+    id: z.string().optional(),
+    itemCount: z.int().optional(),
+    scales: z.unknown().optional(),
+  })
   .meta({ id: "ModelInput" });
 export const layoutRequest = layoutSchema
   .extend({ id: z.string().optional() })
@@ -22,6 +26,7 @@ export const layoutRequest = layoutSchema
 export function toDefinition({
   id: _id,
   itemCount: _itemCount,
+  scales: _scales,
   ...definition
 }: z.infer<typeof modelRequest>): ModelDefinition {
   return definition;

@@ -33,10 +33,10 @@ export interface SolvedUser extends LoggedUser, Solved {
 }
 
 /** `subject` is the model's default one. */
-export function solveHistory(user: LoggedUser, subject: Subject): SolvedUser {
+export function solveHistory(user: LoggedUser, subject: Subject, known?: Fit): SolvedUser {
   const { model, history } = user;
   const constraints = historyConstraints(model, history);
-  const fit = fitUser(model, history, constraints);
+  const fit = known ?? fitUser(model, history, constraints);
   const progress = progressOf(model, history, confidenceOf(model, subject.constituents, fit));
   return { ...user, constraints, fit, progress };
 }

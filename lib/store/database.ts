@@ -1,6 +1,4 @@
 // Drizzle over a connection, for the queries that are not hot.
-import { Buffer } from "node:buffer";
-import { type SQL, sql } from "drizzle-orm";
 import type { BatchItem } from "drizzle-orm/batch";
 import { type DrizzleD1Database, drizzle } from "drizzle-orm/d1";
 import type { Connection } from "./connection.ts";
@@ -33,17 +31,4 @@ export async function transact<const Reads extends readonly [Statement, ...State
   const [first, ...rest] = [...writes, ...reads];
   const results = await db.batch([first, ...rest]);
   return results.slice(writes.length) as never;
-}
-
-/** With an escape for each character past U+00FF, any one of which doubles a whole batch's memory. */
-export function toNarrowJson(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\u0100-\uffff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
-/** Takes an array from `toNarrowJson`. Only a copy makes V8 keep that in one byte a character. */
-export function jsonTable(json: string): SQL {
-  return sql`json_each(${Buffer.from(json, "latin1").toString("latin1")})`;
 }

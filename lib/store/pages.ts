@@ -1,5 +1,6 @@
 import { type SQL, sql } from "drizzle-orm";
-import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
+import type { Database } from "./database.ts";
 
 /** A page of large rows ends once it has passed this. */
 export const PAGE_BYTES = 2 * 1024 * 1024;
@@ -23,25 +24,30 @@ export function toPage<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => 
   };
 }
 
-/**
- * Splits the rows that match `where`, in the order of `key`, into a page and the rest. The page ends
- * at `limit` rows, or once their sizes have passed `bytes`.
- */
-export function splitPage(
-  key: SQLiteColumn,
-  size: SQL,
+/** The rows that match `where`, by id. The page ends at `limit` rows, or once their sizes pass its bytes. */
+export async function readPage<Table extends SQLiteTable & { id: SQLiteColumn }>(
+  db: Database,
+  table: Table,
   where: SQL | undefined,
+  size: SQL,
   limit: number,
-  bytes = PAGE_BYTES,
-): { page: SQL; rest: SQL } {
-  const last = sql`(select max(key) from (select key, sum(size) over (order by key) - size earlier
-    from (select ${key} key, ${size} size from ${key.table} where ${where} order by ${key} limit ${limit}))
-    where earlier < ${bytes})`;
-  // SQLite takes the first lower bound that it meets as the start of its search.
-  return { page: sql`${where} and ${key} <= ${last}`, rest: sql`${key} > ${last} and ${where}` };
-}
-
-/** For the rows of `splitPage`, and at least one of the rest if there are any. */
-export function joinPage<Row extends { id: string }>([rows, rest]: [Row[], unknown[]]): Page<Row> {
-  return { rows, next: rest.length > 0 ? rows[rows.length - 1].id : null };
+): Promise<Page<Table["$inferSelect"]>> {
+  const { id } = table;
+  const last = sql`(select max(id) from (select id, sum(size) over (order by id) - size earlier
+    from (select ${id} id, ${size} size from ${table} where ${where} order by ${id} limit ${limit}))
+    where earlier < ${PAGE_BYTES})`;
+  const [rows, rest] = await db.batch([
+    db
+      .select()
+      .from(table as SQLiteTable)
+      .where(sql`${where} and ${id} <= ${last}`)
+      .orderBy(id),
+    // SQLite takes the first lower bound that it meets as the start of its search.
+    db
+      .select({ id })
+      .from(table as SQLiteTable)
+      .where(sql`${id} > ${last} and ${where}`)
+      .limit(1),
+  ]);
+  return { rows, next: rest.length > 0 ? String(rows[rows.length - 1].id) : null };
 }

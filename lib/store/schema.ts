@@ -1,8 +1,8 @@
-// Every table is WITHOUT ROWID, which halves the rows that D1 bills for an insert. drizzle-kit
-// cannot say so: add it to each CREATE TABLE that it generates (a test checks this). There are no
-// foreign keys, because a migration that rebuilds a table on D1 can fire their cascades.
+// Tables of small rows are WITHOUT ROWID, which halves the rows that D1 bills for an insert.
+// drizzle-kit cannot say so: add it to each CREATE TABLE that it generates (a test checks this). Tables
+// of large pages keep their rowid, or else each search would read every page that it passes.
 //
-// Every database has every table. Those down to `layouts` have rows only in the main one.
+// There are no foreign keys, because a migration that rebuilds a table on D1 can fire their cascades.
 
 import { sql } from "drizzle-orm";
 import {
@@ -15,8 +15,10 @@ import {
   text,
   uniqueIndex,
 } from "drizzle-orm/sqlite-core";
-import type { Population } from "../learn/population/population.ts";
 import type { ModelDefinition } from "../model/definition.ts";
+import type { Scales } from "../model/scales.ts";
+
+export * from "./shards/schema.ts";
 
 export const projects = sqliteTable("projects", {
   id: text("id").primaryKey(),
@@ -60,14 +62,27 @@ export const models = sqliteTable(
     /** Owns the model's rows. A model that is made again under the same id gets a new one. */
     uid: text("uid").notNull(),
     definition: text("definition", { mode: "json" }).$type<ModelDefinition>().notNull(),
-    /** A random tag that changes with the definition, and with any item or layout. */
+    /** Random tags, which change with the definition, with any item and with any layout. */
     revision: text("revision").notNull(),
-    /** The population prior that a new user starts from. */
-    priorId: text("prior_id"),
+    itemsRevision: text("items_revision").notNull().default(""),
+    layoutsRevision: text("layouts_revision").notNull().default(""),
+    scales: text("scales", { mode: "json" }).$type<Scales>(),
+    /** The three revisions that `scales` were worked out from. */
+    scalesFor: text("scales_for"),
+    /** A hash of the population's text. */
+    populationId: text("population_id"),
+    fittedAt: integer("fitted_at"),
+    /** The sampled users' versions at the fit, added up, which tells the cron how much has happened since. */
+    activity: integer("activity").notNull().default(0),
     /** When the cron last looked at the population. */
     checkedAt: integer("checked_at").notNull().default(0),
     itemCount: integer("item_count").notNull(),
     catalogBytes: integer("catalog_bytes").notNull(),
+    /** The first and the last byte of the model's `item_pages`. */
+    logStart: integer("log_start").notNull().default(0),
+    logEnd: integer("log_end").notNull().default(0),
+    /** The log's end at its last compaction. Null while there are items that it lacks. */
+    packedTo: integer("packed_to").default(0),
   },
   (table) => [
     primaryKey({ columns: [table.projectId, table.id] }),
@@ -75,29 +90,17 @@ export const models = sqliteTable(
   ],
 );
 
-export const ranges = sqliteTable(
-  "ranges",
-  {
-    modelUid: text("model_uid").notNull(),
-    attribute: text("attribute").notNull(),
-    low: real("low").notNull(),
-    high: real("high").notNull(),
-  },
-  (table) => [primaryKey({ columns: [table.modelUid, table.attribute] })],
-);
+export type ModelRow = typeof models.$inferSelect;
 
-/** Population priors. A `population` never changes, because users are pinned to it. */
-export const priors = sqliteTable(
-  "priors",
+/** A model's population as JSON, in parts. */
+export const populations = sqliteTable(
+  "populations",
   {
     modelUid: text("model_uid").notNull(),
-    id: text("id").notNull(),
-    createdAt: integer("created_at").notNull(),
-    /** The sampled users' versions, added up, which tells the cron how much has happened since. */
-    activity: integer("activity").notNull(),
-    population: text("population", { mode: "json" }).$type<Population>().notNull(),
+    part: integer("part").notNull(),
+    text: text("text").notNull(),
   },
-  (table) => [primaryKey({ columns: [table.modelUid, table.id] })],
+  (table) => [primaryKey({ columns: [table.modelUid, table.part] })],
 );
 
 export const items = sqliteTable(
@@ -109,8 +112,39 @@ export const items = sqliteTable(
     bytes: integer("bytes").notNull(),
     values: text("item_values").notNull(),
     meta: text("meta"),
+    /** The log's end after the item was last written. */
+    writtenAt: integer("written_at").notNull().default(0),
   },
   (table) => [primaryKey({ columns: [table.modelUid, table.id] })],
+);
+
+/** See catalog/item-log.ts. It can always be built again from `items`. */
+export const itemPages = sqliteTable(
+  "item_pages",
+  {
+    modelUid: text("model_uid").notNull(),
+    endsAt: integer("ends_at").notNull(),
+    /** Of the upload that wrote it. */
+    tag: text("tag").notNull(),
+    entries: integer("entries").notNull(),
+    page: text("page").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.modelUid, table.endsAt] })],
+);
+
+/** The parts of uploads that have yet to take effect. */
+export const stagedPages = sqliteTable(
+  "staged_pages",
+  {
+    modelUid: text("model_uid").notNull(),
+    upload: text("upload").notNull(),
+    part: integer("part").notNull(),
+    createdAt: integer("created_at").notNull(),
+    entries: integer("entries").notNull(),
+    items: text("items"),
+    page: text("page").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.modelUid, table.upload, table.part] })],
 );
 
 export const layouts = sqliteTable(
@@ -133,18 +167,17 @@ export const users = sqliteTable(
     /** Raised by every answer and every undo. */
     version: integer("version").notNull(),
     answerCount: integer("answer_count").notNull(),
-    /** The model's population prior at the user's first answer. */
-    priorId: text("prior_id"),
     cacheKey: text("cache_key"),
     cache: text("cache"),
-    bucket: integer("bucket").notNull().default(0),
+    /** Decides which database the row is in. */
+    shardKey: integer("shard_key").notNull().default(0),
   },
   (table) => [
     primaryKey({ columns: [table.modelUid, table.id] }),
     // Epochs are random, so the first few in this order are a fair sample of any number of users.
     index("users_by_epoch").on(table.modelUid, table.epoch),
-    // Unique, so that SQLite knows that it need not sort a bucket's answers.
-    uniqueIndex("users_by_bucket").on(table.bucket, table.modelUid, table.id),
+    // Unique, so that SQLite knows that it need not sort the answers that it moves.
+    uniqueIndex("users_by_shard").on(table.shardKey, table.modelUid, table.id),
   ],
 );
 
@@ -171,15 +204,15 @@ export const answers = sqliteTable(
 export const erasures = sqliteTable(
   "erasures",
   {
-    bucket: integer("bucket").notNull(),
+    shardKey: integer("shard_key").notNull(),
     /** A hash of the model's uid and the user's id. */
-    subject: text("subject").notNull(),
+    userHash: text("user_hash").notNull(),
     /** Random. A token that was issued under another tag, or none, is refused. */
     tag: text("tag").notNull(),
     erasedAt: integer("erased_at").notNull(),
   },
   (table) => [
-    primaryKey({ columns: [table.bucket, table.subject] }),
+    primaryKey({ columns: [table.shardKey, table.userHash] }),
     index("erasures_by_age").on(table.erasedAt),
   ],
 );
@@ -195,40 +228,17 @@ export const usage = sqliteTable(
   (table) => [primaryKey({ columns: [table.projectId, table.day, table.price] })],
 );
 
-/** See stamps.ts. */
-export const stamps = sqliteTable(
-  "stamps",
+/** See tenants/changes.ts. */
+export const changeCounts = sqliteTable(
+  "change_counts",
   {
     projectId: text("project_id").notNull(),
-    /** Empty for the project's own stamp. */
+    /** Empty for the project's own count. */
     modelUid: text("model_uid").notNull(),
     count: integer("count").notNull(),
   },
   (table) => [primaryKey({ columns: [table.projectId, table.modelUid] })],
 );
-
-/** One row, from the first growth on. Only the main database's counts and cursor are used. */
-export const placement = sqliteTable("placement", {
-  id: integer("id").primaryKey(),
-  /** Which of the deployment's databases this is. */
-  position: integer("position").notNull(),
-  from: integer("from_count").notNull(),
-  to: integer("to_count").notNull(),
-  cursor: integer("cursor").notNull(),
-});
-
-/** Within one growth, a database's state for a bucket only rises. */
-export const BUCKET_STATES = { incoming: 0, frozen: 1, gone: 2, live: 3 } as const;
-
-/** The buckets that have come to this database or left it. The main database starts with all of them. */
-export const buckets = sqliteTable("buckets", {
-  bucket: integer("bucket").primaryKey(),
-  /** The number of databases that it moved for. */
-  growth: integer("growth").notNull(),
-  state: integer("state").notNull(),
-  /** How far an incoming bucket has been copied. */
-  copied: text("copied"),
-});
 
 const REFUSALS = ["outdated", "frozen", "erased", "absent", "clash", "capped", "full"] as const;
 export type Refusal = (typeof REFUSALS)[number];

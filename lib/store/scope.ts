@@ -1,81 +1,79 @@
-// One request's view of one user. The routes under a user are the hot ones, so they go by what the
-// isolate remembers, and are tried afresh if that proves wrong.
+// One request's view of one model, or of one of its users. The routes under a user are the hot ones,
+// so they go by what the isolate remembers, and are tried afresh if that proves wrong.
 import { Problem } from "../problem.ts";
-import type { Connection } from "./connection.ts";
-import { locate } from "./shards/placement.ts";
+import { noModel } from "./catalog/models.ts";
+import type { StoredModel } from "./catalog/stored-model.ts";
+import { type Guard, Outdated } from "./guard.ts";
+import { locate, type Shard } from "./shards/placement.ts";
+import { hash } from "./tags.ts";
 import { type Auth, type AuthRequest, loadAuth, recallAuth } from "./tenants/auth.ts";
-import { type Guard, Outdated } from "./users/guard.ts";
 
-/** What a device token is tied to, beside its key. */
+export interface ModelScope<Stored = StoredModel> extends AuthRequest, Auth<Stored> {
+  /** False where it came from memory or from a replica, and so may be out of date. */
+  readonly isFresh: boolean;
+}
+
+/** What a device token holds to, beside its key. */
 export interface TokenClaims {
   readonly uid: string;
-  readonly subject: string;
+  readonly userHash: string;
   readonly erasure: string | null;
 }
 
-/** Who is asking, and about whom. */
-export interface Address extends AuthRequest {
-  readonly claims?: TokenClaims;
+/** Whom a request is about, and how it shows that they have not been erased since. */
+export interface UserRequest {
+  readonly userId: string;
+  readonly claims?: TokenClaims | undefined;
+  readonly queuedAt?: number | undefined;
 }
 
-export interface Scope extends Address, Auth {
-  /** False where the auth came from memory or from a replica, and so may be out of date. */
-  readonly isFresh: boolean;
-  /** The database that holds the user. */
-  readonly home: Connection;
-  readonly former: Connection | undefined;
+export interface Scope extends ModelScope, UserRequest, Shard {
   readonly guard: Guard & { readonly uid: string; readonly user: string };
 }
 
-/** Only revoking keys, deleting models or moving buckets, several times in one request, outlasts these. */
-const ATTEMPTS = 4;
+/** Of a user's request, and of one to a model, whose writers may each lose to the others for a while. */
+const ATTEMPTS = { user: 4, model: 25 };
 
-function toScope(address: Address, auth: Auth, isFresh: boolean): Scope {
-  const { cluster, keyHash, modelId, userId, claims } = address;
-  const { project, projectChanges, placement, stored } = auth;
-  if (claims && claims.uid !== stored.uid) {
+export function hashUser(uid: string, userId: string): string {
+  return hash(`${uid}/${userId}`);
+}
+
+export function scopeOf(model: ModelScope, { userId, claims, queuedAt }: UserRequest): Scope {
+  const { cluster, project, placement, stored } = model;
+  if (claims && claims.uid !== stored.uid)
     throw new Problem("unauthorized", "This token's model has been deleted. Get a new token.");
-  }
-  // A replica may not yet know of a move that the caller has seen the other side of.
-  if (placement.from !== placement.to || cluster.hasSeenPast(placement.to)) cluster.catchUp();
-  const { home, former, bucket, unlisted } = locate(cluster, placement, userId);
+  const shard = locate(cluster, placement, userId);
   const guard = {
+    ...shard.params,
     project: project.id,
-    projectChanges,
+    projectChanges: model.projectChanges,
     uid: stored.uid,
     // A catalog that is being uploaded changes all the time, and must not hold up its users.
-    modelChanges: isFresh ? null : stored.stamp,
+    modelChanges: model.isFresh ? null : model.modelChanges,
     user: userId,
-    bucket,
-    unlisted,
-    subject: claims?.subject ?? null,
-    erasure: claims?.erasure ?? null,
+    userHash: claims?.userHash ?? (queuedAt === undefined ? null : hashUser(stored.uid, userId)),
+    erasure: claims ? (claims.erasure ?? "") : null,
+    queuedAt: queuedAt ?? null,
   };
-  return {
-    cluster,
-    keyHash,
-    modelId,
-    userId,
-    claims,
-    project,
-    projectChanges,
-    placement,
-    stored,
-    isFresh,
-    home,
-    former,
-    guard,
-  };
+  return { ...model, ...shard, userId, claims, queuedAt, guard };
 }
 
-/** Another user of the same model. */
-export function scopeOf(scope: Scope, userId: string, claims?: TokenClaims): Scope {
-  return toScope({ ...scope, userId, claims }, scope, scope.isFresh);
+/** From the primary. The project may have no such model. */
+export async function findModel(
+  request: AuthRequest,
+): Promise<ModelScope<StoredModel | undefined>> {
+  request.cluster.catchUp();
+  return { ...request, ...(await loadAuth(request)), isFresh: true };
 }
 
-async function freshScope(address: Address): Promise<Scope> {
-  address.cluster.catchUp();
-  return toScope(address, await loadAuth(address), true);
+export function requireModel({ stored, ...rest }: ModelScope<StoredModel | undefined>): ModelScope {
+  if (!stored) throw noModel(rest.modelId);
+  return { ...rest, stored };
+}
+
+/** After a change to the model, this also brings its scales and the isolate's memory up to date. */
+export async function openModel(request: AuthRequest): Promise<ModelScope> {
+  return requireModel(await findModel(request));
 }
 
 /** A refusal may be due to what was remembered, such as a new item not found. */
@@ -84,26 +82,30 @@ function mayBeMistaken(error: unknown): boolean {
 }
 
 /** Costs no round trip on a warm isolate. */
-export async function openScope(address: Address): Promise<Scope> {
-  const known = recallAuth(address);
-  if (!known && !address.cluster.mayLag) return freshScope(address);
+export async function openScope(request: AuthRequest, user: UserRequest): Promise<Scope> {
   try {
-    return toScope(address, known ?? (await loadAuth(address)), false);
+    const known = recallAuth(request) ?? (request.cluster.mayLag && (await loadAuth(request)));
+    if (known) return scopeOf(requireModel({ ...request, ...known, isFresh: false }), user);
   } catch (error) {
     if (!mayBeMistaken(error)) throw error;
-    return freshScope(address);
   }
+  return scopeOf(await openModel(request), user);
 }
 
-/** `run` must be safe to repeat. */
-export async function withScope<T>(first: Scope, run: (scope: Scope) => Promise<T>): Promise<T> {
+/** Runs again on a fresh scope if the first proves out of date, so `run` must be safe to repeat. */
+export async function withScope<S extends ModelScope | Scope, T>(
+  first: S,
+  run: (scope: S) => Promise<T>,
+): Promise<T> {
+  const isUser = "userId" in first;
   for (let scope = first, attempt = 1; ; attempt++) {
     try {
       return await run(scope);
     } catch (error) {
       const isWorthRetrying = error instanceof Outdated || (!scope.isFresh && mayBeMistaken(error));
-      if (!isWorthRetrying || attempt === ATTEMPTS) throw error;
-      scope = await freshScope(scope);
+      if (!isWorthRetrying || attempt === ATTEMPTS[isUser ? "user" : "model"]) throw error;
+      const fresh = await openModel(scope);
+      scope = (isUser ? scopeOf(fresh, first) : fresh) as S;
     }
   }
 }

@@ -28,13 +28,15 @@ const CHUNK_CHARACTERS = 600_000;
 export function* jsonChunks<Row>(
   rows: Iterable<Row>,
   toJson: (row: Row) => string = JSON.stringify,
+  characters = CHUNK_CHARACTERS,
+  mostRows = Infinity,
 ): Generator<{ rows: Row[]; json: string }> {
   let chunk: Row[] = [];
   let texts: string[] = [];
   let size = 0;
   for (const row of rows) {
     const text = toJson(row);
-    if (size > 0 && size + text.length > CHUNK_CHARACTERS) {
+    if (size > 0 && (size + text.length > characters || chunk.length >= mostRows)) {
       yield { rows: chunk, json: `[${texts.join(",")}]` };
       [chunk, texts, size] = [[], [], 0];
     }
@@ -43,4 +45,10 @@ export function* jsonChunks<Row>(
     size += text.length + 1;
   }
   if (size > 0) yield { rows: chunk, json: `[${texts.join(",")}]` };
+}
+
+export function* inGroups<Entry>(entries: Iterable<Entry>, size: number): Generator<Entry[]> {
+  const group: Entry[] = [];
+  for (const entry of entries) if (group.push(entry) === size) yield group.splice(0);
+  if (group.length > 0) yield group;
 }

@@ -27,7 +27,7 @@ function fill(path, project, user = "u") {
 /** Good enough to be acted on, so that only the credential can be the reason for a refusal. */
 function bodyFor(method, path) {
   if (method === "GET") return undefined;
-  if (path.endsWith("/items")) return [];
+  if (path.endsWith("/items")) return method === "PATCH" ? { delete: ["a"] } : [];
   if (path.endsWith("/answers")) return choice("c", "a");
   if (path.endsWith("/merge")) return { from: "other" };
   if (path.endsWith("/render")) return { layout: "a" };

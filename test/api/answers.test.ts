@@ -190,12 +190,12 @@ describe("history", () => {
 
   it("is learned from its newest answers once it is long, and keeps the older ones", async () => {
     const { ok } = await createShop();
-    const { weights: prior } = await ok("GET", "/users/u/weights");
-    const skips = Array(LIMITS.historyAnswers - 1).fill({ type: "skip", options: ["c", "d"] });
-    const { weights } = await ok("POST", ANSWERS, [choice("b", "a", "old"), ...skips]);
-    expect(weights).not.toEqual(prior);
-    const full = await ok("POST", ANSWERS, skips[0]);
-    expect(full).toMatchObject({ answers: LIMITS.historyAnswers + 1, weights: prior });
+    const newer = Array(LIMITS.historyAnswers).fill(choice("c", "d"));
+    const alone = await ok("POST", "/users/other/answers", newer);
+    const { weights } = await ok("POST", ANSWERS, [choice("b", "a", "old"), ...newer.slice(1)]);
+    expect(weights).not.toEqual(alone.weights);
+    const full = await ok("POST", ANSWERS, newer[0]);
+    expect(full).toMatchObject({ answers: LIMITS.historyAnswers + 1, weights: alone.weights });
     expect((await ok("DELETE", `${ANSWERS}/${full.ids[0]}`)).weights).toEqual(weights);
   });
 

@@ -1,12 +1,10 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
 import { forgetAll } from "../../lib/store/cache.ts";
-import { intercept } from "./databases.ts";
-import { ATTRIBUTES, choice, createShop } from "./service.ts";
+import { intercept, measure } from "./databases.ts";
+import { ATTRIBUTES, choice, createShop, ITEMS } from "./service.ts";
 
 const WEIGHTS = "/users/u/weights";
-
-const isCacheWrite = (text) => text.includes("set cache_key");
 
 describe("ETags", () => {
   it("give a 304 until an answer, an undo, a change of model or an erasure", async () => {
@@ -36,15 +34,31 @@ describe("ETags", () => {
     await expectNewTag();
   });
 
-  it("outlast putting the same model again", async () => {
+  it("outlast putting the same model again, and a change of item that changes no state", async () => {
     const { ok, send } = await createShop();
     const headers = { "If-None-Match": (await send("GET", WEIGHTS)).headers.get("ETag") };
     await ok("PUT", "", { attributes: ATTRIBUTES });
+    await ok("POST", "/items", [{ ...ITEMS[0], meta: "new" }]);
     expect((await send("GET", WEIGHTS, undefined, { headers })).status).toBe(304);
   });
 });
 
 describe("the cache", () => {
+  it("keeps a user's fit through a change of items, and not their confidence", async () => {
+    const { ok } = await createShop();
+    const before = await ok("POST", "/users/u/answers", Array(300).fill(choice("b", "a")));
+    const twin = { ...ITEMS[1], id: "twin" };
+    await ok("POST", "/items", [{ ...twin, values: { ...twin.values, brand: "acme" } }]);
+    forgetAll();
+    const cost = await measure((options) => ok("POST", "/users/u/rank", {}, options));
+    expect(cost).toMatchObject({ written: 0 });
+    expect(cost.read).toBeLessThan(100);
+    const state = await ok("GET", WEIGHTS);
+    expect(state.weights).toEqual(before.weights);
+    expect(state.confidence).not.toBe(before.confidence);
+    expect(await ok("POST", "/users/u/solve")).toMatchObject(state);
+  });
+
   it("can be dropped without changing any reply", async () => {
     const { ok, send } = await createShop();
     await ok("POST", "/users/u/answers", [choice("b", "a"), choice("c", "d"), choice("a", "b")]);
@@ -70,12 +84,16 @@ describe("the cache", () => {
   it("is not set back by a late write, from an earlier version or an erased user", async () => {
     const { ok } = await createShop();
     const late = [];
-    const delayed = intercept(async (text, run) =>
-      isCacheWrite(text) ? late.push(run) && [] : run(),
-    );
-    await ok("POST", "/users/u/answers", choice("b", "a"), delayed);
+    // An answer's last round trip is the one that caches it.
+    const answerLate = async (answer) => {
+      await ok("GET", "/users/u");
+      let made = 0;
+      const delayed = intercept(async (_, run) => (made++ === 1 ? late.push(run) && [] : run()));
+      return ok("POST", "/users/u/answers", answer, delayed);
+    };
+    await answerLate(choice("b", "a"));
     await ok("DELETE", "/users/u");
-    const { weights } = await ok("POST", "/users/u/answers", choice("c", "a"), delayed);
+    const { weights } = await answerLate(choice("c", "a"));
     await late[0]();
     forgetAll();
     expect((await ok("GET", WEIGHTS)).weights).toEqual(weights);

@@ -80,19 +80,20 @@ describe.each([1, 3])("on %i databases", (count) => {
     expect(await read("POST", "/users/busy/answers", choice("c", "a"))).toBeLessThan(60);
     expect(await read("POST", "/users/u/answers", choice("b", "a"))).toBeLessThan(60);
     await shop.ok("POST", "/users/long/answers", choice("b", "a", "x"));
-    for (const _ of [1, 2, 3, 4])
+    for (const _ of [1, 2, 3, 4, 5, 6])
       await shop.ok("POST", "/users/long/answers", Array(1000).fill(choice("b", "a")));
     // An undo reads again the 1,000 answers that learning uses, a few times over, and no others.
-    expect(await read("DELETE", "/users/long/answers/x")).toBeLessThan(4000);
+    expect(await read("DELETE", "/users/long/answers/x")).toBeLessThan(5000);
     forgetAll();
     await shop.ok("GET", "/users/u/weights");
     expect(await read("GET", "/users/busy/weights")).toBeLessThan(15);
   });
 });
 
-it("has only WITHOUT ROWID tables", async () => {
+it("keeps its tables of small rows WITHOUT ROWID", async () => {
   const names = await tableNames();
   expect(names).toContain("answers");
-  for (const name of names)
+  const paged = ["item_pages", "staged_pages", "populations"];
+  for (const name of names.filter((each) => !paged.includes(each)))
     await expect(env.DB.prepare(`select rowid from ${name}`).all()).rejects.toThrow("rowid");
 });

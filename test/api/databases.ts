@@ -28,38 +28,62 @@ export function runOn(database, queries) {
   return database.batch(queries.map(({ sql, params }) => database.prepare(sql).bind(...params)));
 }
 
-/** Options for a call, by which each round trip goes through `around(text, run, position)`. */
+/** Options for a call, by which each round trip goes through `around(values, run, position)`. */
 export function intercept(around) {
   const bindings = bound().map((database, position) => [
     position === 0 ? "DB" : `DB_${position}`,
     fakeBinding(() => ({
       batch: (queries) =>
-        around(queries.map(({ sql }) => sql).join(";"), () => runOn(database, queries), position),
+        around(
+          queries.flatMap(({ params }) => params),
+          () => runOn(database, queries),
+          position,
+        ),
     })),
   ]);
   return { bindings: Object.fromEntries(bindings) };
 }
 
-/** What `send(options)` costs. The cache is written after the reply, so it is not among the trips. */
+/** Runs `test` for each of a request's round trips. `at(interrupt)` gives options that interrupt that one. */
+export async function atEachTrip(test) {
+  for (let point = 0, isReached = true; isReached; point++) {
+    let made = 0;
+    await test(
+      (interrupt) => intercept((_, run) => (made++ === point ? interrupt(run) : run())),
+      point,
+    );
+    isReached = made > point;
+  }
+}
+
+/** An interruption that does something else first. */
+export const after = (action) => async (run) => {
+  await action();
+  return run();
+};
+
+/** What `send(options)` costs. A cache write is one that the reply does not wait for. */
 export async function measure(send) {
-  const cost = { trips: 0, cacheWrites: 0, read: 0, written: 0 };
-  await send(
-    intercept(async (text, run) => {
-      cost[text.includes("set cache_key") ? "cacheWrites" : "trips"]++;
-      const results = await run();
-      for (const { meta } of results) {
-        cost.read += meta.rows_read;
-        cost.written += meta.rows_written;
-      }
-      return results;
-    }),
-  );
+  const cost = { trips: 0, cacheWrites: 0, read: 0, written: 0, largestCall: 0 };
+  let hasReplied = false;
+  const options = intercept(async (values, run) => {
+    const results = await run();
+    cost[hasReplied ? "cacheWrites" : "trips"]++;
+    for (const { meta } of results) {
+      cost.read += meta.rows_read;
+      cost.written += meta.rows_written;
+    }
+    const sizes = [values, results].map((each) => new Blob([JSON.stringify(each)]).size);
+    cost.largestCall = Math.max(cost.largestCall, ...sizes);
+    return results;
+  });
+  await send({ bindings: { ...options.bindings, onReply: () => (hasReplied = true) } });
   return cost;
 }
 
 export async function tableNames(database = env.DB) {
   const query =
-    "select name from sqlite_master where type = 'table' and sql like 'CREATE TABLE `%'";
+    "select name from sqlite_master where type = 'table' and name not glob '_*' and name not glob 'sqlite_*' and name != 'd1_migrations'";
   return (await database.prepare(query).all()).results.map(({ name }) => name);
 }
 

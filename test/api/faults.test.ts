@@ -1,6 +1,7 @@
 // A failure before and after each D1 call of each route that writes, and then a retry.
 import { env } from "cloudflare:workers";
 import { beforeAll, describe, expect, it, vi } from "vitest";
+import { forgetAll } from "../../lib/store/cache.ts";
 import { dumpAll, intercept, restoreAll, startAfresh } from "./databases.ts";
 import { operations } from "./documented.ts";
 import { ATTRIBUTES, CSV, call, choice, createShop, ITEMS, spreadOver } from "./service.ts";
@@ -20,6 +21,7 @@ const BODIES = {
   createToken: { model: "m", user: "u" },
   putModel: { attributes: [...ATTRIBUTES, { name: "more", type: "number", default: 0 }] },
   upsertItems: [{ ...ITEMS[0], id: "new" }, ITEMS[1]],
+  patchItems: { update: [{ id: "a", values: { price: 250 } }], delete: ["b"] },
   putLayout: { ...LAYOUT, screen: { width: 20, height: 20 } },
   answer: [choice("c", "a", "new"), { id: "move", type: "slider", attribute: "price", to: 70 }],
   importStudy: [
@@ -35,19 +37,21 @@ const writes = operations.filter(
   ({ method, path }) => method !== "GET" && path !== "/v1/databases",
 );
 
-/** What is random, is the time, or only says when a memory is stale. */
+/** What is random, is the time, or only says when a memory is stale. A ranking checks the items' log. */
 const INCIDENTAL =
-  /^(created_at|revoked_at|deleted_at|erased_at|epoch|revision|tag|cache|cache_key|stamps)$/;
+  /^(\w+_at|epoch|\w*revision|scales_for|tag|cache|cache_key|change_counts|item_pages|log_end)$/;
 
-async function stateOf() {
+async function stateOf(shop) {
   const dumps = await dumpAll();
-  const published = ({ stamps }) =>
-    stamps.filter(
+  const published = ({ change_counts }) =>
+    change_counts.filter(
       ({ model_uid }) => model_uid === "" || dumps[0].models.some(({ uid }) => uid === model_uid),
     );
   for (const dump of dumps) expect(published(dump)).toEqual(published(dumps[0]));
+  forgetAll();
+  const ranking = (await shop.send("POST", "/users/nobody/rank")).body;
   return JSON.parse(
-    JSON.stringify(dumps, (key, value) =>
+    JSON.stringify([dumps, ranking], (key, value) =>
       INCIDENTAL.test(key) ? value === null && key.endsWith("_at") : value,
     ),
   );
@@ -92,7 +96,7 @@ describe.each([1, 3])("on %i databases", (count) => {
       let trips = 0;
       const clean = await send(intercept((_, run) => ++trips && run()));
       expect(clean.status, JSON.stringify(clean.body)).toBeLessThan(300);
-      const expected = await stateOf();
+      const expected = await stateOf(shop);
 
       for (let point = 0; point < trips; point++) {
         // The caller retries the first two. The service itself retries the last.
@@ -116,7 +120,7 @@ describe.each([1, 3])("on %i databases", (count) => {
           );
           expect(last.body.key, what).toBe(clean.body.key);
           expect(last.body.weights, what).toEqual(clean.body.weights);
-          expect(await stateOf(), what).toEqual(expected);
+          expect(await stateOf(shop), what).toEqual(expected);
         }
       }
     },

@@ -2,8 +2,16 @@ import { env } from "cloudflare:workers";
 import { beforeEach, describe, expect, it, vi } from "vitest";
 import { seededRandom } from "../../lib/math/random.ts";
 import { forgetAll } from "../../lib/store/cache.ts";
-import { BUCKETS, bucketOf, bucketsToMove, homeAmong } from "../../lib/store/shards/placement.ts";
-import { bind, dumpAll, intercept, restoreAll, runOn, startAfresh } from "./databases.ts";
+import { BUCKETS, bucketsToMove, homeAmong, shardKeyOf } from "../../lib/store/shards/placement.ts";
+import {
+  atEachTrip,
+  bind,
+  dumpAll,
+  intercept,
+  restoreAll,
+  runOn,
+  startAfresh,
+} from "./databases.ts";
 import {
   admin,
   call,
@@ -16,7 +24,7 @@ import {
 
 const USERS = Array.from({ length: 2000 }, (_, k) => `user${k}`);
 const LAST = bucketsToMove({ from: 1, to: 2, cursor: 0 }).at(-1);
-const [MOVER, ERASED, NEIGHBOUR] = USERS.filter((id) => bucketOf(id) === LAST);
+const [MOVER, ERASED, NEIGHBOUR] = USERS.filter((id) => shardKeyOf(id) === LAST);
 
 beforeEach(startAfresh);
 
@@ -31,14 +39,16 @@ const countRows = async (table) => (await dumpAll()).map((dump) => dump[table].l
 describe("placement", () => {
   it("spreads ordinary ids evenly", () => {
     for (const name of [(k) => `user${k}`, String, (k) => `${k.toString(36)}@example.org`]) {
-      const counts = Object.values(Object.groupBy(Array(25_600).keys(), (k) => bucketOf(name(k))));
+      const counts = Object.values(
+        Object.groupBy(Array(25_600).keys(), (k) => shardKeyOf(name(k))),
+      );
       expect(counts).toHaveLength(BUCKETS);
       expect(Math.max(...counts.map(({ length }) => length))).toBeLessThan(150);
     }
   });
 
   it("is part of the stored format", () => {
-    expect(["u", "user1", "日本 😀"].map(bucketOf)).toEqual([91, 11, 3]);
+    expect(["u", "user1", "日本 😀"].map(shardKeyOf)).toEqual([91, 11, 3]);
     expect([0, 100, 200, 255].map((bucket) => homeAmong(5, bucket))).toEqual([0, 2, 3, 4]);
   });
 
@@ -186,13 +196,23 @@ describe("a bucket's move", () => {
   it("leaves nothing of a user who is erased before the old copy is purged", async () => {
     vi.spyOn(console, "error").mockImplementation(() => {});
     const { shop } = await prepare();
-    const stopped = intercept((text, run) =>
-      text.startsWith("delete") ? Promise.reject(new Error("D1_ERROR: stopped")) : run(),
-    );
-    await admin("POST", "/databases", undefined, stopped);
-    expect(await countRows("answers")).toEqual([2, 2]);
-    await shop.ok("DELETE", `/users/${MOVER}`);
-    expect(await countRows("answers")).toEqual([0, 0]);
+    const start = await dumpAll();
+    let doubled = 0;
+    await atEachTrip(async (at) => {
+      await restoreAll(start);
+      await admin(
+        "POST",
+        "/databases",
+        undefined,
+        at(() => Promise.reject(new Error("D1_ERROR: stopped"))),
+      );
+      const before = await countRows("answers");
+      // While the bucket is frozen, the erasure is told to come back.
+      if ((await shop.send("DELETE", `/users/${MOVER}`)).status === 503) return;
+      if (before.every((count) => count > 0)) doubled++;
+      expect(await countRows("answers")).toEqual([0, 0]);
+    });
+    expect(doubled).toBeGreaterThan(0);
   });
 
   it("leaves nothing of a model that is deleted on the way", async () => {
@@ -222,10 +242,11 @@ describe("a bucket's move", () => {
     await nearlyGrown();
     const [{ answers }] = await dumpAll();
     let [most, mostRead] = [0, 0];
-    const watched = intercept(async (text, run) => {
+    const watched = intercept(async (_, run) => {
       const results = await run();
       most = Math.max(most, JSON.stringify(results).length);
-      if (text.includes("passed <")) mostRead = Math.max(mostRead, results[0].meta.rows_read);
+      // Of the calls that read a page to copy.
+      if (results[0].results.length > 1) mostRead = Math.max(mostRead, results[0].meta.rows_read);
       return results;
     });
     expect((await admin("POST", "/databases", undefined, watched)).body.done).toBe(true);

@@ -154,8 +154,10 @@ describe.each(["max-margin", "bayesian"])("a critique, with the %s learner", (le
 
 it("a critique outlasts its layout, retries included", async () => {
   const { ok } = await openShop();
-  const { weights } = await ok("POST", ANSWERS, { ...override, id: "x" });
+  await ok("POST", ANSWERS, { ...override, id: "x" });
   await ok("DELETE", "/layouts/stereo");
+  const { weights } = await ok("GET", "/users/u/weights");
+  expect(weights).not.toEqual((await ok("GET", "/users/new/weights")).weights);
   expect(await ok("POST", ANSWERS, { ...override, id: "x" })).toMatchObject({
     answers: 1,
     weights,

@@ -1,8 +1,7 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
-import { LIMITS, MEGABYTE } from "../../lib/limits.ts";
-import { Claim, createCache, forgetAll } from "../../lib/store/cache.ts";
-import { createJsonScale } from "../../lib/store/json-size.ts";
-import { measure } from "./databases.ts";
+import { LIMITS } from "../../lib/limits.ts";
+import { forgetAll } from "../../lib/store/cache.ts";
+import { dumpDatabase, intercept, measure } from "./databases.ts";
 import { CSV, call, choice, createShop, expectProblem, ITEMS, serve } from "./service.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -34,51 +33,40 @@ async function readPages(get, field) {
   return pages;
 }
 
-const started = [];
-
-/** Of another request that is in flight. */
-async function otherClaim(megabytes) {
-  const claim = new Claim();
-  started.push(claim);
-  await claim.reserve("body", megabytes * MEGABYTE);
-  return claim;
+/** A shop with more items than one body holds. */
+async function fillShop(model, items) {
+  const shop = await createShop(model, []);
+  for (let start = 0; start < items.length; start += 200)
+    await shop.ok("POST", "/items", items.slice(start, start + 200));
+  return shop;
 }
 
-afterEach(() => {
-  vi.restoreAllMocks();
-  for (const claim of started.splice(0)) claim.release();
-});
+afterEach(() => vi.restoreAllMocks());
 
 describe("a large body", () => {
-  it("is refused by what it would parse into, not by its length", async () => {
+  it("is taken up to the limit for its type, with no stated length", async () => {
     const { ok, send } = await createShop(numbers(1), []);
-    const empties = times(5000, () => ({}));
-    expectTooLarge(
-      await send("POST", "/items", bare(310, empties)),
-      /limit is 100 MiB. Send it in parts/,
-    );
-    expect((await ok("GET", "")).itemCount).toBe(0);
-    await ok("POST", "/items", bare(300, empties));
-    await ok("POST", "/items", bare(600, JSON.stringify(empties)));
+    const json = (bytes) => `[${" ".repeat(bytes - 2)}]`;
+    await ok("POST", "/items", json(LIMITS.jsonBytes));
+    expectTooLarge(await send("POST", "/items", json(LIMITS.jsonBytes + 1)), /Send it in parts/);
+    const file = (rows) =>
+      `id,a0,note\n${times(rows, (row) => `${row},1,${row}${"x".repeat(10_000)}`).join("\n")}`;
+    expect((await ok("POST", "/items", file(1040), CSV)).total).toBe(1040);
+    expectTooLarge(await send("POST", "/items", file(1050), CSV), /Send it in parts/);
   });
 
-  it("is charged for keys that are new, and not for those that repeat", () => {
-    const weigh = (key) =>
-      createJsonScale()(JSON.stringify(times(1000, (index) => ({ [key(index)]: 0 }))));
-    expect(weigh((index) => `k${index}`)).toBeGreaterThan(2 * weigh(() => "k999"));
-  });
-
-  it("is refused for its nesting, but not for brackets in a string", async () => {
+  it("is refused for deep nesting", async () => {
     const { send } = await createShop();
-    const nested = (depth) => "[".repeat(depth) + "]".repeat(depth);
-    expectTooLarge(await send("POST", "/items", nested(1_000_000)), /limit is 100 MiB/);
-    expectProblem(await send("POST", "/items", nested(800_000)), 422, "[0]");
-    expectProblem(await send("POST", "/items", [`"${nested(1_000_000)}`]), 422, "[0]");
+    expectProblem(
+      await send("POST", "/items", "[".repeat(800_000) + "]".repeat(800_000)),
+      422,
+      "[0]",
+    );
   });
 
   it("is refused by its stated length, before it is read", async () => {
     const { key } = await createShop();
-    const headers = { Authorization: `Bearer ${key}`, "Content-Length": `${LIMITS.bodyBytes + 1}` };
+    const headers = { Authorization: `Bearer ${key}`, "Content-Length": `${LIMITS.jsonBytes + 1}` };
     const request = new Request("http://rather.test/v1/models/m/items", {
       method: "POST",
       headers,
@@ -104,26 +92,18 @@ describe("a large body", () => {
         ["id", ...model.attributes.map(({ name }) => name)],
         ...times(rows, (row) => [row, ...times(100, () => 1)]),
       ].join("\n");
-    expectTooLarge(await send("POST", "/items", file(4500), CSV), /Send it in parts/);
+    expectTooLarge(await send("POST", "/items", file(7000), CSV), /Send them in parts/);
     expect((await ok("GET", "")).itemCount).toBe(0);
+    expect((await dumpDatabase()).staged_pages).toEqual([]);
     expect((await ok("POST", "/items", file(500), CSV)).total).toBe(500);
   });
 });
 
 describe("a catalog", () => {
-  it("counts two-byte text twice, and gives it back as it was sent", async () => {
-    const { ok, send } = await createShop(numbers(1), []);
-    const meta = `€😀é\\u20ac"${"x".repeat(15_000)}`;
-    expectTooLarge(await send("POST", "/items", bare(560, meta)), /bytes of ids and meta/);
-    await ok("POST", "/items", [...bare(550, meta), { id: "€😀", values: {} }]);
-    expect((await ok("GET", "/items/i7")).meta).toBe(meta);
-    expect((await ok("GET", `/items/${encodeURIComponent("€😀")}`)).id).toBe("€😀");
-  });
-
   it("of large items is listed and loaded in pages that end early", async () => {
     const items = bare(600, LARGEST_META);
     const ids = items.map(({ id }) => id).sort();
-    const { ok } = await createShop(numbers(1), items);
+    const { ok } = await fillShop(numbers(1), items);
     const pages = await readPages((query) => ok("GET", `/items${query}`), "items");
     expect(pages.map(({ length }) => length)).toEqual([128, 128, 128, 128, 88]);
     expect(pages.flat()).toEqual(ids);
@@ -141,13 +121,14 @@ describe("a catalog", () => {
   });
 
   it("is loaded once for requests that find it cold together", async () => {
-    const { ok } = await createShop(numbers(100), bare(15_000));
+    const { ok } = await createShop(numbers(100), bare(30_000, "some text"));
     const reads = async (requests) => {
       forgetAll();
       const rank = (options) => ok("POST", "/users/u/rank", { limit: 1 }, options);
       return (await measure((options) => Promise.all(times(requests, () => rank(options))))).read;
     };
-    expect(await reads(4)).toBeLessThan(1.1 * (await reads(1)));
+    // Each also reads its own key, model and user.
+    expect(await reads(4)).toBeLessThan(2 * (await reads(1)));
   });
 });
 
@@ -168,29 +149,6 @@ it("ends pages of large models, and of many weights, early", async () => {
 });
 
 describe("a request that would not fit", () => {
-  it("is told to limit its ranking", async () => {
-    const { ok, send } = await createShop(
-      numbers(1),
-      bare(
-        400,
-        times(5000, () => ({})),
-      ).slice(0, 200),
-    );
-    await ok(
-      "POST",
-      "/items",
-      bare(
-        400,
-        times(5000, () => ({})),
-      ).slice(200),
-    );
-    expectTooLarge(await send("POST", "/users/u/rank", {}), /lower "limit"/);
-    expect((await ok("POST", "/users/u/rank", { limit: 101 })).items).toHaveLength(101);
-    const move = { type: "slider", attribute: "a0", to: 80, items: bare(400).map(({ id }) => id) };
-    expectProblem(await send("POST", "/users/u/answers", move), 413);
-    expect((await ok("GET", "/users/u/weights")).answers).toBe(0);
-  });
-
   it("is told to leave out explanations", async () => {
     const { ok, send } = await createShop(numbers(100, LONG), bare(4000));
     expectTooLarge(await send("POST", "/users/u/rank", { explain: true }), /leave out "explain"/);
@@ -203,18 +161,15 @@ describe("a request that would not fit", () => {
     const constituents = (count) => ({
       constituents: times(count, (id) => ({ id: `${id}`, options })),
     });
-    expectTooLarge(await send("POST", "/users/u/question", constituents(2000)), /fewer candidates/);
-    await ok("POST", "/users/u/question", constituents(1700));
+    expectTooLarge(await send("POST", "/users/u/question", constituents(800)), /fewer candidates/);
+    await ok("POST", "/users/u/question", constituents(780));
   });
 
   it("is told to send fewer answers, and stores none", async () => {
     const { ok, send, billed } = await createShop(numbers(LIMITS.factors), bare(10));
     const skips = (count) =>
       times(count, () => ({ type: "skip", options: bare(10).map(({ id }) => id) }));
-    expectTooLarge(
-      await send("POST", "/users/u/answers", skips(440)),
-      /100 MiB. Send fewer answers/,
-    );
+    expectTooLarge(await send("POST", "/users/u/answers", skips(440)), /Send fewer answers/);
     expect(await billed()).toBe(0);
     expect((await ok("POST", "/users/u/answers", skips(350))).answers).toBe(350);
   });
@@ -236,10 +191,7 @@ it("bounds layouts by their options and factors, and solves with those that fit"
       children: times(nodes, (id) => ({ id: `${id}`, options })),
     },
   });
-  expectTooLarge(
-    await send("PUT", "/layouts/a", layout(720)),
-    /over 48 MiB of memory. Offer fewer/,
-  );
+  expectTooLarge(await send("PUT", "/layouts/a", layout(760)), /options. Offer fewer/);
   expectProblem(await send("GET", "/layouts/a"), 404);
   for (const id of "abc") await ok("PUT", `/layouts/${id}`, layout(680));
   for (const _ of ["cold", "warm"])
@@ -248,69 +200,64 @@ it("bounds layouts by their options and factors, and solves with those that fit"
   expect((await ok("POST", "/users/u/question", { layouts: ["c"] })).question.layout).toBe("c");
 });
 
-describe("while another request has the memory", () => {
-  const large = times(400, (index) => ({ ...ITEMS[0], id: `i${index}`, meta: LARGEST_META }));
+describe("while a large upload is being stored", () => {
+  const large = times(40, (index) => ({ ...ITEMS[0], id: `i${index}`, meta: LARGEST_META }));
   const skipAhead = (seconds) => {
     const { now } = Date;
     vi.spyOn(Date, "now").mockImplementation(() => now() + 1000 * seconds);
   };
 
-  /** Resolves once something has been turned away and has set its timer. */
-  async function untilWaiting() {
-    const { setTimeout: real } = globalThis;
-    await new Promise((resolve) =>
-      vi.spyOn(globalThis, "setTimeout").mockImplementation((...given) => {
-        if (new Error().stack.includes("reserve")) resolve();
-        return real(...given);
-      }),
-    );
+  /** Starts one, and holds it at the call that first carries its items. */
+  async function holdUpload() {
+    const [reached, released] = [Promise.withResolvers(), Promise.withResolvers()];
+    const held = intercept(async (values, run) => {
+      if (values.some((value) => String(value).includes(LARGEST_META))) {
+        reached.resolve();
+        await released.promise;
+      }
+      return run();
+    });
+    const reply = (await createShop()).ok("POST", "/items", large, held);
+    await reached.promise;
+    return () => Promise.all([released.resolve(), reply]);
   }
 
-  it("a small one goes ahead, and a large one waits its turn", async () => {
+  it("only another large upload waits", async () => {
     const { ok } = await createShop();
-    const other = await otherClaim(90);
+    const finish = await holdUpload();
     const upload = ok("POST", "/items", large);
-    await untilWaiting();
     await ok("POST", "/users/u/answers", choice("a", "b"));
-    expect((await ok("GET", "")).itemCount).toBe(ITEMS.length);
-    other.release();
+    expect((await ok("POST", "/users/u/rank", { items: large })).items).toHaveLength(large.length);
+    expect((await ok("POST", "/items", [{ ...ITEMS[0], id: "small" }])).total).toBe(
+      ITEMS.length + 1,
+    );
+    await finish();
     expect((await upload).created).toBe(large.length);
   });
 
-  it("one that has waited too long is told when to come back, and stores nothing", async () => {
-    const { ok, send } = await createShop();
-    await otherClaim(90);
-    const upload = send("POST", "/items", large);
-    await untilWaiting();
-    skipAhead(LIMITS.waitSeconds);
-    expectProblem(await upload, 503);
-    expect((await upload).headers.get("Retry-After")).toBe("2");
-    expect((await ok("GET", "")).itemCount).toBe(ITEMS.length);
-  });
-
-  it("and was cancelled, its claim lapses", async () => {
+  it("and was cancelled, its turn lapses", async () => {
     const { ok } = await createShop();
-    await otherClaim(90);
+    const finish = await holdUpload();
     skipAhead(30);
-    await ok("POST", "/items", large);
+    expect((await ok("POST", "/items", large)).created).toBe(large.length);
+    await finish();
   });
+});
 
-  it("the oldest memories go, and one that is in use is waited for", async () => {
-    forgetAll();
-    const cache = createCache("test", "model");
-    const user = await otherClaim(0);
-    cache.set("old", {}, 40 * MEGABYTE, user);
-    cache.set("new", {}, 20 * MEGABYTE);
-    const admitted = vi.fn();
-    const waiting = otherClaim(70).then(admitted);
-    await untilWaiting();
-    expect([cache.get("old"), cache.get("new"), cache.get("old", user)]).toEqual([
-      undefined,
-      {},
-      {},
-    ]);
-    expect(admitted).not.toHaveBeenCalled();
-    user.release();
-    await waiting;
-  });
+it("uploads whose bodies stall keep nobody from being served", async () => {
+  const [stalling, { ok }] = [await createShop(), await createShop()];
+  const headers = {
+    Authorization: `Bearer ${stalling.key}`,
+    "Content-Type": "application/json",
+    "Content-Length": `${LIMITS.jsonBytes}`,
+  };
+  const streams = times(3, () => new TransformStream());
+  const stalled = streams.map(({ readable: body }) =>
+    serve(new Request("http://rather.test/v1/models/m/items", { method: "POST", headers, body })),
+  );
+  await ok("POST", "/users/u/answers", choice("a", "b"));
+  const large = times(40, (index) => ({ ...ITEMS[0], id: `i${index}`, meta: LARGEST_META }));
+  expect((await ok("POST", "/items", large)).created).toBe(large.length);
+  for (const { writable } of streams) await writable.close();
+  expect((await Promise.all(stalled)).map(({ status }) => status)).toEqual([400, 400, 400]);
 });

@@ -6,7 +6,13 @@ describe("models", () => {
   it("can be read, put back, listed and deleted", async () => {
     const { key, ok, send } = await createShop();
     const model = await ok("GET", "");
-    expect(model).toEqual({ id: "m", learner: "max-margin", attributes: ATTRIBUTES, itemCount: 4 });
+    expect(model).toEqual({
+      id: "m",
+      learner: "max-margin",
+      attributes: ATTRIBUTES,
+      itemCount: 4,
+      scales: expect.any(Object),
+    });
     expect(await ok("PUT", "", model)).toEqual(model);
     await call(key, "PUT", "/v1/models/n", { attributes: ATTRIBUTES });
     expect((await call(key, "GET", "/v1/models?limit=1")).body).toEqual({
@@ -62,19 +68,25 @@ describe("models", () => {
     expect(await best()).toBe("b");
   });
 
-  it("take the scale of a number with no range from the items, and keep it", async () => {
-    const unscaled = ATTRIBUTES.map(({ range, ...attribute }) => attribute);
-    const { ok } = await createShop({ attributes: unscaled }, []);
-    const price = async () => (await ok("GET", "/users/u/weights")).weights.price;
+  it("take their scales from the items that they have now, however those came", async () => {
+    const unscaled = { attributes: ATTRIBUTES.map(({ range, ...attribute }) => attribute) };
+    const { ok } = await createShop(unscaled, []);
+    const read = async ({ ok }) => [
+      (await ok("GET", "")).scales,
+      await ok("GET", "/users/u/weights"),
+    ];
     await Promise.all(ITEMS.map((item) => ok("POST", "/items", [item])));
-    expect(await price()).toBeCloseTo(-1 / 550, 12);
-    await ok("DELETE", "/items/b");
-    await ok("PUT", "", { attributes: unscaled.slice(1) });
-    await ok("PUT", "", { attributes: unscaled });
-    expect(await price()).toBeCloseTo(-1 / 550, 12);
+    const whole = await read({ ok });
+    expect(whole).toEqual(await read(await createShop(unscaled)));
+    await ok("POST", "/items", [{ id: "odd", values: { ...ITEMS[0].values, price: 49_900 } }]);
+    await ok("DELETE", "/items/odd");
     await ok("PUT", "", { attributes: ATTRIBUTES });
-    await ok("PUT", "", { attributes: unscaled });
-    expect(await price()).toBeCloseTo(-1 / 800, 12);
+    await ok("PUT", "", { ...unscaled, scales: { price: "ignored" } });
+    expect(await read({ ok })).toEqual(whole);
+    await ok("PATCH", "/items", {
+      update: ITEMS.map(({ id, values }) => ({ id, values: { price: 100 * values.price } })),
+    });
+    expect((await read({ ok }))[0]).not.toEqual(whole[0]);
   });
 });
 
@@ -125,11 +137,10 @@ describe("items", () => {
     const { ok, send } = await createShop(undefined, []);
     const meta = "x".repeat(LIMITS.metaBytes - 2);
     const batch = (prefix) =>
-      Array.from({ length: 600 }, (_, i) => ({ ...ITEMS[0], id: prefix + i, meta }));
-    await ok("POST", "/items", batch("a"));
-    await ok("POST", "/items", batch("a"));
+      Array.from({ length: 250 }, (_, i) => ({ ...ITEMS[0], id: prefix + i, meta }));
+    for (const prefix of "aacde") await ok("POST", "/items", batch(prefix));
     expectProblem(await send("POST", "/items", batch("b")), 413);
-    expect((await ok("GET", "")).itemCount).toBe(600);
+    expect((await ok("GET", "")).itemCount).toBe(1000);
     expectProblem(await send("GET", "/items/b0"), 404);
   });
 });

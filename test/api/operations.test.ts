@@ -99,8 +99,8 @@ it("a browser on any origin may call, and read the headers and the problems", as
 describe("D1's errors", () => {
   function failing(message, times) {
     const tries = { count: 0 };
-    const options = intercept((text, run) =>
-      text.includes("into answers") && tries.count++ < times
+    const options = intercept((values, run) =>
+      values.some((value) => String(value).includes('"chosen"')) && tries.count++ < times
         ? Promise.reject(new Error(message))
         : run(),
     );
@@ -160,8 +160,8 @@ describe("logs", () => {
   it("keep a failed query's values out of the log, and its error out of the reply", async () => {
     const shop = await createShop();
     const lines = watch("error");
-    const broken = intercept((text, run) =>
-      text.includes('from "items"') ? Promise.reject(new Error("D1_ERROR: disk")) : run(),
+    const broken = intercept((values, run) =>
+      values.includes("private-item") ? Promise.reject(new Error("D1_ERROR: disk")) : run(),
     );
     const reply = await shop.send("GET", "/items/private-item", undefined, broken);
     expectProblem(reply, 500);

@@ -3,7 +3,10 @@ import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
 import worker from "../../functions/index.ts";
 import { forgetAll } from "../../lib/store/cache.ts";
-import { intercept, measure, runOn } from "./databases.ts";
+import { savePopulation } from "../../lib/store/catalog/populations.ts";
+import { readModel } from "../../lib/store/catalog/stored-model.ts";
+import { Cluster } from "../../lib/store/shards/cluster.ts";
+import { after, atEachTrip, measure, runOn } from "./databases.ts";
 import { ATTRIBUTES, choice, createShop } from "./service.ts";
 
 async function addScreenLovers(shop, count, prefix = "fan") {
@@ -21,7 +24,7 @@ const runCron = () => worker.scheduled(createScheduledController(), env);
 describe.each(["max-margin", "bayesian"])(
   "the population prior, with the %s learner",
   (learner) => {
-    it("gives new users its mean, and leaves earlier users as they were", async () => {
+    it("gives new users its mean, and moves earlier users too", async () => {
       const shop = await createShop({ attributes: ATTRIBUTES, learner });
       const { ok, send } = shop;
       const own = await ok("GET", "/users/new/weights");
@@ -41,24 +44,14 @@ describe.each(["max-margin", "bayesian"])(
       expect(await ok("GET", "/population")).toEqual(population);
       expect((await ok("GET", "/users/new/weights")).weights).toEqual(population.mean);
       expect((await ok("POST", "/users/new/rank")).items[0].id).toBe("b");
-      expect(await ok("POST", "/users/fan0/solve")).toMatchObject(earlier.body);
-      expect((await send("GET", "/users/fan0/weights")).headers.get("ETag")).toBe(
-        earlier.headers.get("ETag"),
-      );
+      const followed = await ok("GET", "/users/fan0/weights");
+      expect(followed.weights).not.toEqual(earlier.body.weights);
+      await addScreenLovers(shop, 1, "late");
+      expect((await ok("GET", "/users/late0/weights")).weights).toEqual(followed.weights);
 
-      const { ids, question, ...pinned } = await ok(
-        "POST",
-        "/users/late/answers",
-        choice("a", "d"),
-      );
       await ok("DELETE", "/population");
       expect(await ok("GET", "/users/new/weights")).toEqual(own);
-      await env.DB.prepare("update users set cache_key = null").run();
-      forgetAll();
-      expect(await ok("GET", "/users/late/weights")).toEqual(pinned);
-      expect((await ok("DELETE", `/users/late/answers/${ids[0]}`)).weights).toEqual(
-        population.mean,
-      );
+      expect(await ok("GET", "/users/fan0/weights")).toEqual(earlier.body);
     });
   },
 );
@@ -110,12 +103,34 @@ it("samples users through an index, however many there are", async () => {
 it("a fit that began before the presets changed does not take effect", async () => {
   const shop = await createShop();
   await addScreenLovers(shop, 12);
-  const changing = intercept(async (text, run) => {
-    if (text.includes('into "priors"'))
-      await shop.ok("PUT", "", { attributes: ATTRIBUTES, prior: { weights: { screen: -1 } } });
-    return run();
+  const presets = { attributes: ATTRIBUTES, prior: { weights: { screen: -1 } } };
+  const counts = [];
+  await atEachTrip(async (at) => {
+    await shop.ok("PUT", "", { attributes: ATTRIBUTES });
+    const changing = at(after(() => shop.ok("PUT", "", presets)));
+    await shop.ok("POST", "/population", undefined, changing);
+    counts.push((await shop.ok("GET", "/population")).count);
   });
-  await shop.ok("POST", "/population", undefined, changing);
-  expect((await shop.ok("GET", "/users/new/weights")).weights.screen).toBeCloseTo(-1, 12);
-  expect((await shop.ok("POST", "/population")).count).toBe(12);
+  // The first began after the change, and the last met none.
+  expect(counts).toEqual([12, ...Array(counts.length - 2).fill(0), 12]);
+});
+
+it("stores a population that is larger than a row of D1, and gives it back whole", async () => {
+  const shop = await createShop();
+  await addScreenLovers(shop, 12);
+  const before = await shop.ok("POST", "/population");
+  const cluster = new Cluster(env);
+  const { uid } = await env.DB.prepare("select uid from models where project_id = ?")
+    .bind(shop.id)
+    .first();
+  const stored = await readModel(cluster, uid);
+  const large = { ...stored.population, padding: "€😀".repeat(600_001) };
+  await savePopulation(cluster.main, stored, large, 1);
+  forgetAll();
+  expect(JSON.stringify((await readModel(cluster, uid)).population) === JSON.stringify(large)).toBe(
+    true,
+  );
+  expect((await shop.ok("GET", "/population")).mean).toEqual(before.mean);
+  const sizes = "select max(octet_length(text)) most from populations";
+  expect(await env.DB.prepare(sizes).first("most")).toBeLessThan(2e6);
 });

@@ -59,7 +59,8 @@ describe("projects", () => {
   it("have a limit of models", async () => {
     const { id, key, ok } = await createShop();
     const sql = `with recursive n(i) as (select 2 union all select i + 1 from n where i < 1000)
-      insert into models select ?1, i, ?1 || i, '{}', '', null, 0, 0, 0 from n`;
+      insert into models (project_id, id, uid, definition, revision, item_count, catalog_bytes)
+      select ?1, i, ?1 || i, '{}', '', 0, 0 from n`;
     await runOn(env.DB, [{ sql, params: [id] }]);
     expectProblem(await call(key, "PUT", "/v1/models/more", { attributes: ATTRIBUTES }), 413);
     expect((await ok("PUT", "", { attributes: ATTRIBUTES, learner: "bayesian" })).learner).toBe(
@@ -152,8 +153,9 @@ describe.each([1, 3])("deleting, on %i databases,", (count) => {
     await spreadOver(count);
   });
   const ownedRows = async () =>
-    (await dumpAll()).flatMap(({ answers, users, items, ranges, priors, models, deletions }) =>
-      [answers, users, items, ranges, priors, models, deletions].flat(),
+    (await dumpAll()).flatMap(
+      ({ answers, users, items, item_pages, populations, models, deletions }) =>
+        [answers, users, items, item_pages, populations, models, deletions].flat(),
     );
 
   it("a project takes its rows and keys, and leaves its bill", async () => {

@@ -9,6 +9,7 @@ import { expectDocumented } from "./documented.ts";
 export async function serve(request, bindings = {}) {
   const context = createExecutionContext();
   const response = await worker.fetch(request, { ...env, ...deployment, ...bindings }, context);
+  bindings.onReply?.();
   await waitOnExecutionContext(context);
   return response;
 }

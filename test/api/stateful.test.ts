@@ -32,8 +32,8 @@ class Expected {
   users = new Map();
   billed = 0;
 
-  add(id, entry, population = this.population) {
-    if (!this.users.has(id)) this.users.set(id, { log: [], version: 0, population });
+  add(id, entry) {
+    if (!this.users.has(id)) this.users.set(id, { log: [], version: 0 });
     const user = this.users.get(id);
     user.log.push(entry);
     user.version++;
@@ -67,7 +67,7 @@ class Expected {
       const marked = `${sentAs}~${entry.pair}`;
       const same = [sentAs, marked].find((id) => this.find(user, id)?.pair === entry.pair);
       const id = this.find(user, entry.id) ? marked : entry.id;
-      if (!same) this.add(user, { ...entry, id }, source.population);
+      if (!same) this.add(user, { ...entry, id });
       else if (!entry.stands) this.undo(user, same);
     }
     this.users.delete(from);
@@ -86,8 +86,8 @@ class Expected {
   }
 
   state(user) {
-    const { version = 0, population = this.population } = this.users.get(user) ?? {};
-    const model = withPopulation(createModel(this.definition), population);
+    const { version = 0 } = this.users.get(user) ?? {};
+    const model = withPopulation(createModel(this.definition), this.population);
     const history = this.history(user);
     return {
       version,

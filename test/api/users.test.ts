@@ -1,6 +1,6 @@
 import { env } from "cloudflare:workers";
 import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
-import { bound, dumpAll, intercept, runOn, startAfresh } from "./databases.ts";
+import { after, atEachTrip, bound, dumpAll, intercept, runOn, startAfresh } from "./databases.ts";
 import {
   ATTRIBUTES,
   CSV,
@@ -103,47 +103,47 @@ describe.each([1, 3])("on %i databases", (count) => {
     });
 
     it("there and back, and onward, keeps each of two answers under one id once", async () => {
-      const shop = await createShop();
-      for (const [user, winner] of [
-        ["one", "a"],
-        ["other", "c"],
-        ["third", "d"],
-      ])
-        await shop.ok("POST", `/users/${user}/answers`, choice(winner, "b", "x"));
-      const stopped = intercept((text, run) =>
-        text.includes("into erasures") ? Promise.reject(new Error("overloaded")) : run(),
-      );
-      vi.spyOn(console, "error").mockImplementationOnce(() => {});
-      expectProblem(await shop.send("POST", "/users/one/merge", { from: "other" }, stopped), 503);
-      expect((await shop.ok("POST", "/users/other/merge", { from: "one" })).answers).toBe(2);
-      expect((await shop.ok("POST", "/users/third/merge", { from: "other" })).answers).toBe(3);
+      vi.spyOn(console, "error").mockImplementation(() => {});
+      await atEachTrip(async (at) => {
+        const shop = await createShop();
+        for (const [user, winner] of Object.entries({ one: "a", other: "c", third: "d" }))
+          await shop.ok("POST", `/users/${user}/answers`, choice(winner, "b", "x"));
+        const stopped = at(() => Promise.reject(new Error("overloaded")));
+        await shop.send("POST", "/users/one/merge", { from: "other" }, stopped);
+        expect((await shop.ok("POST", "/users/other/merge", { from: "one" })).answers).toBe(2);
+        expect((await shop.ok("POST", "/users/third/merge", { from: "other" })).answers).toBe(3);
+      });
     });
 
     it("starts again if its target is erased between two pages", async () => {
       const shop = await createShop();
       for (const _ of [1, 2])
         await shop.ok("POST", "/users/guest/answers", Array(600).fill(choice("a", "b")));
-      let pages = 0;
-      const erasing = intercept(async (text, run) => {
-        if (text.includes("into answers") && ++pages === 2)
+      let isErased = false;
+      const erasing = intercept(async (_, run) => {
+        if (!isErased && (await shop.ok("GET", "/users/member")).answers > 0) {
           await shop.ok("DELETE", "/users/member");
+          isErased = true;
+        }
         return run();
       });
-      expect(
-        (await shop.ok("POST", "/users/member/merge", { from: "guest" }, erasing)).answers,
-      ).toBe(1200);
+      const { answers } = await shop.ok("POST", "/users/member/merge", { from: "guest" }, erasing);
+      expect([isErased, answers]).toEqual([true, 1200]);
     });
 
-    it("takes an answer that comes in while it runs", async () => {
-      const shop = await createShop();
-      await shop.ok("POST", "/users/guest/answers", choice("a", "b", "before"));
-      const during = intercept(async (text, run) => {
-        if (text.includes("into erasures"))
-          await shop.ok("POST", "/users/guest/answers", choice("c", "b", "during"));
-        return run();
+    it("loses no answer that comes in while it runs", async () => {
+      const moved = [];
+      await atEachTrip(async (at) => {
+        const shop = await createShop();
+        await shop.ok("POST", "/users/guest/answers", choice("a", "b", "before"));
+        const answer = () => shop.ok("POST", "/users/guest/answers", choice("c", "b", "during"));
+        let sent = [];
+        const during = at(after(async () => (sent = (await answer()).ids)));
+        await shop.ok("POST", "/users/member/merge", { from: "guest" }, during);
+        moved.push(await idsOf(shop, "member"));
+        expect([...moved.at(-1), ...(await idsOf(shop, "guest"))]).toEqual(["before", ...sent]);
       });
-      await shop.ok("POST", "/users/member/merge", { from: "guest" }, during);
-      expect(await idsOf(shop, "member")).toEqual(["before", "during"]);
+      expect(moved).toContainEqual(["before", "during"]);
     });
 
     it("loses nothing when it meets a merge the other way, at any point", async () => {
@@ -164,24 +164,25 @@ describe.each([1, 3])("on %i databases", (count) => {
       }
     });
 
-    it("loses nothing when both ways have copied before either erases", async () => {
-      const shop = await createShop();
-      const both = [choice("a", "b", "1"), choice("c", "b", "2")];
-      for (const user of ["one", "other"]) await shop.ok("POST", `/users/${user}/answers`, both);
-      const gate = Promise.withResolvers();
-      let waiting = 0;
-      const together = intercept(async (text, run) => {
-        if (text.includes("into erasures") && ++waiting <= 2)
-          await (waiting === 2 ? gate.resolve() : gate.promise);
-        return run();
+    it("loses nothing when both ways reach the same point together", async () => {
+      await atEachTrip(async (at, point) => {
+        const shop = await createShop();
+        const both = [choice("a", "b", "1"), choice("c", "b", "2")];
+        for (const user of ["one", "other"]) await shop.ok("POST", `/users/${user}/answers`, both);
+        const gates = [Promise.withResolvers(), Promise.withResolvers()];
+        const meet = (own) =>
+          after(() => Promise.all([gates[own].resolve(), gates[1 - own].promise]));
+        let made = 0;
+        const second = intercept((_, run) => (made++ === point ? meet(1)(run) : run()));
+        await Promise.all([
+          shop
+            .send("POST", "/users/one/merge", { from: "other" }, at(meet(0)))
+            .then(gates[0].resolve),
+          shop.send("POST", "/users/other/merge", { from: "one" }, second).then(gates[1].resolve),
+        ]);
+        const left = [...(await idsOf(shop, "one")), ...(await idsOf(shop, "other"))];
+        expect(new Set(left)).toEqual(new Set(["1", "2"]));
       });
-      await Promise.all([
-        shop.send("POST", "/users/one/merge", { from: "other" }, together),
-        shop.send("POST", "/users/other/merge", { from: "one" }, together),
-      ]);
-      expect(new Set([...(await idsOf(shop, "one")), ...(await idsOf(shop, "other"))])).toEqual(
-        new Set(["1", "2"]),
-      );
     });
   });
 

@@ -2,50 +2,62 @@ import { Buffer } from "node:buffer";
 import { and, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import type { LayoutDefinition } from "../../layout/definition.ts";
 import { compileLayout, type Layout, noLayout } from "../../layout/layout.ts";
-import { LIMITS, MEGABYTE } from "../../limits.ts";
-import { sum } from "../../math/vector.ts";
-import { widenedRanges } from "../../model/ranges.ts";
+import { createTree } from "../../layout/tree.ts";
+import { LIMITS } from "../../limits.ts";
+import type { Model } from "../../model/model.ts";
 import type { Values } from "../../model/values.ts";
 import { Problem } from "../../problem.ts";
-import { createCache } from "../cache.ts";
-import type { Database } from "../database.ts";
-import { layoutBytes } from "../footprint.ts";
-import { type Page, type PageRequest, toPage } from "../pages.ts";
-import { layouts, models } from "../schema.ts";
+import { createCache, makeRoom } from "../cache.ts";
+import type { Database, Statement } from "../database.ts";
+import { type Page, type PageRequest, readPage, toPage } from "../pages.ts";
+import { layouts, type ModelRow, models } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { reviseModel } from "../tenants/changes.ts";
-import type { StoredModel } from "./models.ts";
-import { widenStored } from "./ranges.ts";
+import { randomTag } from "../tags.ts";
+import { countModelChange } from "../tenants/changes.ts";
 
-const BYTES_PER_LIST = 4096;
+interface Source {
+  readonly cluster: Cluster;
+  readonly stored: ModelRow & { model: Model; fitRevision: string; layoutIds: readonly string[] };
+}
 
-/** By model revision and id. */
-const memory = createCache<Layout>("layout", "model");
-/** By model revision: the ids of the layouts that questions are about by default. */
-const defaults = createCache<string[]>("default layouts", "model");
+/** An option's factors are kept sparse, for the search, and in full, for questions. */
+const BYTES_PER_CELL = 24;
+/** Beside its factors, an option's own objects and its `meta` count as this many more. */
+const CELLS_PER_OPTION = 16;
+
+const compiled = createCache<Layout>("layout");
+/** The ids of the layouts that questions are about by default. */
+const defaults = createCache<string[]>("default layouts");
+
+function cellsOf({ factorCount }: Model, options: number): number {
+  return options * (factorCount + CELLS_PER_OPTION);
+}
 
 function isLayout(uid: string, id: string): SQL | undefined {
   return and(eq(layouts.modelUid, uid), eq(layouts.id, id));
 }
 
-/** The definition must have passed `checkLayout`, which gives the `values` of its options. */
+function revising(db: Database, uid: string): Statement[] {
+  return [
+    db.update(models).set({ layoutsRevision: randomTag() }).where(eq(models.uid, uid)),
+    countModelChange(db, uid),
+  ];
+}
+
+/** The definition must have passed `checkLayout`. */
 export async function putLayout(
-  db: Database,
-  stored: StoredModel,
+  { cluster: { main: db }, stored: { uid, model } }: Source,
   id: string,
   definition: LayoutDefinition,
-  values: readonly Values[],
 ): Promise<void> {
-  const { uid, model } = stored;
   const text = JSON.stringify(definition);
   if (Buffer.byteLength(text) > LIMITS.layoutBytes) {
-    throw new Problem(
-      "too-large",
-      `The layout is over ${LIMITS.layoutBytes} bytes as JSON. Split it, or shorten its meta.`,
-    );
+    const detail = `The layout is over ${LIMITS.layoutBytes} bytes as JSON. Split it, or shorten its meta.`;
+    throw new Problem("too-large", detail);
   }
-  if (layoutBytes(model, text) > LIMITS.layoutMemory) {
-    const detail = `With this model's factors in each option, the layout needs over ${LIMITS.layoutMemory / MEGABYTE} MiB of memory. Offer fewer options, or split it.`;
+  const most = Math.floor(LIMITS.layoutCells / cellsOf(model, 1));
+  if (createTree(definition.root).options.length > most) {
+    const detail = `With this model's factors, a layout has at most ${most} options. Offer fewer, or split it.`;
     throw new Problem("too-large", detail);
   }
   const others = sql`(select count(*) from ${layouts} where model_uid = ${uid} and id != ${id})`;
@@ -60,23 +72,13 @@ export async function putLayout(
         set: { definition: sql`excluded.definition` },
       })
       .returning({ id: layouts.id }),
-    ...widenStored(
-      db,
-      uid,
-      widenedRanges(
-        model.definition,
-        model.observed,
-        values.map((each) => ({ values: each })),
-      ),
-      sql`${others} < ${LIMITS.layouts}`,
-    ),
-    ...reviseModel(db, uid),
+    ...revising(db, uid),
   ]);
-  if (written.length === 0)
-    throw new Problem(
-      "too-large",
-      `A model holds at most ${LIMITS.layouts} layouts. Delete one first.`,
-    );
+  if (written.length > 0) return;
+  throw new Problem(
+    "too-large",
+    `A model holds at most ${LIMITS.layouts} layouts. Delete one first.`,
+  );
 }
 
 export async function readLayout(db: Database, uid: string, id: string): Promise<LayoutDefinition> {
@@ -101,52 +103,51 @@ export function selectLayoutIds(
 export async function listLayouts(
   db: Database,
   uid: string,
-  { limit, cursor }: PageRequest,
+  page: PageRequest,
 ): Promise<Page<{ id: string }>> {
-  return toPage(
-    await selectLayoutIds(db, uid, { limit: limit + 1, cursor }),
-    limit,
-    ({ id }) => id,
-  );
+  const rows = await selectLayoutIds(db, uid, { ...page, limit: page.limit + 1 });
+  return toPage(rows, page.limit, ({ id }) => id);
 }
 
 export async function deleteLayout(db: Database, uid: string, id: string): Promise<void> {
   const found = await db.select({ id: layouts.id }).from(layouts).where(isLayout(uid, id)).get();
   if (!found) throw noLayout(id);
-  await db.batch([db.delete(layouts).where(isLayout(uid, id)), ...reviseModel(db, uid)]);
+  await db.batch([db.delete(layouts).where(isLayout(uid, id)), ...revising(db, uid)]);
 }
 
-interface Source {
-  readonly cluster: Cluster;
-  readonly stored: StoredModel;
+/** The values of the options in one page of layouts, which is usually all of them. */
+export async function readLayoutValues(db: Database, uid: string): Promise<Values[]> {
+  const size = sql`octet_length(definition)`;
+  const { rows } = await readPage(db, layouts, eq(layouts.modelUid, uid), size, LIMITS.layouts);
+  const options = rows.flatMap(({ definition }) => createTree(JSON.parse(definition).root).options);
+  return options.map(({ values }) => values);
 }
 
-/** Reads and compiles the layouts in the order of their ids, until they pass `room`. One always fits. */
-async function readLayouts(
-  { cluster, stored }: Source,
-  ids: string[],
-  room: number,
-): Promise<Map<string, Layout>> {
-  const { claim } = cluster;
-  const rows = await cluster.primary
-    .select()
-    .from(layouts)
-    .where(and(eq(layouts.modelUid, stored.uid), inArray(layouts.id, ids)))
-    .orderBy(layouts.id);
-  // A layout whose model has since gained factors must still be served.
-  const sizes = rows.map(({ definition }) =>
-    Math.min(layoutBytes(stored.model, definition), LIMITS.layoutMemory),
-  );
-  while (sizes.length > 1 && sum(sizes) > room) sizes.pop();
-  rows.length = sizes.length;
-  await claim.reserve("layouts", sum(sizes));
-  const compiled = rows.map(({ id, definition }, index): [string, Layout] => {
-    const key = `${stored.revision}/${id}`;
-    const layout = memory.get(key, claim) ?? compileLayout(stored.model, JSON.parse(definition));
-    return [id, memory.set(key, layout, sizes[index], claim)];
-  });
-  claim.free("layouts");
-  return new Map(compiled);
+/** Those of the layouts that exist, in the order of `ids`, as far as they fit together. One always does. */
+async function loadFitting({ cluster, stored }: Source, ids: readonly string[]) {
+  const { uid, model, fitRevision, layoutsRevision } = stored;
+  const keyOf = (id: string): string => `${fitRevision}.${layoutsRevision}/${id}`;
+  const known = new Map(ids.map((id) => [id, compiled.get(keyOf(id))]));
+  const missing = [...known.keys()].filter((id) => !known.get(id));
+  const isMissing = and(eq(layouts.modelUid, uid), inArray(layouts.id, missing));
+  const rows =
+    missing.length > 0 ? await cluster.primary.select().from(layouts).where(isMissing) : [];
+  const found = new Map<string, Layout>();
+  let cells = 0;
+  for (const [id, kept] of known) {
+    const text = rows.find((row) => row.id === id)?.definition;
+    if (!kept && !text) continue;
+    const definition: LayoutDefinition = text && JSON.parse(text);
+    const own = cellsOf(model, (kept ?? createTree(definition.root)).options.length);
+    cells += own;
+    if (cells > LIMITS.layoutCells && found.size > 0) return { found, isAll: false };
+    if (!kept) makeRoom(BYTES_PER_CELL * own);
+    found.set(
+      id,
+      kept ?? compiled.set(keyOf(id), compileLayout(model, definition), BYTES_PER_CELL * own),
+    );
+  }
+  return { found, isAll: true };
 }
 
 /** Those of the layouts that exist, compiled. Costs no round trip if the isolate has them all. */
@@ -154,31 +155,24 @@ export async function loadLayouts(
   source: Source,
   ids: readonly string[],
 ): Promise<Map<string, Layout>> {
-  const { cluster, stored } = source;
-  const found = new Map(
-    ids.map((id) => [id, memory.get(`${stored.revision}/${id}`, cluster.claim)]),
-  );
-  if (found.size > LIMITS.layoutsPerRequest) {
-    throw new Problem(
-      "too-large",
-      `This names ${found.size} layouts. Keep a request to ${LIMITS.layoutsPerRequest}.`,
-    );
+  const { size } = new Set(ids);
+  if (size > LIMITS.layoutsPerRequest) {
+    const detail = `This names ${size} layouts. Keep a request to ${LIMITS.layoutsPerRequest}.`;
+    throw new Problem("too-large", detail);
   }
-  const missing = [...found.keys()].filter((id) => !found.get(id));
-  if (missing.length > 0)
-    for (const [id, layout] of await readLayouts(source, missing, Infinity)) found.set(id, layout);
-  return new Map([...found].filter((entry): entry is [string, Layout] => entry[1] !== undefined));
+  const { found, isAll } = await loadFitting(source, ids);
+  if (isAll) return found;
+  throw new Problem(
+    "too-large",
+    "These layouts have too many options together. Name fewer layouts.",
+  );
 }
 
-/** The first of `ids` that fit in memory together, since no user's solve may be refused for them. */
-export async function loadDefaultLayouts(
-  source: Source,
-  ids: readonly string[],
-): Promise<Map<string, Layout>> {
-  const { revision } = source.stored;
-  const fitting = ids.length === 1 ? ids : defaults.get(revision);
-  if (fitting) return loadLayouts(source, fitting);
-  const found = await readLayouts(source, [...ids], LIMITS.layoutMemory);
-  defaults.set(revision, [...found.keys()], BYTES_PER_LIST);
+/** As many of the first few as fit, since no user's solve may be refused for them. */
+export async function loadDefaultLayouts(source: Source): Promise<Map<string, Layout>> {
+  const { fitRevision, layoutsRevision, layoutIds } = source.stored;
+  const key = `${fitRevision}.${layoutsRevision}`;
+  const { found, isAll } = await loadFitting(source, defaults.get(key) ?? layoutIds);
+  if (!isAll) defaults.set(key, [...found.keys()], LIMITS.layoutsPerRequest * LIMITS.idLength);
   return found;
 }

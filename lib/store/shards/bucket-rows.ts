@@ -1,8 +1,8 @@
 // The rows that belong to a bucket: copying them to another database, and purging the originals.
 import type { Connection } from "../connection.ts";
 import { PAGE_BYTES } from "../pages.ts";
-import { BUCKET_STATES } from "../schema.ts";
 import { jsonChunks, statement } from "../statement.ts";
+import { BUCKET_STATES } from "./schema.ts";
 
 const ROWS_PER_COPY = 2000;
 const ROWS_PER_PURGE = 5000;
@@ -13,10 +13,10 @@ interface Progress {
   readonly model_uid: string;
   readonly user_id: string;
   readonly version: number;
-  readonly subject: string;
+  readonly user_hash: string;
 }
 
-const START: Omit<Progress, "table"> = { model_uid: "", user_id: "", version: 0, subject: "" };
+const START: Omit<Progress, "table"> = { model_uid: "", user_id: "", version: 0, user_hash: "" };
 
 /** A caller that was overtaken finds the bucket live, and so cannot bring an erased user back. */
 const IS_INCOMING = `exists (select 1 from buckets where bucket = :bucket and state = ${BUCKET_STATES.incoming})`;
@@ -38,9 +38,9 @@ const ANSWER_COLUMNS = "model_uid, user_id, version, id, fingerprint, created_at
 const COPIERS = [
   copier(
     "users",
-    "model_uid, id, bucket, epoch, version, answer_count, prior_id",
-    `select model_uid, id user_id, bucket, epoch, version, answer_count, prior_id from users
-     where bucket = :bucket and (model_uid, id) > (:model_uid, :user_id)
+    "model_uid, id, shard_key, epoch, version, answer_count",
+    `select model_uid, id user_id, shard_key, epoch, version, answer_count from users
+     where shard_key = :bucket and (model_uid, id) > (:model_uid, :user_id)
      order by model_uid, id limit ${ROWS_PER_COPY}`,
   ),
   copier(
@@ -51,16 +51,16 @@ const COPIERS = [
          select answers.model_uid, user_id, answers.version, coalesce(octet_length(body), 0) bytes
          from users cross join answers on answers.model_uid = users.model_uid and user_id = users.id
            and answers.version > iif((users.model_uid, users.id) = (:model_uid, :user_id), :version, 0)
-         where bucket = :bucket and (users.model_uid, users.id) >= (:model_uid, :user_id)
+         where shard_key = :bucket and (users.model_uid, users.id) >= (:model_uid, :user_id)
          order by users.model_uid, users.id, answers.version limit ${ROWS_PER_COPY}))
      cross join answers using (model_uid, user_id, version) where passed < ${PAGE_BYTES}
      order by 1, 2, 3`,
   ),
   copier(
     "erasures",
-    "bucket, subject, tag, erased_at",
-    `select bucket, subject, tag, erased_at from erasures
-     where bucket = :bucket and subject > :subject order by subject limit ${ROWS_PER_COPY}`,
+    "shard_key, user_hash, tag, erased_at",
+    `select shard_key, user_hash, tag, erased_at from erasures
+     where shard_key = :bucket and user_hash > :user_hash order by user_hash limit ${ROWS_PER_COPY}`,
   ),
 ];
 
@@ -91,7 +91,7 @@ export async function copyPage(
   return null;
 }
 
-const FIRST_USERS = `(select model_uid, id from users where bucket = :bucket
+const FIRST_USERS = `(select model_uid, id from users where shard_key = :bucket
   order by model_uid, id limit ${ROWS_PER_PURGE})`;
 
 /** Answers are found through their user, who therefore goes last. */
@@ -102,8 +102,8 @@ const PURGES = [
      limit ${ROWS_PER_PURGE})`,
   `delete from users where (model_uid, id) in ${FIRST_USERS} and not exists (
      select 1 from answers where model_uid = users.model_uid and user_id = users.id)`,
-  `delete from erasures where bucket = :bucket and subject in (
-     select subject from erasures where bucket = :bucket limit ${ROWS_PER_PURGE})`,
+  `delete from erasures where shard_key = :bucket and user_hash in (
+     select user_hash from erasures where shard_key = :bucket limit ${ROWS_PER_PURGE})`,
 ].map((text) => statement<{ bucket: number }>(text));
 
 /** Deletes some rows of a bucket that is gone. False once there were none. */

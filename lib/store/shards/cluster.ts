@@ -2,7 +2,6 @@
 // models. Users are spread over all of them: see placement.ts.
 
 import { Problem } from "../../problem.ts";
-import { Claim } from "../cache.ts";
 import { Connection, type Cost } from "../connection.ts";
 import { type Database, openDatabase } from "../database.ts";
 
@@ -11,8 +10,8 @@ export interface DatabaseBindings {
   readonly [more: `DB_${number}`]: D1Database | undefined;
 }
 
-/** D1's bookmarks, by the name of their database's binding. */
-export type Bookmarks = ReadonlyMap<string, string>;
+/** A pair that cannot be read is left out, which sends its database's reads to the primary. */
+const BOOKMARKS = /(?:^|,) *(DB(?:_\d{1,3})?):([\da-f-]{1,100})(?=,|$)/g;
 
 export function bindingName(position: number): "DB" | `DB_${number}` {
   return position === 0 ? "DB" : `DB_${position}`;
@@ -20,18 +19,18 @@ export function bindingName(position: number): "DB" | `DB_${number}` {
 
 export class Cluster {
   readonly cost: Cost = { trips: 0, milliseconds: 0, rowsRead: 0, rowsWritten: 0 };
-  readonly claim = new Claim();
   readonly #bindings: DatabaseBindings;
   readonly #connections = new Map<string, Connection>();
-  readonly #sent: Bookmarks;
+  /** D1's bookmarks, by the name of their database's binding. */
+  readonly #sent: ReadonlyMap<string, string>;
   #mayLag: boolean;
   #main: Database | undefined;
 
   /** Without a bookmark, reads start at the primary, so that nobody gets stale data unasked. */
-  constructor(bindings: DatabaseBindings, bookmarks: Bookmarks = new Map()) {
+  constructor(bindings: DatabaseBindings, bookmarks = "") {
     this.#bindings = bindings;
-    this.#sent = bookmarks;
-    this.#mayLag = bookmarks.size > 0;
+    this.#sent = new Map(Array.from(bookmarks.matchAll(BOOKMARKS), ([, name, at]) => [name, at]));
+    this.#mayLag = this.#sent.size > 0;
   }
 
   /** How many databases are bound, which may be more than hold users yet. */
@@ -46,6 +45,11 @@ export class Cluster {
     return this.#mayLag;
   }
 
+  /** To the main database. */
+  get connection(): Connection {
+    return this.at(0);
+  }
+
   get main(): Database {
     this.#main ??= openDatabase(this.at(0));
     return this.#main;
@@ -58,11 +62,11 @@ export class Cluster {
   }
 
   /** Those that were sent, moved on by what this request has read and written. */
-  get bookmarks(): Bookmarks {
+  get bookmarks(): string {
     const bookmarks = new Map(this.#sent);
     for (const [name, { bookmark }] of this.#connections)
       if (bookmark) bookmarks.set(name, bookmark);
-    return bookmarks;
+    return Array.from(bookmarks, (pair) => pair.join(":")).join();
   }
 
   /** Whether the request has a bookmark of any database after the first `count`. */

@@ -5,27 +5,28 @@
 //
 // Its users can be read throughout, and written except while it is frozen.
 import { and, eq, lt } from "drizzle-orm";
+import { z } from "zod";
 import { Problem } from "../../problem.ts";
 import type { Connection } from "../connection.ts";
-import { BUCKET_STATES, placement as placementTable } from "../schema.ts";
 import { statement } from "../statement.ts";
 import { copyPage, purgePage } from "./bucket-rows.ts";
 import { bindingName, type Cluster } from "./cluster.ts";
 import { BUCKETS, bucketsToMove, homeAmong, type Placement, readPlacement } from "./placement.ts";
+import { BUCKET_STATES, placement as placementTable } from "./schema.ts";
 
 /** Of an invocation's 1,000. Past the first no bucket is begun, so that few are left frozen. */
 const TRIPS = { toBegin: 300, toFinish: 600 };
 
-export interface Growth {
-  /** How many databases are bound. */
-  readonly bound: number;
-  /** How many the users were last spread over in full. */
-  readonly inUse: number;
-  readonly bucketsLeft: number;
-  readonly done: boolean;
-}
+export const growthSchema = z
+  .object({
+    bound: z.int().describe("How many databases are bound."),
+    inUse: z.int().describe("How many the users were last spread over in full."),
+    bucketsLeft: z.int(),
+    done: z.boolean(),
+  })
+  .meta({ id: "Databases" });
 
-export async function readGrowth(cluster: Cluster): Promise<Growth> {
+export async function readGrowth(cluster: Cluster): Promise<z.infer<typeof growthSchema>> {
   const placement = await readPlacement(cluster);
   const bound = cluster.size;
   const plan = placement.from < placement.to ? placement : { ...placement, to: bound };

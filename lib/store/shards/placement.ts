@@ -3,9 +3,9 @@
 
 import type { Connection } from "../connection.ts";
 import type { Database } from "../database.ts";
-import { BUCKET_STATES, placement as placementTable } from "../schema.ts";
 import { statement } from "../statement.ts";
 import type { Cluster } from "./cluster.ts";
+import { BUCKET_STATES, placement as placementTable } from "./schema.ts";
 
 /** Part of the stored format, like the two hashes below. */
 export const BUCKETS = 256;
@@ -14,8 +14,8 @@ export const BUCKETS = 256;
 const MULTIPLIER = 48271;
 const MODULUS = 2 ** 31 - 1;
 
-/** By the id alone, so that all of a user's models share a database and are erased in one batch. */
-export function bucketOf(userId: string): number {
+/** A user's bucket. By the id alone, so that all of a user's models share a database and are erased in one batch. */
+export function shardKeyOf(userId: string): number {
   let state = 0;
   for (const character of userId)
     state = ((state + (character.codePointAt(0) ?? 0)) * MULTIPLIER) % MODULUS;
@@ -53,19 +53,44 @@ function homeOf({ from, to, cursor }: Placement, bucket: number): number {
   return homeAmong(bucket < cursor ? to : from, bucket);
 }
 
+/** What the guard's SQL needs to tell whether a database holds a user. */
+export interface ShardParams {
+  readonly shardKey: number;
+  /** The state of a bucket that the database has no row for. */
+  readonly unlisted: number;
+}
+
+export interface Shard {
+  /** The database that holds the user. */
+  readonly home: Connection;
+  /** Any that the user has left, and that may have yet to purge them. */
+  readonly former: readonly Connection[];
+  readonly params: ShardParams;
+}
+
 /**
  * Where a user is. Buckets start in the main database, so any other that has no row for one was
  * bound under the wrong name, and must refuse it.
  */
-export function locate(cluster: Cluster, placement: Placement, userId: string) {
-  const bucket = bucketOf(userId);
+export function locate(cluster: Cluster, placement: Placement, userId: string): Shard {
+  // A replica may not yet know of a move that the caller has seen the other side of.
+  if (placement.from !== placement.to || cluster.hasSeenPast(placement.to)) cluster.catchUp();
+  const bucket = shardKeyOf(userId);
   const position = homeOf(placement, bucket);
   const unlisted = position === 0 ? BUCKET_STATES.live : BUCKET_STATES.gone;
   const before = homeAmong(placement.from, bucket);
-  // During a growth, the database that the bucket has left may have yet to purge it.
-  const former = before === position ? undefined : cluster.at(before);
-  return { home: cluster.at(position), former, bucket, unlisted };
+  const former = before === position ? [] : [cluster.at(before)];
+  return { home: cluster.at(position), former, params: { shardKey: bucket, unlisted } };
 }
+
+/** An expression: how this database holds a shard key. The lower, the less of it. */
+export function shardState(shardKey: string): string {
+  return `coalesce((select state from buckets where bucket = ${shardKey}), :unlisted)`;
+}
+
+/** These two follow such an expression. */
+export const IS_ELSEWHERE = `in (${BUCKET_STATES.incoming}, ${BUCKET_STATES.gone})`;
+export const IS_MOVING = `= ${BUCKET_STATES.frozen}`;
 
 /** The buckets that have yet to move, in their order. */
 export function bucketsToMove({ from, to, cursor }: Placement): number[] {
@@ -100,14 +125,5 @@ export async function readPlacement(cluster: Cluster): Promise<Placement> {
   return (await selectPlacement(cluster.main).get()) ?? ONE_DATABASE;
 }
 
-/**
- * The databases that may hold users. Buckets only move to later ones, so a reader that takes these
- * in turn meets every user at least once.
- */
-export async function userDatabases(cluster: Cluster): Promise<Connection[]> {
-  return cluster.first((await readPlacement(cluster)).to);
-}
-
 /** A condition on `users`, which leaves out the copies of a bucket that is on its way in or out. */
-export const IS_SERVED = `bucket not in (select bucket from buckets
-  where state in (${BUCKET_STATES.incoming}, ${BUCKET_STATES.gone}))`;
+export const IS_SERVED = `shard_key not in (select bucket from buckets where state ${IS_ELSEWHERE})`;

@@ -1,11 +1,11 @@
 // A deleted model is gone at once, and its rows are then swept away in bounded steps.
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import type { Database, Statement } from "../database.ts";
-import { deletions, models, placement } from "../schema.ts";
+import { deletions, models } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { readPlacement, userDatabases } from "../shards/placement.ts";
+import { deleteEverywhere, publishChanges } from "../shards/everywhere.ts";
 import { statement } from "../statement.ts";
-import { countProjectChange, publishChanges } from "./changes.ts";
+import { countProjectChange } from "./changes.ts";
 
 /** The tables that a model owns rows of: the rest of the key, and how many rows a step deletes. */
 const OWNED: [string, string, number][] = [
@@ -13,8 +13,8 @@ const OWNED: [string, string, number][] = [
   ["users", "id", 1000],
   ["items", "id", 5000],
   ["layouts", "id", 10],
-  ["ranges", "attribute", 1000],
-  ["priors", "id", 10],
+  ["item_pages", "ends_at", 50],
+  ["populations", "part", 10],
 ];
 
 const SWEEPS = [
@@ -22,7 +22,7 @@ const SWEEPS = [
     ([table, key, rows]) => `delete from ${table} where (model_uid, ${key}) in
       (select model_uid, ${key} from ${table} where model_uid = :modelUid limit ${rows})`,
   ),
-  "delete from stamps where project_id = :projectId and model_uid = :modelUid",
+  "delete from change_counts where project_id = :projectId and model_uid = :modelUid",
 ].map((text) => statement<{ projectId: string; modelUid: string }>(text));
 
 /** Deletes those of a project's models that match, and notes them for `sweep`. */
@@ -44,21 +44,13 @@ export async function sweep(cluster: Cluster, trips: number, project?: string): 
   const db = cluster.main;
   const which = project === undefined ? undefined : eq(deletions.projectId, project);
   for (const deletion of await db.select().from(deletions).where(which).limit(trips)) {
-    // Once every database has the stamp, no request that began earlier can add a row.
+    // Once every database knows of the deletion, no request that began earlier can add a row.
     await publishChanges(cluster, deletion.projectId);
-    const settled = await readPlacement(cluster);
-    for (const database of await userDatabases(cluster)) {
-      for (let more = true; more; ) {
-        if (cluster.cost.trips >= trips) return;
-        const results = await database.batch(SWEEPS.map((each) => each(deletion)));
-        more = results.some(({ meta }) => meta.changes > 0);
-      }
-    }
-    // A bucket that was on the move may have carried rows past the sweep, which then runs again.
-    const wasSettled = sql`not exists (select 1 from ${placement} where to_count != ${settled.from})`;
+    const deletes = SWEEPS.map((each) => each(deletion));
+    if (!(await deleteEverywhere(cluster, deletes, trips))) return;
     const { projectId, modelUid } = deletion;
     await db
       .delete(deletions)
-      .where(and(eq(deletions.projectId, projectId), eq(deletions.modelUid, modelUid), wasSettled));
+      .where(and(eq(deletions.projectId, projectId), eq(deletions.modelUid, modelUid)));
   }
 }

@@ -1,14 +1,12 @@
-// The meter. An answer is counted in the batch that stores it, and so in its user's database. The
-// counts stay there when users move, and a project's usage is their sum over the databases.
+// The meter. An answer is counted in the batch that stores it, and so beside its user.
 import { sum } from "../../math/vector.ts";
-import { createCache } from "../cache.ts";
-import type { Connection } from "../connection.ts";
+import { refused } from "../guard.ts";
 import type { Scope } from "../scope.ts";
+import { allowanceAt } from "../shards/allowance.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { userDatabases } from "../shards/placement.ts";
+import { queryEverywhere } from "../shards/everywhere.ts";
 import { statement } from "../statement.ts";
-import { refused } from "../users/guard.ts";
-import { readProject } from "./projects.ts";
+import type { Project } from "./projects.ts";
 
 export interface Billing {
   /** In UTC, as 2027-01-31. */
@@ -38,57 +36,25 @@ const selectMonth = statement<{ project: string; day: string }, { answers: numbe
   `select ${MONTH_SO_FAR} answers`,
 );
 
-/** This far from its cap, a project is taken not to reach it while a reading lasts. */
-const FAR_FROM_CAP = 100_000;
-const READING_MILLISECONDS = 10_000;
-const BYTES_PER_READING = 512;
-
-const readings = createCache<{ takenAt: number; day: string; counts: number[] }>("usage", "user");
-
-/** The project's answers this month, in each of the databases. */
-async function readMonth(project: string, databases: Connection[]): Promise<number[]> {
-  const query = selectMonth({ project, day: today() });
-  const results = await Promise.all(databases.map((each) => each.run([], query)));
-  return results.map(([[{ answers }]]) => answers);
-}
-
 /** For answers that take several batches, so that the cap refuses them before any is stored. */
 export async function requireAllowance(
   cluster: Cluster,
-  project: string,
+  { id, monthlyCap }: Project,
   answers: number,
 ): Promise<void> {
-  const { monthlyCap } = await readProject(cluster.main, project);
   if (monthlyCap === null || answers === 0) return;
-  const used = sum(await readMonth(project, await userDatabases(cluster)));
-  if (used + answers > monthlyCap) throw refused("capped");
+  const counts = await queryEverywhere(cluster, selectMonth({ project: id, day: today() }));
+  if (sum(counts.map(({ row }) => row.answers)) + answers > monthlyCap) throw refused("capped");
 }
 
-/** Costs a round trip only for a capped project whose users are spread over several databases. */
-export async function prepareBilling(
-  { cluster, project, placement, home }: Scope,
-  defaultPrice: number,
-): Promise<Billing> {
-  const { id, monthlyCap } = project;
-  const billing = { day: today(), price: project.pricePer1000 ?? defaultPrice };
-  if (monthlyCap === null || placement.to === 1) return { ...billing, allowance: monthlyCap };
-  const databases = cluster.first(placement.to);
-  let reading = readings.get(id);
-  if (
-    reading?.day !== billing.day ||
-    Date.now() - reading.takenAt > READING_MILLISECONDS ||
-    monthlyCap - sum(reading.counts) < FAR_FROM_CAP
-  ) {
-    cluster.catchUp();
-    const counts = await readMonth(id, databases);
-    reading = readings.set(
-      id,
-      { takenAt: Date.now(), day: billing.day, counts },
-      BYTES_PER_READING,
-    );
-  }
-  const elsewhere = sum(reading.counts.filter((_, position) => databases[position] !== home));
-  return { ...billing, allowance: monthlyCap - elsewhere };
+export async function prepareBilling(scope: Scope, defaultPrice: number): Promise<Billing> {
+  const { id: project, monthlyCap, pricePer1000 } = scope.project;
+  const day = today();
+  const allowance =
+    monthlyCap === null
+      ? null
+      : await allowanceAt(scope, monthlyCap, selectMonth({ project, day }));
+  return { day, price: pricePer1000 ?? defaultPrice, allowance };
 }
 
 const selectUsage = statement<{ projects: string; first: string; last: string }, UsageRow>(
@@ -105,12 +71,9 @@ export async function readUsage(
 ): Promise<UsageRow[]> {
   const query = selectUsage({ projects: JSON.stringify(projects), first, last });
   const totals = new Map<string, UsageRow>();
-  for (const database of await userDatabases(cluster)) {
-    const [rows] = await database.run([], query);
-    for (const row of rows) {
-      const key = `${row.project} ${row.day} ${row.price}`;
-      totals.set(key, { ...row, answers: row.answers + (totals.get(key)?.answers ?? 0) });
-    }
+  for (const { row } of await queryEverywhere(cluster, query)) {
+    const key = `${row.project} ${row.day} ${row.price}`;
+    totals.set(key, { ...row, answers: row.answers + (totals.get(key)?.answers ?? 0) });
   }
   return [...totals.keys()].sort().map((key) => totals.get(key) as UsageRow);
 }

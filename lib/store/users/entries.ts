@@ -1,10 +1,10 @@
 // The statements that add entries to logs, and that undo them. They take any users of one database.
 import { LIMITS } from "../../limits.ts";
 import type { Connection } from "../connection.ts";
-import { bucketOf } from "../shards/placement.ts";
+import { type Guard, refusing, writeRefusals } from "../guard.ts";
+import { shardKeyOf, shardState } from "../shards/placement.ts";
 import { jsonChunks, type Query, statement } from "../statement.ts";
 import { type Billing, MONTH_SO_FAR } from "../tenants/usage.ts";
-import { bucketState, type Guard, refusing, writeRefusals } from "./guard.ts";
 
 export interface EntryKey {
   readonly userId: string;
@@ -20,14 +20,12 @@ export interface Entry extends EntryKey {
 }
 
 interface Append extends Guard {
-  /** What a user who is new is pinned to. */
-  readonly priorId: string | null;
-  /** `[user, id, fingerprint, bucket]` for each entry. */
+  /** `[user, id, fingerprint, shardKey]` for each entry. */
   readonly keys: string;
   /** `[user, id, createdAt, fingerprint, body]` for each entry. */
   readonly entries: string;
-  /** Each user's bucket, by id. */
-  readonly buckets: string;
+  /** Each user's shard key, by id. */
+  readonly shardKeys: string;
 }
 
 const IS_STORED =
@@ -40,7 +38,7 @@ function versionOf(user: string): string {
 const SURVEY = `from (select count(*) - count(fingerprint) fresh,
     max(fingerprint != sent.value ->> 2) clash,
     max(iif(fingerprint is null, ${versionOf("sent.value ->> 0")}, 0)) longest,
-    min(${bucketState("sent.value ->> 3")}) held
+    min(${shardState("sent.value ->> 3")}) held
   from json_each(:keys) sent left join answers on ${IS_STORED})`;
 
 const REFUSALS = `${writeRefusals("held")} when clash then 'clash'`;
@@ -71,16 +69,16 @@ const insertAnswers = statement<Append>(
 );
 
 const countAnswers = statement<Append>(
-  `insert into users (model_uid, id, bucket, epoch, version, answer_count, prior_id)
-   select :uid, user_id, owner.value, hex(randomblob(12)), max(version), count(body), :priorId
-   from json_each(:buckets) owner cross join answers
+  `insert into users (model_uid, id, shard_key, epoch, version, answer_count)
+   select :uid, user_id, owner.value, hex(randomblob(12)), max(version), count(body)
+   from json_each(:shardKeys) owner cross join answers
    where model_uid = :uid and user_id = owner.key and version > ${versionOf("owner.key")}
    group by user_id
    on conflict do update set version = excluded.version, answer_count = answer_count + excluded.answer_count`,
 );
 
 function keyJson({ userId, id, fingerprint }: EntryKey): string {
-  return JSON.stringify([userId, id, fingerprint, bucketOf(userId)]);
+  return JSON.stringify([userId, id, fingerprint, shardKeyOf(userId)]);
 }
 
 function entryJson({ userId, id, createdAt, fingerprint, body }: Entry): string {
@@ -93,14 +91,13 @@ function entryJson({ userId, id, createdAt, fingerprint, body }: Entry): string 
  */
 export function* appending(
   guard: Guard,
-  priorId: string | null,
   entries: Iterable<Entry>,
   billing?: Billing,
 ): Generator<Query<never>[]> {
   for (const { rows, json } of jsonChunks(entries, entryJson)) {
     const owners = [...new Set(rows.map(({ userId }) => userId))];
-    const buckets = JSON.stringify(Object.fromEntries(owners.map((id) => [id, bucketOf(id)])));
-    const params = { ...guard, priorId, keys: `[${rows.map(keyJson)}]`, entries: json, buckets };
+    const shardKeys = JSON.stringify(Object.fromEntries(owners.map((id) => [id, shardKeyOf(id)])));
+    const params = { ...guard, keys: `[${rows.map(keyJson)}]`, entries: json, shardKeys };
     const billed = billing && { ...params, ...billing };
     const checks = billed ? [guardBilled(billed), bill(billed)] : [guardFree(params)];
     yield [...checks, insertAnswers(params), countAnswers(params)];

@@ -1,43 +1,40 @@
 // Erasing users. All that stays is a hash and a random tag, by which earlier tokens and queued
 // answers are refused, and that goes too in time.
 import { eq } from "drizzle-orm";
+import { explainRefusal, type Guard, guardWrite, readGuarded } from "../guard.ts";
 import { models } from "../schema.ts";
-import type { Scope, TokenClaims } from "../scope.ts";
+import { hashUser, type Scope, type TokenClaims } from "../scope.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { confirmPlacement, locate, readPlacement, userDatabases } from "../shards/placement.ts";
+import { queryEverywhere } from "../shards/everywhere.ts";
+import { confirmPlacement, locate, readPlacement } from "../shards/placement.ts";
 import { type Query, statement } from "../statement.ts";
-import { hash, randomTag } from "../tags.ts";
-import { explainRefusal, type Guard, guardWrite, readGuarded } from "./guard.ts";
+import { randomTag } from "../tags.ts";
 import { forgetUser } from "./snapshot.ts";
 
 const ROWS_PER_EXPIRY = 10_000;
 /** Far past the life of a token, for the sake of answers that a device has kept while offline. */
 const KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
 
-export function hashUser(uid: string, userId: string): string {
-  return hash(`${uid}/${userId}`);
-}
-
 const selectTag = statement<Guard, { tag: string }>(
-  "select tag from erasures where bucket = :bucket and subject = :subject",
+  "select tag from erasures where shard_key = :shardKey and user_hash = :userHash",
 );
 
 /** For a token that is issued now. */
 export async function readClaims(scope: Scope): Promise<TokenClaims> {
   const { uid } = scope.stored;
-  const subject = hashUser(uid, scope.userId);
-  const [row] = await readGuarded(scope, selectTag({ ...scope.guard, subject }));
-  return { uid, subject, erasure: row?.tag ?? null };
+  const userHash = hashUser(uid, scope.userId);
+  const [row] = await readGuarded(scope, selectTag({ ...scope.guard, userHash }));
+  return { uid, userHash, erasure: row?.tag ?? null };
 }
 
-/** `subjects` is an object from each model's uid to the user's subject in it. */
+/** `hashes` is an object from each model's uid to the user's hash in it. */
 const ERASE = [
-  "delete from answers where model_uid in (select key from json_each(:subjects)) and user_id = :user",
-  "delete from users where model_uid in (select key from json_each(:subjects)) and id = :user",
-  `insert or replace into erasures (bucket, subject, tag, erased_at)
-   select :bucket, value, :tag, :now from json_each(:subjects)`,
+  "delete from answers where model_uid in (select key from json_each(:hashes)) and user_id = :user",
+  "delete from users where model_uid in (select key from json_each(:hashes)) and id = :user",
+  `insert or replace into erasures (shard_key, user_hash, tag, erased_at)
+   select :shardKey, value, :tag, :now from json_each(:hashes)`,
 ].map((text) =>
-  statement<{ subjects: string; user: string; bucket: number; tag: string; now: number }>(text),
+  statement<{ hashes: string; user: string; shardKey: number; tag: string; now: number }>(text),
 );
 
 /** `checks` run after the guard, and may refuse the batch too. */
@@ -46,20 +43,20 @@ export async function eraseUser(
   uids: readonly string[],
   checks: readonly Query<never>[] = [],
 ): Promise<void> {
-  const subjects = JSON.stringify(
+  const hashes = JSON.stringify(
     Object.fromEntries(uids.map((uid) => [uid, hashUser(uid, userId)])),
   );
   const params = {
-    subjects,
+    hashes,
     user: userId,
-    bucket: guard.bucket,
+    shardKey: guard.shardKey,
     tag: randomTag(),
     now: Date.now(),
   };
   await home
     .batch([guardWrite(guard), ...checks, ...ERASE.map((each) => each(params))])
     .catch(explainRefusal);
-  await former?.batch(ERASE.slice(0, -1).map((each) => each(params)));
+  for (const each of former) await each.batch(ERASE.slice(0, -1).map((erase) => erase(params)));
   for (const uid of uids) forgetUser(uid, userId);
 }
 
@@ -71,15 +68,16 @@ async function findAcrossProject(cluster: Cluster, project: string, userId: stri
     .where(eq(models.projectId, project))
     .orderBy(models.id);
   const placement = await confirmPlacement(cluster, await readPlacement(cluster));
-  const { home, former, ...place } = locate(cluster, placement, userId);
+  const { home, former, params } = locate(cluster, placement, userId);
   const unchecked = {
     projectChanges: null,
     uid: null,
     modelChanges: null,
-    subject: null,
+    userHash: null,
     erasure: null,
+    queuedAt: null,
   };
-  return { userId, home, former, guard: { ...unchecked, ...place, project }, models: owned };
+  return { userId, home, former, guard: { ...unchecked, ...params, project }, models: owned };
 }
 
 const selectPresence = statement<
@@ -109,11 +107,10 @@ export async function eraseAcrossProject(
 }
 
 const deleteExpired = statement<{ before: number }>(
-  `delete from erasures where (bucket, subject) in (
-     select bucket, subject from erasures where erased_at < :before limit ${ROWS_PER_EXPIRY})`,
+  `delete from erasures where (shard_key, user_hash) in (
+     select shard_key, user_hash from erasures where erased_at < :before limit ${ROWS_PER_EXPIRY})`,
 );
 
 export async function expireErasures(cluster: Cluster, now: number): Promise<void> {
-  for (const database of await userDatabases(cluster))
-    await database.batch([deleteExpired({ before: now - KEPT_MILLISECONDS })]);
+  await queryEverywhere(cluster, deleteExpired({ before: now - KEPT_MILLISECONDS }));
 }

@@ -1,10 +1,9 @@
 // A page of a model's users, each with their history.
 
 import { LIMITS } from "../../limits.ts";
-import { optionTextBytes } from "../footprint.ts";
 import { PAGE_BYTES, type Page, type PageRequest } from "../pages.ts";
-import { type Scope, scopeOf } from "../scope.ts";
-import { prepareSnapshot, readSnapshot, type Snapshot } from "./snapshot.ts";
+import { type ModelScope, scopeOf } from "../scope.ts";
+import { prepareSnapshot, type Snapshot } from "./snapshot.ts";
 import { listUsers, type UserSummary } from "./users.ts";
 
 /** Of the histories that are held at once, if every answer has the most options. */
@@ -15,17 +14,17 @@ const STEPS_PER_PAGE = 1e8;
 const TRIPS_PER_PAGE = 500;
 
 async function readBatch(
-  scope: Scope,
+  scope: ModelScope,
   users: readonly UserSummary[],
 ): Promise<Map<string, Snapshot>> {
   const snapshots = new Map<string, Snapshot>();
-  const scopes = users.map(({ id }) => scopeOf(scope, id));
+  const scopes = users.map(({ id }) => scopeOf(scope, { userId: id }));
   for (const [home, own] of Map.groupBy(scopes, (each) => each.home)) {
     const reads = own.map((each) => prepareSnapshot(each, "log"));
     const results = await home.run([], ...reads.flatMap(({ queries }) => queries));
     for (const [index, { finish }] of reads.entries()) {
       const [heads, rows] = results.slice(2 * index) as Parameters<typeof finish>;
-      snapshots.set(own[index].userId, await finish(heads, rows));
+      snapshots.set(own[index].userId, finish(heads, rows));
     }
   }
   return snapshots;
@@ -33,17 +32,15 @@ async function readBatch(
 
 /** `describe` is given each user as they are read. A page ends early once it has enough work or bytes. */
 export async function readEveryone<Row>(
-  scope: Scope,
+  scope: ModelScope,
   page: PageRequest,
   describe: (snapshot: Snapshot) => Row,
 ): Promise<Page<Row>> {
   const { cluster, stored } = scope;
   const { factorCount } = stored.model;
   const { rows: users, next } = await listUsers(cluster, stored.uid, page);
-  // An empty page would otherwise check neither the key nor the model.
-  if (users.length === 0) await readSnapshot(scope, "weights");
   const rows: Row[] = [];
-  const answerBytes = LIMITS.options * optionTextBytes(stored.model);
+  const answerBytes = LIMITS.options * JSON.stringify(stored.definition.attributes).length;
   let steps = 0;
   let bytes = 0;
   for (let start = 0, end = 0; start < users.length; start = end) {

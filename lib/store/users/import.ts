@@ -5,12 +5,12 @@ import { fingerprintOf } from "../../ingest/identify.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Answer } from "../../model/answers.ts";
 import { Problem, quote } from "../../problem.ts";
-import { type Scope, scopeOf } from "../scope.ts";
+import { explainRefusal } from "../guard.ts";
+import { type ModelScope, type Scope, scopeOf } from "../scope.ts";
 import { jsonChunks, statement } from "../statement.ts";
 import { hash } from "../tags.ts";
 import { prepareBilling, requireAllowance } from "../tenants/usage.ts";
 import { appending, type Entry, type EntryKey, findStored } from "./entries.ts";
-import { explainRefusal } from "./guard.ts";
 
 type Keyed<Input> = EntryKey & { readonly input: Input };
 
@@ -40,14 +40,17 @@ async function requireRoom({ home, stored }: Scope, keys: readonly EntryKey[]): 
 
 /** `onChecked` is told how many answers are new, before any is stored. */
 export async function importAnswers<Input extends { id: string }>(
-  scope: Scope,
+  scope: ModelScope,
   users: readonly { user: string; answers: readonly Input[] }[],
   resolve: (input: Input) => Answer,
   defaultPrice: number,
   onChecked: (created: number) => void,
 ): Promise<void> {
   const parts: [Scope, Keyed<Input>[]][] = [];
-  for (const [home, own] of Map.groupBy(users, ({ user }) => scopeOf(scope, user).home)) {
+  for (const [home, own] of Map.groupBy(
+    users,
+    ({ user }) => scopeOf(scope, { userId: user }).home,
+  )) {
     const keys = own.flatMap(({ user: userId, answers }) =>
       answers.map((input) => ({
         userId,
@@ -62,20 +65,15 @@ export async function importAnswers<Input extends { id: string }>(
       const detail = `Respondent ${quote(userId)} already has a different answer ${quote(id)}. Nothing was stored; give this study another name, or erase that user.`;
       throw new Problem("conflict", detail);
     }
-    parts.push([scopeOf(scope, own[0].user), keys.filter((key) => !stored.has(key))]);
+    parts.push([scopeOf(scope, { userId: own[0].user }), keys.filter((key) => !stored.has(key))]);
   }
   const created = parts.reduce((total, [, keys]) => total + keys.length, 0);
-  await requireAllowance(scope.cluster, scope.project.id, created);
+  await requireAllowance(scope.cluster, scope.project, created);
   for (const [part, keys] of parts) await requireRoom(part, keys);
   onChecked(created);
   for (const [part, keys] of parts) {
     const billing = await prepareBilling(part, defaultPrice);
-    for (const batch of appending(
-      part.guard,
-      scope.stored.priorId,
-      toEntries(keys, resolve),
-      billing,
-    ))
+    for (const batch of appending(part.guard, toEntries(keys, resolve), billing))
       await part.home.batch(batch).catch(explainRefusal);
   }
 }

@@ -3,11 +3,11 @@ import { type Fingerprints, idTaken, noAnswer } from "../../ingest/identify.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Answer } from "../../model/answers.ts";
 import { Problem } from "../../problem.ts";
+import { guardWrite, refusing } from "../guard.ts";
 import type { Scope } from "../scope.ts";
 import { statement } from "../statement.ts";
 import { prepareBilling } from "../tenants/usage.ts";
 import { appending, type Entry, findStored, undoing } from "./entries.ts";
-import { guardWrite, refusing } from "./guard.ts";
 import { readSnapshot, type Snapshot } from "./snapshot.ts";
 
 function toEntries(userId: string, sent: readonly Answer[], fingerprints: Fingerprints): Entry[] {
@@ -62,7 +62,7 @@ async function appendEntries(
   defaultPrice: number,
 ): Promise<Snapshot> {
   const billing = await prepareBilling(scope, defaultPrice);
-  const writes = [...appending(scope.guard, scope.stored.priorId, entries, billing)].flat();
+  const writes = [...appending(scope.guard, entries, billing)].flat();
   try {
     return await readSnapshot(scope, "history", writes);
   } catch (error) {

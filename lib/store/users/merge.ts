@@ -2,10 +2,6 @@
 // only if it has not changed since, so a merge can fail at any point, or meet another, and lose nothing.
 import { LIMITS } from "../../limits.ts";
 import { Problem } from "../../problem.ts";
-import { type Scope, scopeOf } from "../scope.ts";
-import { statement } from "../statement.ts";
-import { appending, type Entry, findStored, undoing } from "./entries.ts";
-import { eraseUser, readClaims } from "./erasures.ts";
 import {
   explainRefusal,
   guardWrite,
@@ -14,7 +10,11 @@ import {
   readGuarded,
   refused,
   refusing,
-} from "./guard.ts";
+} from "../guard.ts";
+import { type Scope, scopeOf } from "../scope.ts";
+import { statement } from "../statement.ts";
+import { appending, type Entry, findStored, undoing } from "./entries.ts";
+import { eraseUser, readClaims } from "./erasures.ts";
 import { listEntries, readUser } from "./users.ts";
 
 /** Hexadecimal digits of its fingerprint that tell a merged answer from another of the same id. */
@@ -23,13 +23,12 @@ const MARK_LENGTH = 12;
 interface Source {
   readonly epoch: string;
   readonly version: number;
-  readonly priorId: string | null;
   readonly entries: number;
   readonly bytes: number;
 }
 
 const selectSource = statement<Scope["guard"], Source>(
-  `select epoch, version, prior_id priorId, entries, bytes from users,
+  `select epoch, version, entries, bytes from users,
      (select count(*) entries, total(octet_length(body)) bytes from answers where model_uid = :uid and user_id = :user)
    where ${IS_USER}`,
 );
@@ -79,14 +78,14 @@ async function placeEntries(
 }
 
 /** Nothing is billed again. An answer that both users have counts once, and not at all if either undid it. */
-async function copyEntries(target: Scope, source: Source, page: readonly Entry[]): Promise<void> {
+async function copyEntries(target: Scope, page: readonly Entry[]): Promise<void> {
   const { home, guard } = target;
   const entries = await placeEntries(target, page);
   const undone = entries.filter(({ body }) => body === null).map(({ id }) => id);
   await home
     .batch([
       guardWrite(guard),
-      ...[...appending(guard, source.priorId, entries)].flat(),
+      ...[...appending(guard, entries)].flat(),
       ...undoing(guard, undone),
       renewEpoch(guard),
     ])
@@ -97,7 +96,7 @@ async function copyEntries(target: Scope, source: Source, page: readonly Entry[]
     });
 }
 
-/** The source's answers follow the target's own. A target who is new takes the source's prior too. */
+/** The source's answers follow the target's own. */
 export async function mergeUser(from: Scope, into: Scope): Promise<void> {
   const [source] = await readGuarded(from, selectSource(from.guard));
   if (source) {
@@ -106,10 +105,10 @@ export async function mergeUser(from: Scope, into: Scope): Promise<void> {
       throw new Problem("too-large", detail, ["from"]);
     }
     if ((await readUser(into)).version >= LIMITS.userVersions) throw refused("full");
-    const target = scopeOf(into, into.userId, await readClaims(into));
+    const target = scopeOf(into, { userId: into.userId, claims: await readClaims(into) });
     for (let cursor: string | null = "0"; cursor !== null; ) {
       const page = await listEntries(from, { limit: LIMITS.page, cursor: Number(cursor) }, "all");
-      await copyEntries(target, source, page.rows);
+      await copyEntries(target, page.rows);
       cursor = page.next;
     }
   }

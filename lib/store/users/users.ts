@@ -1,13 +1,14 @@
 // Looking at users: listing them, and reading their logs.
 import { Buffer } from "node:buffer";
 import { noAnswer } from "../../ingest/identify.ts";
+import { readGuarded } from "../guard.ts";
 import { PAGE_BYTES, type Page, type PageRequest, toPage } from "../pages.ts";
 import type { Scope } from "../scope.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { IS_SERVED, userDatabases } from "../shards/placement.ts";
+import { queryEverywhere } from "../shards/everywhere.ts";
+import { IS_SERVED } from "../shards/placement.ts";
 import { statement } from "../statement.ts";
 import type { Entry } from "./entries.ts";
-import { readGuarded } from "./guard.ts";
 
 export interface UserSummary {
   readonly id: string;
@@ -29,11 +30,8 @@ export async function listUsers(
   uid: string,
   { limit, cursor = "" }: PageRequest,
 ): Promise<Page<UserSummary>> {
-  const found = new Map<string, UserSummary>();
-  for (const database of await userDatabases(cluster)) {
-    const [rows] = await database.run([], selectUsers({ uid, cursor, limit: limit + 1 }));
-    for (const row of rows) found.set(row.id, row);
-  }
+  const listed = await queryEverywhere(cluster, selectUsers({ uid, cursor, limit: limit + 1 }));
+  const found = new Map(listed.map(({ row }) => [row.id, row]));
   // SQLite orders text by its UTF-8, which differs from JavaScript's order past U+FFFF.
   const rows = [...found.values()].sort((left, right) =>
     Buffer.compare(Buffer.from(left.id), Buffer.from(right.id)),

@@ -1,45 +1,42 @@
 // What every query on a user's rows checks in passing, so that a warm request is one round trip.
-import { LIMITS } from "../../limits.ts";
-import { Problem } from "../../problem.ts";
-import type { Connection } from "../connection.ts";
-import { BUCKET_STATES, type Refusal } from "../schema.ts";
-import { type Query, statement } from "../statement.ts";
+import { LIMITS } from "../limits.ts";
+import { Problem } from "../problem.ts";
+import type { Connection } from "./connection.ts";
+import type { Refusal } from "./schema.ts";
+import { IS_ELSEWHERE, IS_MOVING, type ShardParams, shardState } from "./shards/placement.ts";
+import { type Query, statement } from "./statement.ts";
 
 /** What a request takes to be true. A null is not checked. */
-export interface Guard {
+export interface Guard extends ShardParams {
   readonly project: string;
   readonly projectChanges: number | null;
   readonly uid: string | null;
   readonly modelChanges: number | null;
-  readonly bucket: number;
-  /** The state of a bucket that the database has no row for. */
-  readonly unlisted: number;
-  /** With a token: the user's key in `erasures`, and the tag that was there when it was issued. */
-  readonly subject: string | null;
+  /** The user's key in `erasures`. */
+  readonly userHash: string | null;
+  /** With a token: the tag that was there when it was issued, or empty if there was none. */
   readonly erasure: string | null;
+  /** With a request that waited in a device's queue: when it was made. */
+  readonly queuedAt: number | null;
 }
 
 /** A condition on `users`. */
 export const IS_USER = "model_uid = :uid and id = :user";
 
-/** An expression: the state of a bucket in this database. */
-export function bucketState(bucket: string): string {
-  return `coalesce((select state from buckets where bucket = ${bucket}), :unlisted)`;
-}
-
-/** The `when` clauses that refuse a read, where `state` is the worst of its buckets'. */
+/** The `when` clauses that refuse a read, where `state` is the worst of its users' `shardState`s. */
 const readRefusals = (state: string): string => `
-  when (select count from stamps where project_id = :project and model_uid = '') > :projectChanges
-    or (select count from stamps where project_id = :project and model_uid = :uid) > :modelChanges
-    or ${state} in (${BUCKET_STATES.incoming}, ${BUCKET_STATES.gone}) then 'outdated'
-  when (select tag is not :erasure from erasures where bucket = :bucket and subject = :subject) then 'erased'`;
+  when (select count from change_counts where project_id = :project and model_uid = '') > :projectChanges
+    or (select count from change_counts where project_id = :project and model_uid = :uid) > :modelChanges
+    or ${state} ${IS_ELSEWHERE} then 'outdated'
+  when (select tag != :erasure or erased_at >= :queuedAt from erasures
+    where shard_key = :shardKey and user_hash = :userHash) then 'erased'`;
 
 /** An expression: why a read is refused, or null. */
-export const READ_REFUSAL = `case ${readRefusals(bucketState(":bucket"))} end`;
+export const READ_REFUSAL = `case ${readRefusals(shardState(":shardKey"))} end`;
 
-/** The `when` clauses that refuse a write to a bucket in the given state. */
+/** The `when` clauses that refuse a write to users in the given `shardState`. */
 export function writeRefusals(state: string): string {
-  return `${readRefusals(state)} when ${state} = ${BUCKET_STATES.frozen} then 'frozen'`;
+  return `${readRefusals(state)} when ${state} ${IS_MOVING} then 'frozen'`;
 }
 
 /** Only a broken constraint undoes a batch, and any row in `refusals` breaks one. */
@@ -49,7 +46,7 @@ export function refusing(clauses: string, from = ""): string {
 }
 
 /** The first statement of a batch that writes to one user. */
-export const guardWrite = statement<Guard>(refusing(writeRefusals(bucketState(":bucket"))));
+export const guardWrite = statement<Guard>(refusing(writeRefusals(shardState(":shardKey"))));
 
 const selectRefusal = statement<Guard, { refusal: Refusal | null }>(
   `select ${READ_REFUSAL} refusal`,

@@ -1,0 +1,101 @@
+// A model with all that learning needs of it: its scales and its population.
+import { and, eq, type SQL, sql } from "drizzle-orm";
+import { type Population, withPopulation } from "../../learn/population/population.ts";
+import { LIMITS } from "../../limits.ts";
+import { createModel, type Model } from "../../model/model.ts";
+import { type Scales, scalesOf } from "../../model/scales.ts";
+import { type ModelRow, models, populations } from "../schema.ts";
+import type { Cluster } from "../shards/cluster.ts";
+import { hash } from "../tags.ts";
+import { readLayoutValues, selectLayoutIds } from "./layouts.ts";
+import { loadItems, prepareCatalog } from "./load.ts";
+
+export interface StoredModel extends ModelRow {
+  readonly scales: Scales;
+  /** With the population as its prior. */
+  readonly model: Model;
+  /** With the definition's own. */
+  readonly ownModel: Model;
+  readonly population: Population | null;
+  /** Changes with all that a user's fit depends on, beside their answers. */
+  readonly fitRevision: string;
+  /** The first few, which questions are about by default. */
+  readonly layoutIds: readonly string[];
+  readonly bytes: number;
+}
+
+/** Roughly a factor's lookup tables and its row in two covariances. */
+const BYTES_PER_FACTOR = 4096;
+const BYTES_PER_CHARACTER = 3;
+const REVISION_LENGTH = 16;
+
+/** Changes with the definition, the items and the layouts. */
+export function contentsRevision({ revision, itemsRevision, layoutsRevision }: ModelRow): string {
+  return `${revision}.${itemsRevision}.${layoutsRevision}`;
+}
+
+/** Whoever reads a model first after a change works them out. That is usually the writer. */
+async function currentScales(
+  cluster: Cluster,
+  row: ModelRow,
+  hasLayouts: boolean,
+): Promise<Scales> {
+  const scalesFor = contentsRevision(row);
+  if (row.scales && row.scalesFor === scalesFor) return row.scales;
+  const layoutValues = hasLayouts ? await readLayoutValues(cluster.primary, row.uid) : [];
+  const catalog = await loadItems(cluster, row);
+  const scales = scalesOf(catalog.builtFor(createModel(row.definition)), layoutValues);
+  const isUnchanged = sql`revision || '.' || items_revision || '.' || layouts_revision = ${scalesFor}`;
+  await cluster.main
+    .update(models)
+    .set({ scales, scalesFor })
+    .where(and(eq(models.uid, row.uid), isUnchanged));
+  return scales;
+}
+
+/** The queries for a model, less what `known` has of it, and what makes the model from their rows. */
+export function prepareModel(cluster: Cluster, which: SQL | undefined, known?: StoredModel) {
+  const db = cluster.main;
+  const uid = sql`(select uid from ${models} where ${which})`;
+  const withNewPopulation = sql`(select uid from ${models} where ${which}
+    and population_id is not ${known?.populationId ?? null})`;
+  const catalog = prepareCatalog(db, uid, known);
+  const queries = [
+    db.select().from(models).where(which),
+    db
+      .select({ text: populations.text })
+      .from(populations)
+      .where(eq(populations.modelUid, withNewPopulation))
+      .orderBy(populations.part),
+    selectLayoutIds(db, uid, { limit: LIMITS.layoutsPerRequest }),
+    ...catalog.queries,
+  ] as const;
+  type Results<Queries> = { readonly [K in keyof Queries]: Awaited<Queries[K]> };
+  const finish = async (results: Results<typeof queries>): Promise<StoredModel | undefined> => {
+    const [[row], parts, layoutRows, ...log] = results;
+    if (!row) return undefined;
+    catalog.finish(row, log);
+    const scales = await currentScales(cluster, row, layoutRows.length > 0);
+    const fitRevision = hash(JSON.stringify([row.revision, scales, row.populationId])).slice(
+      0,
+      REVISION_LENGTH,
+    );
+    const layoutIds = layoutRows.map(({ id }) => id);
+    if (known?.fitRevision === fitRevision) return { ...known, ...row, scales, layoutIds };
+    const text = parts.map((part) => part.text).join("");
+    const kept = row.populationId === null ? undefined : known;
+    const population = text ? JSON.parse(text) : (kept?.population ?? null);
+    const ownModel = createModel(row.definition, scales);
+    const own = BYTES_PER_FACTOR * ownModel.factorCount + BYTES_PER_CHARACTER * text.length;
+    const bytes = text ? own : Math.max(own, kept?.bytes ?? 0);
+    const model = withPopulation(ownModel, population);
+    return { ...row, scales, layoutIds, fitRevision, population, ownModel, model, bytes };
+  };
+  return { queries, finish };
+}
+
+/** For work that has no key. */
+export async function readModel(cluster: Cluster, uid: string): Promise<StoredModel | undefined> {
+  const { queries, finish } = prepareModel(cluster, eq(models.uid, uid));
+  return finish(await cluster.primary.batch(queries));
+}
