@@ -186,6 +186,7 @@ export function createQueue(
       await removeAll();
       // The action on its way may have been refused, and so written again.
       await inTurn(removeAll);
+      untold = undefined;
     },
   };
 }

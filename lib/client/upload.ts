@@ -4,7 +4,7 @@ import type { Input, Reply } from "./types.ts";
 
 export const UPSERT = "POST /v1/models/{model}/items";
 
-/** The service's limit on a JSON body. */
+/** `LIMITS.jsonBytes`. Importing it would bring every limit into the bundle. */
 const JSON_BYTES = 4 * 1024 * 1024;
 
 /** Halves a list until each part fits. The parts before one that is refused stay stored. */

@@ -63,7 +63,7 @@ describe("a refused answer", () => {
     await user.answer(choice("d", "b"));
     expect(await user.refused()).toHaveLength(1);
     await user.erase();
-    expect(await user.refused()).toEqual([]);
+    expect([await user.refused(), await user.flush()]).toEqual([[], undefined]);
   });
 });
 
