@@ -7,6 +7,7 @@ import { SAMPLE } from "../../lib/learn/population/sample.ts";
 import { type Random, seededRandom } from "../../lib/math/random.ts";
 import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
+import { uploadItems } from "../memory/inputs.ts";
 import type { Send } from "../service.ts";
 import { drawItems, makeAttributes } from "../simulated/world.ts";
 import { drawChoices, drawLayout, type Size } from "./sizes.ts";
@@ -14,7 +15,6 @@ import { drawChoices, drawLayout, type Size } from "./sizes.ts";
 export const LEARNERS = ["max-margin", "bayesian"] as const;
 export type Learner = (typeof LEARNERS)[number];
 
-const ITEMS_PER_UPLOAD = 2500;
 const POPULATION = 100;
 /** A round gives a user up to this many answers more, the last of which makes the size's number. */
 const SPARE_ANSWERS = 3;
@@ -80,8 +80,7 @@ export class World {
     for (const role of ["main", "imported", "crowd"] as const)
       await send("PUT", `/v1/models/${this.modelId(role)}`, this.definition());
     await send("PUT", `${path}/layouts/screen`, this.layout);
-    for (let start = 0; start < this.items.length; start += ITEMS_PER_UPLOAD)
-      await send("POST", `${path}/items`, this.items.slice(start, start + ITEMS_PER_UPLOAD));
+    await uploadItems(send, path, this.items);
     for (const [index, answers] of this.population.entries())
       await send(
         "POST",

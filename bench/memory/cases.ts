@@ -14,6 +14,7 @@ import {
   fill,
   numbers,
   times,
+  uploadItems,
 } from "./inputs.ts";
 import type { Meter } from "./meter.ts";
 
@@ -25,18 +26,12 @@ export interface Bench extends Meter {
 }
 
 const CHUNKED = { "Transfer-Encoding": "chunked" };
-const VALUES_PER_UPLOAD = 250_000;
 const MOVE = { type: "slider", attribute: "a0", to: 80 };
 
 async function createModel(bench: Bench, id: string, attributes: Attribute[], items: Item[] = []) {
   const path = `/v1/models/${id}`;
   await bench.send("PUT", path, { attributes });
-  const step = Math.min(
-    Math.floor(VALUES_PER_UPLOAD / attributes.length),
-    Math.floor(LIMITS.bodyBytes / 4 / JSON.stringify(items[0] ?? "").length),
-  );
-  for (let start = 0; start < items.length; start += step)
-    await bench.send("POST", `${path}/items`, items.slice(start, start + step));
+  await uploadItems(bench.send, path, items);
   const using =
     (method: string) =>
     (route: string, body?: unknown, headers?: Record<string, string>): Request => {
@@ -66,46 +61,44 @@ async function bodies(bench: Bench): Promise<void> {
   const quotes = (): string => `"€${'\\"'.repeat(4000)}"`;
   const keys = (item: number): string => `{${times(50, (key) => `"${item}.${key}":0`)}}`;
   const items = fill((index) => JSON.stringify(drawItem(attributes, index)));
-  await upload("Over 10 MiB", " ".repeat(LIMITS.bodyBytes + 1));
+  await upload("Over 4 MiB", " ".repeat(LIMITS.jsonBytes + 1));
   await upload(
-    "10 MiB of `[]`",
+    "4 MiB of `[]`",
     fill(() => "[]"),
   );
   await upload(
-    "10 MiB of `{}`",
+    "4 MiB of `{}`",
     fill(() => "{}"),
   );
   await upload(
-    "10 MiB of `{}`, with no length",
+    "4 MiB of `{}`, with no length",
     fill(() => "{}"),
     CHUNKED,
   );
   await upload(
-    "10 MiB of nesting",
-    "[".repeat(LIMITS.bodyBytes / 2) + "]".repeat(LIMITS.bodyBytes / 2),
+    "4 MiB of nesting",
+    "[".repeat(LIMITS.jsonBytes / 2) + "]".repeat(LIMITS.jsonBytes / 2),
   );
   await upload(
     "100,000 items with 10 mistakes each",
     fill(() => `{"missing":[${times(8, () => 0)}]}`, LIMITS.items),
   );
-  await upload("10 MiB of items", items);
-  await upload("10 MiB of items, with no length", items, CHUNKED);
+  await upload("4 MiB of items", items);
+  await upload("4 MiB of items, with no length", items, CHUNKED);
   await upload(
-    "10 MiB of tiny items with two-byte text",
+    "4 MiB of tiny items with two-byte text",
     withMeta(() => `"€${"x".repeat(65)}"`),
   );
-  await upload("10 MiB of quotes in two-byte text", withMeta(quotes));
+  await upload("4 MiB of quotes in two-byte text", withMeta(quotes));
   await upload(
-    "10 MiB of `1e20` in meta",
+    "4 MiB of `1e20` in meta",
     withMeta(() => `[${times(700, () => "1e20")}]`),
   );
-  await upload("10 MiB of keys that never repeat", withMeta(keys));
+  await upload("4 MiB of keys that never repeat", withMeta(keys));
   await upload(
     "A million `{}` in meta",
     withMeta(() => `[${times(5000, () => "{}")}]`, 200),
   );
-  await upload("7 MiB of quotes in two-byte text", withMeta(quotes, 900));
-  await upload("400,000 keys that never repeat", withMeta(keys, 8000));
   const cells = (): string => Object.values(drawValues(attributes.slice(0, 6), 12)).join();
   const names = attributes.slice(0, 6).map(({ name }) => name);
   await upload(
@@ -117,7 +110,7 @@ async function bodies(bench: Bench): Promise<void> {
   const shown = (index: number): string => `${index >> 5},${index >> 1},${index % 2},${cells()}`;
   const study = fill(shown, LIMITS.items, `respondent,task,chosen,${names}\n`, "");
   await bench.row("10 MiB CSV study", post("/answers", study, CSV));
-  await bench.row("4 uploads of 10 MiB at once", ...times(4, () => post("/items", items)));
+  await bench.row("4 uploads of 4 MiB at once", ...times(4, () => post("/items", items)));
 }
 
 async function realUse(bench: Bench): Promise<void> {
@@ -125,7 +118,6 @@ async function realUse(bench: Bench): Promise<void> {
   const { post } = await createModel(bench, "diamonds", DIAMOND_ATTRIBUTES);
   const lines = diamonds.map(({ id, values }) => [id, ...Object.values(values)]);
   const csv = [["id", ...Object.keys(diamonds[0].values)], ...lines].join("\n");
-  await bench.row("53,940 × 10 as JSON", post("/items", diamonds));
   await bench.row("53,940 × 10 as CSV", post("/items", csv, CSV));
   await post(
     "/users/u/answers",
@@ -138,13 +130,10 @@ async function realUse(bench: Bench): Promise<void> {
     post("/users/u/rank", { explain: true }, { Prefer: "return=minimal" }),
   );
   await bench.row("The same, 4 at once", ...times(4, () => explained));
-  await bench.row("53,940 × 10 ranked inline", post("/users/u/rank", { items: diamonds }));
-  await bench.forget();
-  const ten = numbers(10);
-  const most = times(LIMITS.items, (index) => ({ id: `${index}`, values: drawValues(ten, 0) }));
-  const tall = await createModel(bench, "tall", ten);
-  await bench.row("100,000 × 10 as JSON", tall.post("/items", most));
-  await bench.row("100,000 × 10 ranked inline", tall.post("/users/u/rank", { items: most }));
+  await bench.row(
+    "25,000 × 10 ranked inline",
+    post("/users/u/rank", { items: diamonds.slice(0, 25_000) }),
+  );
   await bench.forget();
   const attributes = numbers(100);
   const items = times(50_000, (index) => ({
@@ -199,8 +188,15 @@ async function fullCatalog(bench: Bench): Promise<void> {
     "40,000 listed ids",
     full.post("/users/u/rank", { items: ids.slice(0, 40_000), limit: 10 }),
   );
-  const inline = items.map(({ values }) => ({ values }));
+  const inline = items.map(() => ({ values: {} }));
   await warm("100,000 inline items", full.post("/users/u/rank", { items: inline, limit: 10 }));
+  await warm(
+    "A 4 MiB upload into it",
+    full.post(
+      "/items",
+      fill((index) => JSON.stringify({ ...items[index], meta: index })),
+    ),
+  );
   await warm("Its trade-offs", full.get("/tradeoffs"));
   await warm("Its trade-offs by swap distance", full.get("/tradeoffs?method=swap-distance"));
   await warm("A slider move over it", full.post("/users/u/answers", MOVE));
@@ -215,7 +211,7 @@ async function fullCatalog(bench: Bench): Promise<void> {
   const few = numbers(10);
   const small = await createModel(bench, "small", few);
   await warm(
-    "A 10 MiB upload beside it",
+    "A 4 MiB upload beside it",
     small.post(
       "/items",
       fill((index) => JSON.stringify(drawItem(few, index))),
@@ -287,10 +283,10 @@ async function histories(bench: Bench): Promise<void> {
   );
   await bench.row("300 of them", post("/users/u/answers", choices(300, 10, byId)));
   await bench.row(
-    "200 more, inline",
+    "130 more, inline",
     post(
       "/users/u/answers",
-      choices(200, 10, () => ({ values: drawValues(attributes) })),
+      choices(130, 10, () => ({ values: drawValues(attributes) })),
     ),
   );
   for (let round = 0; round < 2; round++) await post("/users/u/answers", choices(150, 10, byId))();

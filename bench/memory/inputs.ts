@@ -5,6 +5,7 @@ import { seededRandom } from "../../lib/math/random.ts";
 import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
 import type { Values } from "../../lib/model/values.ts";
+import type { Send } from "../service.ts";
 
 const random = seededRandom("memory");
 
@@ -33,7 +34,7 @@ export function drawItem(attributes: readonly Attribute[], index: number, meta?:
   return { id: `i${index}`, values: drawValues(attributes), meta };
 }
 
-/** As many entries as fit in a body, up to `most`. */
+/** As many entries as fit in a body, up to `most`. With no `tail`, the body is a CSV. */
 export function fill(
   entry: (index: number) => string,
   most = Infinity,
@@ -45,10 +46,27 @@ export function fill(
   while (entries.length < most) {
     const next = entry(entries.length);
     bytes += Buffer.byteLength(next) + 1;
-    if (bytes > LIMITS.bodyBytes) break;
+    if (bytes > (tail === "" ? LIMITS.bodyBytes : LIMITS.jsonBytes)) break;
     entries.push(next);
   }
   return `${head}${entries.join(tail === "" ? "\n" : ",")}${tail}`;
+}
+
+/** In bodies that are each within the limit. */
+export async function uploadItems(
+  send: Send,
+  model: string,
+  items: readonly Item[],
+): Promise<void> {
+  let start = 0;
+  for (let end = 0, bytes = 0; end <= items.length; end++) {
+    const size = end < items.length ? Buffer.byteLength(JSON.stringify(items[end])) + 1 : Infinity;
+    if (bytes + size >= LIMITS.jsonBytes && end > start) {
+      await send("POST", `${model}/items`, items.slice(start, end));
+      [start, bytes] = [end, 0];
+    }
+    bytes += size;
+  }
 }
 
 /** The columns of ggplot2's diamonds, with made-up values. */

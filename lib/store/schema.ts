@@ -67,7 +67,7 @@ export const models = sqliteTable(
     itemsRevision: text("items_revision").notNull().default(""),
     layoutsRevision: text("layouts_revision").notNull().default(""),
     scales: text("scales", { mode: "json" }).$type<Scales>(),
-    /** The three revisions that `scales` were worked out from. */
+    /** The three revisions, and the algorithm's version, that `scales` were worked out from. */
     scalesFor: text("scales_for"),
     /** A hash of the population's text. */
     populationId: text("population_id"),

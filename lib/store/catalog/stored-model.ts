@@ -1,6 +1,7 @@
 // A model with all that learning needs of it: its scales and its population.
 import { and, eq, type SQL, sql } from "drizzle-orm";
 import { type Population, withPopulation } from "../../learn/population/population.ts";
+import { ALGORITHM_VERSION } from "../../learn/solve.ts";
 import { LIMITS } from "../../limits.ts";
 import { createModel, type Model } from "../../model/model.ts";
 import { type Scales, scalesOf } from "../../model/scales.ts";
@@ -40,12 +41,12 @@ async function currentScales(
   row: ModelRow,
   hasLayouts: boolean,
 ): Promise<Scales> {
-  const scalesFor = contentsRevision(row);
+  const scalesFor = `${contentsRevision(row)}.${ALGORITHM_VERSION}`;
   if (row.scales && row.scalesFor === scalesFor) return row.scales;
   const layoutValues = hasLayouts ? await readLayoutValues(cluster.primary, row.uid) : [];
   const catalog = await loadItems(cluster, row);
   const scales = scalesOf(catalog.builtFor(createModel(row.definition)), layoutValues);
-  const isUnchanged = sql`revision || '.' || items_revision || '.' || layouts_revision = ${scalesFor}`;
+  const isUnchanged = sql`revision || '.' || items_revision || '.' || layouts_revision = ${contentsRevision(row)}`;
   await cluster.main
     .update(models)
     .set({ scales, scalesFor })
