@@ -43,7 +43,10 @@ async function admitAdmin(context: AppContext): Promise<void> {
 async function admitProject(context: AppContext): Promise<void> {
   const { cluster } = context.var;
   cluster.catchUp();
-  const owner = await selectKeyOwner(cluster.main, hash(await keyOf(context))).get();
+  const [[owner]] = await cluster.connection.run(
+    [],
+    selectKeyOwner({ keyHash: hash(await keyOf(context)) }),
+  );
   // A key that is revoked may be retrying the request by which it revoked itself.
   if (owner && context.req.method === "DELETE" && context.req.path.startsWith("/v1/keys/"))
     context.set("project", owner.id);

@@ -46,10 +46,10 @@ export function scopeOf(model: ModelScope, { userId, claims, queuedAt }: UserReq
   const guard = {
     ...shard.params,
     project: project.id,
-    projectChanges: model.projectChanges,
+    projectChanges: project.projectChanges,
     uid: stored.uid,
     // A catalog that is being uploaded changes all the time, and must not hold up its users.
-    modelChanges: model.isFresh ? null : model.modelChanges,
+    modelChanges: model.isFresh ? null : stored.changes,
     user: userId,
     userHash: claims?.userHash ?? (queuedAt === undefined ? null : hashUser(stored.uid, userId)),
     erasure: claims ? (claims.erasure ?? "") : null,

@@ -1,5 +1,7 @@
-// The statements on users' rows are written out once, because building them for each request
+// The statements that most requests run are written out once, because building them for each request
 // would take longer than running them.
+
+import { getTableColumns, type Table } from "drizzle-orm";
 
 export interface Query<Row> {
   readonly sql: string;
@@ -19,6 +21,13 @@ export function statement<Params extends { [Name in keyof Params]: Param }, Row 
     .replace(/:(\w+)/g, (_, name) => `?${names.indexOf(name) + 1}`)
     .replace(/\s+/g, " ");
   return (values) => ({ sql, params: names.map((name) => values[name as keyof Params]) });
+}
+
+/** A table's columns for a `select`, under the names that the schema gives them. */
+export function columnsOf(table: Table, alias: string): string {
+  return Object.entries(getTableColumns(table))
+    .map(([key, { name }]) => `${alias}.${name} "${key}"`)
+    .join();
 }
 
 /** At up to three bytes each, this stays under D1's 2 MB for one bound value. */

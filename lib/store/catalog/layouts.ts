@@ -87,26 +87,18 @@ export async function readLayout(db: Database, uid: string, id: string): Promise
   return JSON.parse(row.definition);
 }
 
-export function selectLayoutIds(
+export async function listLayouts(
   db: Database,
-  uid: string | SQL,
+  uid: string,
   { limit, cursor = "" }: PageRequest,
-) {
-  return db
+): Promise<Page<{ id: string }>> {
+  const rows = await db
     .select({ id: layouts.id })
     .from(layouts)
     .where(and(eq(layouts.modelUid, uid), gt(layouts.id, cursor)))
     .orderBy(layouts.id)
-    .limit(limit);
-}
-
-export async function listLayouts(
-  db: Database,
-  uid: string,
-  page: PageRequest,
-): Promise<Page<{ id: string }>> {
-  const rows = await selectLayoutIds(db, uid, { ...page, limit: page.limit + 1 });
-  return toPage(rows, page.limit, ({ id }) => id);
+    .limit(limit + 1);
+  return toPage(rows, limit, ({ id }) => id);
 }
 
 export async function deleteLayout(db: Database, uid: string, id: string): Promise<void> {

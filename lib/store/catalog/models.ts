@@ -17,7 +17,7 @@ export function noModel(id: string, mend = "PUT /v1/models/{model} makes one."):
   return new Problem("not-found", `There is no model ${quote(id)}. ${mend}`);
 }
 
-export function isModel(projectId: string | SQL, id: string): SQL | undefined {
+function isModel(projectId: string, id: string): SQL | undefined {
   return and(eq(models.projectId, projectId), eq(models.id, id));
 }
 

@@ -1,15 +1,23 @@
 // A model with all that learning needs of it: its scales and its population.
-import { and, eq, type SQL, sql } from "drizzle-orm";
+import { and, eq, sql } from "drizzle-orm";
 import { type Population, withPopulation } from "../../learn/population/population.ts";
 import { ALGORITHM_VERSION } from "../../learn/solve.ts";
-import { LIMITS } from "../../limits.ts";
+import { MEGABYTE } from "../../limits.ts";
 import { createModel, type Model } from "../../model/model.ts";
 import { type Scales, scalesOf } from "../../model/scales.ts";
-import { type ModelRow, models, populations } from "../schema.ts";
+import { type ModelRow, models } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
 import { hash } from "../tags.ts";
-import { readLayoutValues, selectLayoutIds } from "./layouts.ts";
-import { loadItems, prepareCatalog } from "./load.ts";
+import { readLayoutValues } from "./layouts.ts";
+import { loadItems, positionOf, rememberPages } from "./load.ts";
+import {
+  type Head,
+  type LogPage,
+  selectHead,
+  selectPages,
+  selectPopulation,
+  type Which,
+} from "./model-rows.ts";
 
 export interface StoredModel extends ModelRow {
   readonly scales: Scales;
@@ -22,6 +30,8 @@ export interface StoredModel extends ModelRow {
   readonly fitRevision: string;
   /** The first few, which questions are about by default. */
   readonly layoutIds: readonly string[];
+  /** The model's change count. */
+  readonly changes: number;
   readonly bytes: number;
 }
 
@@ -29,6 +39,8 @@ export interface StoredModel extends ModelRow {
 const BYTES_PER_FACTOR = 4096;
 const BYTES_PER_CHARACTER = 3;
 const REVISION_LENGTH = 16;
+/** A small catalog, or a small change to any, comes in the batch that reads its model. */
+const SMALL_LOG = MEGABYTE / 4;
 
 /** Changes with the definition, the items and the layouts. */
 export function contentsRevision({ revision, itemsRevision, layoutsRevision }: ModelRow): string {
@@ -55,33 +67,32 @@ async function currentScales(
 }
 
 /** The queries for a model, less what `known` has of it, and what makes the model from their rows. */
-export function prepareModel(cluster: Cluster, which: SQL | undefined, known?: StoredModel) {
-  const db = cluster.main;
-  const uid = sql`(select uid from ${models} where ${which})`;
-  const withNewPopulation = sql`(select uid from ${models} where ${which}
-    and population_id is not ${known?.populationId ?? null})`;
-  const catalog = prepareCatalog(db, uid, known);
-  const queries = [
-    db.select().from(models).where(which),
-    db
-      .select({ text: populations.text })
-      .from(populations)
-      .where(eq(populations.modelUid, withNewPopulation))
-      .orderBy(populations.part),
-    selectLayoutIds(db, uid, { limit: LIMITS.layoutsPerRequest }),
-    ...catalog.queries,
-  ] as const;
-  type Results<Queries> = { readonly [K in keyof Queries]: Awaited<Queries[K]> };
-  const finish = async (results: Results<typeof queries>): Promise<StoredModel | undefined> => {
-    const [[row], parts, layoutRows, ...log] = results;
-    if (!row) return undefined;
-    catalog.finish(row, log);
-    const scales = await currentScales(cluster, row, layoutRows.length > 0);
+export function prepareModel(cluster: Cluster, which: Which, known?: StoredModel) {
+  const last = positionOf(known);
+  const params = {
+    ...which,
+    ...last,
+    bytes: SMALL_LOG,
+    ifAll: 1,
+    known: known?.populationId ?? null,
+  };
+  const queries = [selectHead(params), selectPopulation(params), selectPages(params)] as const;
+  const finish = async (
+    [head]: Head[],
+    parts: { text: string }[],
+    pages: LogPage[],
+  ): Promise<StoredModel | undefined> => {
+    if (!head) return undefined;
+    const definition =
+      known?.revision === head.revision ? known.definition : JSON.parse(head.definition);
+    const row = { ...head, definition, scales: JSON.parse(head.scales ?? "null") };
+    const layoutIds: string[] = JSON.parse(head.layoutIds);
+    rememberPages(row, last, head, pages);
+    const scales = await currentScales(cluster, row, layoutIds.length > 0);
     const fitRevision = hash(JSON.stringify([row.revision, scales, row.populationId])).slice(
       0,
       REVISION_LENGTH,
     );
-    const layoutIds = layoutRows.map(({ id }) => id);
     if (known?.fitRevision === fitRevision) return { ...known, ...row, scales, layoutIds };
     const text = parts.map((part) => part.text).join("");
     const kept = row.populationId === null ? undefined : known;
@@ -97,6 +108,6 @@ export function prepareModel(cluster: Cluster, which: SQL | undefined, known?: S
 
 /** For work that has no key. */
 export async function readModel(cluster: Cluster, uid: string): Promise<StoredModel | undefined> {
-  const { queries, finish } = prepareModel(cluster, eq(models.uid, uid));
-  return finish(await cluster.primary.batch(queries));
+  const { queries, finish } = prepareModel(cluster, { uid, keyHash: null, modelId: null });
+  return finish(...(await cluster.connection.run([], ...queries)));
 }

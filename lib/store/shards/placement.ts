@@ -2,10 +2,9 @@
 // when one is added: see growth.ts.
 
 import type { Connection } from "../connection.ts";
-import type { Database } from "../database.ts";
 import { statement } from "../statement.ts";
 import type { Cluster } from "./cluster.ts";
-import { BUCKET_STATES, placement as placementTable } from "./schema.ts";
+import { BUCKET_STATES } from "./schema.ts";
 
 /** Part of the stored format, like the two hashes below. */
 export const BUCKETS = 256;
@@ -100,10 +99,9 @@ export function bucketsToMove({ from, to, cursor }: Placement): number[] {
   );
 }
 
-export function selectPlacement(db: Database) {
-  const { from, to, cursor } = placementTable;
-  return db.select({ from, to, cursor }).from(placementTable);
-}
+export const selectPlacement = statement<object, Placement>(
+  'select from_count "from", to_count "to", cursor from placement',
+)({});
 
 const selectGone = statement<{ bucket: number }, object>(
   `select 1 from buckets where bucket = :bucket and state = ${BUCKET_STATES.gone}`,
@@ -122,7 +120,8 @@ export async function confirmPlacement(
 
 /** As the main database has it, and so not confirmed. */
 export async function readPlacement(cluster: Cluster): Promise<Placement> {
-  return (await selectPlacement(cluster.main).get()) ?? ONE_DATABASE;
+  const [[placement = ONE_DATABASE]] = await cluster.connection.run([], selectPlacement);
+  return placement;
 }
 
 /** A condition on `users`, which leaves out the copies of a bucket that is on its way in or out. */

@@ -1,13 +1,9 @@
 // What a key opens. An isolate remembers it, and guard.ts tells when that memory is out of date.
-import { and, eq, inArray, sql } from "drizzle-orm";
 import { createCache } from "../cache.ts";
-import { isModel } from "../catalog/models.ts";
 import { prepareModel, type StoredModel } from "../catalog/stored-model.ts";
-import { changeCounts, keys, models } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
 import { confirmPlacement, type Placement, selectPlacement } from "../shards/placement.ts";
-import { admit, selectKeyOwner } from "./keys.ts";
-import type { Project } from "./projects.ts";
+import { admit, type KeyOwner, selectKeyOwner } from "./keys.ts";
 
 export interface AuthRequest {
   readonly cluster: Cluster;
@@ -16,23 +12,19 @@ export interface AuthRequest {
 }
 
 export interface Auth<Stored = StoredModel> {
-  readonly project: Project;
+  readonly project: KeyOwner;
   readonly placement: Placement;
-  readonly projectChanges: number;
-  readonly modelChanges: number;
   readonly stored: Stored;
 }
-
-type Remembered = Pick<Auth, "stored" | "modelChanges">;
 
 /** A change that failed before it was published, and was not sent again, counts after this. */
 const TRUSTED_MILLISECONDS = 60_000;
 const BYTES_PER_AUTH = 1024;
 
 /** By key and model id. */
-const auths = createCache<Omit<Auth, keyof Remembered> & { uid: string; loadedAt: number }>("auth");
+const auths = createCache<Omit<Auth, "stored"> & { uid: string; loadedAt: number }>("auth");
 /** By uid, so that a project's keys share one copy. */
-const storedModels = createCache<Remembered>("model");
+const storedModels = createCache<StoredModel>("model");
 
 function keyOf({ keyHash, modelId }: AuthRequest): string {
   return `${keyHash}/${modelId}`;
@@ -41,44 +33,29 @@ function keyOf({ keyHash, modelId }: AuthRequest): string {
 export function recallAuth(request: AuthRequest): Auth | undefined {
   const auth = auths.get(keyOf(request));
   if (!auth || Date.now() - auth.loadedAt > TRUSTED_MILLISECONDS) return undefined;
-  const remembered = storedModels.get(auth.uid);
-  return remembered && { ...auth, ...remembered };
+  const stored = storedModels.get(auth.uid);
+  return stored && { ...auth, stored };
 }
 
 /** One round trip, unless the model has just changed. The project may have no such model. */
 export async function loadAuth(request: AuthRequest): Promise<Auth<StoredModel | undefined>> {
   const { cluster, keyHash, modelId } = request;
-  const db = cluster.main;
   const loadedAt = Date.now();
-  const projectId = sql`(select project_id from ${keys} where hash = ${keyHash} and revoked_at is null)`;
-  const which = isModel(projectId, modelId);
-  const owners = sql`(select '' union all select uid from ${models} where ${which})`;
   const known = storedModels.get(auths.get(keyOf(request))?.uid ?? "");
-  const model = prepareModel(cluster, which, known?.stored);
-  const [[owner], counts, [placed], ...results] = await db.batch([
-    selectKeyOwner(db, keyHash),
-    db
-      .select()
-      .from(changeCounts)
-      .where(and(eq(changeCounts.projectId, projectId), inArray(changeCounts.modelUid, owners))),
-    selectPlacement(db),
-    ...model.queries,
-  ]);
-  const stored = await model.finish(results);
+  const { queries, finish } = prepareModel(cluster, { uid: null, keyHash, modelId }, known);
+  const [[owner], [placed], ...rows] = await cluster.connection.run(
+    [],
+    selectKeyOwner({ keyHash }),
+    selectPlacement,
+    ...queries,
+  );
+  const stored = await finish(...rows);
   if (!stored) auths.delete(keyOf(request));
-  const countOf = (uid?: string): number => counts.find((row) => row.modelUid === uid)?.count ?? 0;
-  const project = admit(owner);
-  const auth = {
-    project,
-    projectChanges: countOf(""),
-    placement: await confirmPlacement(cluster, placed),
-  };
-  const loaded = { stored, modelChanges: countOf(stored?.uid) };
-  if (!stored) return { ...auth, ...loaded };
+  const auth = { project: admit(owner), placement: await confirmPlacement(cluster, placed) };
+  if (!stored) return { ...auth, stored };
   auths.set(keyOf(request), { ...auth, uid: stored.uid, loadedAt }, BYTES_PER_AUTH);
   // A replica that lags must not put back a model that the isolate has seen change.
   const newer = storedModels.get(stored.uid);
-  if (newer && newer.modelChanges > loaded.modelChanges && cluster.mayLag)
-    return { ...auth, ...newer };
-  return { ...auth, ...storedModels.set(stored.uid, { ...loaded, stored }, stored.bytes) };
+  if (newer && newer.changes > stored.changes && cluster.mayLag) return { ...auth, stored: newer };
+  return { ...auth, stored: storedModels.set(stored.uid, stored, stored.bytes) };
 }

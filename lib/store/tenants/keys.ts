@@ -1,8 +1,9 @@
-import { and, eq, getTableColumns, isNull, type SQL, sql } from "drizzle-orm";
+import { and, eq, isNull, type SQL, sql } from "drizzle-orm";
 import { LIMITS } from "../../limits.ts";
 import { Problem, quote } from "../../problem.ts";
 import { type Database, type Statement, transact } from "../database.ts";
 import { keys, projects } from "../schema.ts";
+import { columnsOf, statement } from "../statement.ts";
 import { countProjectChange } from "./changes.ts";
 import type { Project } from "./projects.ts";
 
@@ -14,6 +15,7 @@ export interface Key {
 
 export interface KeyOwner extends Project {
   readonly revokedAt: number | null;
+  readonly projectChanges: number;
 }
 
 /** The start of the hash, which a key's holder can work out. */
@@ -24,16 +26,14 @@ function isLive(projectId: string): SQL | undefined {
   return and(eq(keys.projectId, projectId), isNull(keys.revokedAt));
 }
 
-export function selectKeyOwner(db: Database, keyHash: string) {
-  return db
-    .select({ ...getTableColumns(projects), revokedAt: keys.revokedAt })
-    .from(keys)
-    .innerJoin(projects, eq(projects.id, keys.projectId))
-    .where(eq(keys.hash, keyHash));
-}
+export const selectKeyOwner = statement<{ keyHash: string }, KeyOwner>(
+  `select ${columnsOf(projects, "projects")}, revoked_at revokedAt,
+     coalesce((select count from change_counts where project_id = id and model_uid = ''), 0) projectChanges
+   from keys join projects on id = project_id where hash = :keyHash`,
+);
 
 /** The project that a key opens. */
-export function admit(owner: KeyOwner | undefined): Project {
+export function admit(owner: KeyOwner | undefined): KeyOwner {
   if (owner?.revokedAt === null) return owner;
   const detail = owner
     ? "The key has been revoked, and its tokens with it. Use another of the project's keys."
