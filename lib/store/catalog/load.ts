@@ -95,9 +95,11 @@ export async function loadItems(cluster: Cluster, row: Row): Promise<Catalog> {
   const owner = {};
   let loaded = recall(row);
   if (loaded.revision === row.itemsRevision) return loaded.catalog;
+  // Two of the largest do not fit in memory together, so the second is read once the first may go.
+  const turn = cells > MANY_CELLS && !loaded.revision ? "large catalog" : key;
   try {
     do {
-      await lock(key, owner, LOCK_SECONDS.read);
+      await lock(turn, owner, LOCK_SECONDS.read);
       loaded = catalogs.get(key) ?? loaded;
       if (loaded.revision === row.itemsRevision) break;
       const { last } = loaded;
@@ -114,12 +116,12 @@ export async function loadItems(cluster: Cluster, row: Row): Promise<Catalog> {
       advance(row, loaded, last, head, pages);
       if (head.packedTo !== null) continue;
       // Items that an earlier release stored have no log yet.
-      await lock(key, owner, LOCK_SECONDS.compact);
+      await lock(turn, owner, LOCK_SECONDS.compact);
       await compactLog(cluster, row);
     } while (loaded.revision === undefined);
     return loaded.catalog;
   } finally {
-    unlock(key, owner);
+    unlock(turn, owner);
   }
 }
 
