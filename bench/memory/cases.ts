@@ -197,6 +197,12 @@ async function fullCatalog(bench: Bench): Promise<void> {
       fill((index) => JSON.stringify({ ...items[index], meta: index })),
     ),
   );
+  const cells = (index: number): string =>
+    `${ids[index]},${Object.values(drawValues(attributes.slice(0, 6), 12))}`;
+  await warm(
+    "A 10 MiB CSV into the second one",
+    other.post("/items", fill(cells, LIMITS.items, "id,a0,a1,a2,a3,a4,a5\n", ""), CSV),
+  );
   await warm("Its trade-offs", full.get("/tradeoffs"));
   await warm("Its trade-offs by swap distance", full.get("/tradeoffs?method=swap-distance"));
   await warm("A slider move over it", full.post("/users/u/answers", MOVE));

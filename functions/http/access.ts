@@ -119,6 +119,17 @@ const afterChanges = createMiddleware<Env>(async (context, next) => {
   if (project && mayHaveChanged) await publishChanges(cluster, project);
 });
 
+/** After a change, this works out the model's scales, so that no user's request has to. */
+const reopenModel = createMiddleware<Env>(async (context, next) => {
+  await next();
+  const { req, res } = context;
+  if (!res.ok || ["GET", "HEAD"].includes(req.method)) return;
+  // That takes the catalog, which may not fit in memory beside the body.
+  req.bodyCache = {};
+  req.addValidatedData("json", {});
+  await findModel(context.var.upload);
+});
+
 interface AccessRule {
   readonly middleware: MiddlewareHandler<Env>[];
   readonly security: Record<string, string[]>[];
@@ -145,8 +156,8 @@ function rule(
 export const access = {
   admin: rule(["adminKey"], admitAdmin, [afterChanges]),
   project: rule(["projectKey"], admitProject, [afterChanges]),
-  model: rule(["projectKey"], admitModel, [afterChanges]),
-  upload: rule(["projectKey"], admitUpload, [afterChanges], [takeTurns]),
+  model: rule(["projectKey"], admitModel, [afterChanges], [reopenModel]),
+  upload: rule(["projectKey"], admitUpload, [afterChanges], [takeTurns, reopenModel]),
   /** These two are for a route that changes neither the project nor a model. */
   modelReader: rule(["projectKey"], admitModel),
   key: rule(["projectKey"], admitProject),

@@ -13,7 +13,7 @@ import { checkValues, findEncoding, type Values } from "../../lib/model/values.t
 import { Problem, quote } from "../../lib/problem.ts";
 import { patchItems, upsertItems } from "../../lib/store/catalog/item-changes.ts";
 import { listItems, noItem, readItem, toItem } from "../../lib/store/catalog/items.ts";
-import { type ModelScope, openModel, requireModel, withScope } from "../../lib/store/scope.ts";
+import { requireModel, withScope } from "../../lib/store/scope.ts";
 import { access } from "../http/access.ts";
 import { isFile } from "../http/body.ts";
 import type { AppContext } from "../http/env.ts";
@@ -86,16 +86,6 @@ function checkPatch(
   });
 }
 
-/** Opening the model afterwards works out its scales, so that no user's request has to. */
-async function change<Counts>(
-  scope: ModelScope,
-  run: (scope: ModelScope) => Promise<Counts>,
-): Promise<Counts> {
-  const counts = await withScope(scope, run);
-  await openModel(scope);
-  return counts;
-}
-
 async function importCatalog(
   context: AppContext,
   options: CatalogOptions & { dryRun?: boolean },
@@ -108,7 +98,7 @@ async function importCatalog(
     return { created: 0, updated: 0, total: stored?.itemCount ?? 0, ...report, sample };
   }
   refuseErrors(file);
-  const counts = await change(await modelFor(context, file), (scope) =>
+  const counts = await withScope(await modelFor(context, file), (scope) =>
     upsertItems(scope, file.items),
   );
   return { ...counts, ...report };
@@ -138,7 +128,7 @@ items.openapi(
     const model = requireModel(context.var.upload);
     const sent = context.req.valid("json") as Item[];
     checkItems(model.stored.model, sent);
-    return context.json(await change(model, (scope) => upsertItems(scope, sent)), 200);
+    return context.json(await withScope(model, (scope) => upsertItems(scope, sent)), 200);
   },
 );
 
@@ -158,7 +148,7 @@ items.openapi(
     const model = requireModel(context.var.upload);
     const { update = [], delete: deletions = [] } = context.req.valid("json");
     checkPatch(model.stored.model, { update, delete: deletions });
-    const counts = await change(model, (scope) =>
+    const counts = await withScope(model, (scope) =>
       patchItems(scope, update, [...new Set(deletions)]),
     );
     return context.json(counts, 200);
@@ -218,7 +208,7 @@ items.openapi(
   },
   async (context) => {
     const { id } = context.req.valid("param");
-    const { deleted } = await change(context.var.model, (scope) => patchItems(scope, [], [id]));
+    const { deleted } = await withScope(context.var.model, (scope) => patchItems(scope, [], [id]));
     if (deleted === 0) throw noItem(id);
     return context.body(null, 204);
   },

@@ -9,7 +9,6 @@ import {
   putLayout,
   readLayout,
 } from "../../lib/store/catalog/layouts.ts";
-import { openModel } from "../../lib/store/scope.ts";
 import { access } from "../http/access.ts";
 import {
   createRouter,
@@ -43,7 +42,6 @@ layouts.openapi(
     const { id: _id, ...definition } = context.req.valid("json");
     checkLayout(scope.stored.model, definition);
     await putLayout(scope, id, definition);
-    await openModel(scope);
     return context.json({ id, ...definition }, 200);
   },
 );
@@ -72,7 +70,6 @@ layouts.openapi(
       context.var.model.stored.uid,
       context.req.valid("param").layout,
     );
-    await openModel(context.var.model);
     return context.body(null, 204);
   },
 );

@@ -13,7 +13,10 @@ export async function lock(name: string, owner: object, seconds: number): Promis
   for (let held = locks.get(name); held && held.owner !== owner; held = locks.get(name)) {
     if (held.expiresAt <= Date.now()) break;
     if (Date.now() >= deadline)
-      throw new Problem("unavailable", "Other large requests are running. Send this again shortly.");
+      throw new Problem(
+        "unavailable",
+        "Other large requests are running. Send this again shortly.",
+      );
     await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
   }
   locks.set(name, { owner, expiresAt: Date.now() + 1000 * seconds });

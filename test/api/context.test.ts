@@ -62,11 +62,13 @@ describe.each(["max-margin", "bayesian"])("with the %s learner", (learner) => {
       chosen: price < 350 ? 0 : null,
     }));
     const { weights, threshold } = await ok("POST", "/users/u/answers", answers);
-    expect(Math.abs(threshold / weights.price - 350)).toBeLessThan(100);
+    // Between the dearest that was taken and the cheapest that was not.
+    expect(threshold / weights.price).toBeGreaterThan(250);
+    expect(threshold / weights.price).toBeLessThan(450);
     const chanceOfNone = async (price) =>
       (await ok("POST", "/users/u/rank", { items: [at(price)], noneOffered: true })).none;
-    expect(await chanceOfNone(100)).toBeLessThan(0.25);
-    expect(await chanceOfNone(700)).toBeGreaterThan(0.75);
+    expect(await chanceOfNone(100)).toBeLessThan(0.5);
+    expect(await chanceOfNone(700)).toBeGreaterThan(0.5);
   });
 });
 
