@@ -94,7 +94,10 @@ try {
     const { megabytes } = await meter.measure(() =>
       Promise.all([
         ...lanes.map(run),
-        server.call("POST /v1/models/{model}/items", { path, body: [pick(items)] }),
+        server.call("POST /v1/models/{model}/items", {
+          path,
+          body: [{ ...pick(items), meta: random() }],
+        }),
         server.call("POST /v1/models/{model}/population", { path }),
       ]),
     );

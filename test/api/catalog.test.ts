@@ -1,10 +1,11 @@
 // Changing items, and what that costs those who read them.
+import { env } from "cloudflare:workers";
 import * as fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { MEGABYTE } from "../../lib/limits.ts";
 import { forgetAll } from "../../lib/store/cache.ts";
 import { packPage, unpackPage } from "../../lib/store/catalog/item-pages.ts";
-import { after, atEachTrip, dumpDatabase, intercept, measure } from "./databases.ts";
+import { after, atEachTrip, dumpDatabase, intercept, measure, runOn } from "./databases.ts";
 import { CSV, createShop, expectProblem, ITEMS, runUpkeep } from "./service.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -131,6 +132,44 @@ describe("a large catalog", () => {
     const cold = await measure(rankBest);
     expect([cold.trips, best.id]).toEqual([3, "new"]);
     expect(cold.read).toBeLessThan(100);
+  });
+
+  it("that has no log, as an earlier release left it, is packed by its first reader", async () => {
+    const items = times(30_000, (id) => item(id, id % 9, id));
+    const shop = await createShop(numbers(1), items);
+    const unpack =
+      "update models set packed_to = null, log_start = 0, log_end = 0, scales = null where project_id = ?";
+    await runOn(env.DB, [
+      {
+        sql: "delete from item_pages where model_uid in (select uid from models where project_id = ?)",
+        params: [shop.id],
+      },
+      { sql: unpack, params: [shop.id] },
+    ]);
+    forgetAll();
+    for (const ranked of await Promise.all([rank(shop), rank(shop)]))
+      expect(metasOf(ranked)).toEqual(metasOf(items));
+    forgetAll();
+    expect((await measure((options) => rank(shop, options))).trips).toBe(3);
+  });
+
+  it("is followed cheaply through enough changes to compact its log", async () => {
+    const shop = await createShop(
+      numbers(1),
+      times(2000, (id) => item(id, id % 9, "x".repeat(200))),
+    );
+    const rankBest = (options?) => shop.ok("POST", "/users/u/rank", { limit: 1 }, options);
+    for (let turn = 0; turn < 420; turn++) {
+      const { read } = await measure((options) =>
+        shop.ok("POST", "/items", [item("new", 20, turn)], options),
+      );
+      // Only the writer that compacts reads the items, and it then goes on from where it was.
+      if (read < 2000) continue;
+      expect((await measure(rankBest)).read).toBeLessThan(100);
+    }
+    forgetAll();
+    expect((await measure(rankBest)).read).toBeLessThan(250);
+    expect((await rankBest()).items[0].meta).toBe(419);
   });
 
   it("with long headers goes in small calls", async () => {
