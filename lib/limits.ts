@@ -14,6 +14,8 @@ export const LIMITS = {
   waitSeconds: 30,
   /** Of a ranking as JSON, less a third of what its catalog takes in memory. */
   rankingBytes: 26 * MEGABYTE,
+  /** Of its ids and meta, which are parsed, and can take twelve times as much then. */
+  rankingMeta: 8 * MEGABYTE,
   idLength: 200,
   nameLength: 100,
   factors: 256,

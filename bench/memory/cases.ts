@@ -330,6 +330,7 @@ async function pages(bench: Bench): Promise<void> {
   );
   await bench.row("A page of 1,000 of the largest items", get("/items?limit=1000"));
   await bench.row("Loading them", post("/users/u/rank", { limit: 10 }));
+  await bench.row("Ranking as many as fit", post("/users/u/rank", { limit: 550 }));
   await bench.row("Ranking them whole", post("/users/u/rank", {}));
   await bench.forget();
   const crowd = await createModel(bench, "crowd", attributes);

@@ -27,7 +27,8 @@ export function checkRanking(
   const shares = explain ? sum(attributes.map(({ name }) => name.length + CHARACTERS.share)) : 0;
   const perRow = CHARACTERS.item + shares + catalogBytes / Math.max(1, itemCount);
   const held = catalogBytes + Float64Array.BYTES_PER_ELEMENT * itemCount * attributes.length;
-  const most = Math.floor((LIMITS.rankingBytes - held / REPLY_COPIES) / perRow);
+  const room = (LIMITS.rankingBytes - held / REPLY_COPIES) / perRow;
+  const most = Math.floor(Math.min(room, (LIMITS.rankingMeta * itemCount) / catalogBytes || room));
   if (rows > most) {
     const detail = `A reply has room for ${most} of these items. Set a lower "limit"${explain ? ', or leave out "explain"' : ""}.`;
     throw new Problem("too-large", detail);

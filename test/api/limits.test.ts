@@ -103,13 +103,13 @@ describe("a catalog", () => {
   it("of large items is listed and loaded in pages that end early", async () => {
     const items = bare(600, LARGEST_META);
     const ids = items.map(({ id }) => id).sort();
-    const { ok } = await fillShop(numbers(1), items);
+    const { ok, send } = await fillShop(numbers(1), items);
     const pages = await readPages((query) => ok("GET", `/items${query}`), "items");
     expect(pages.map(({ length }) => length)).toEqual([128, 128, 128, 128, 88]);
     expect(pages.flat()).toEqual(ids);
-    expect(
-      (await ok("POST", "/users/u/rank?fields=items.id", {})).items.map(({ id }) => id),
-    ).toEqual(ids);
+    expectTooLarge(await send("POST", "/users/u/rank", {}), /room for 511 of these items/);
+    const ranking = await ok("POST", "/users/u/rank?fields=items.id", { limit: 511 });
+    expect(ranking.items.map(({ id }) => id)).toEqual(ids.slice(0, 511));
   });
 
   it("is read without going over earlier pages or later ones", async () => {
