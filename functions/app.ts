@@ -3,11 +3,8 @@ import { allowBrowsers, exchange } from "./http/exchange.ts";
 import { handleError, replyWithProblem } from "./http/problems.ts";
 import { createRouter } from "./http/routes.ts";
 import { requireSetUp } from "./http/settings.ts";
-import { ingest } from "./ingest.ts";
 import { describeApi } from "./openapi/document.ts";
-import { question } from "./question.ts";
-import { rank } from "./rank.ts";
-import { render } from "./render.ts";
+import { answers } from "./routes/answers.ts";
 import { databases } from "./routes/databases.ts";
 import { history } from "./routes/history.ts";
 import { items } from "./routes/items.ts";
@@ -16,13 +13,15 @@ import { layouts } from "./routes/layouts.ts";
 import { models } from "./routes/models.ts";
 import { population } from "./routes/population.ts";
 import { projects } from "./routes/projects.ts";
+import { question } from "./routes/question.ts";
+import { rank } from "./routes/rank.ts";
+import { render } from "./routes/render.ts";
+import { sliders } from "./routes/sliders.ts";
 import { studies } from "./routes/studies.ts";
 import { tokens } from "./routes/tokens.ts";
 import { usage } from "./routes/usage.ts";
 import { users } from "./routes/users.ts";
-import { sliders } from "./sliders.ts";
-import { solve } from "./solve.ts";
-import { weights } from "./weights.ts";
+import { weights } from "./routes/weights.ts";
 
 export const app = createRouter();
 
@@ -41,8 +40,7 @@ for (const stage of [
   users,
   history,
   studies,
-  ingest,
-  solve,
+  answers,
   weights,
   question,
   rank,

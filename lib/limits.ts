@@ -20,6 +20,10 @@ export const LIMITS = {
   nameLength: 100,
   factors: 256,
   contexts: 16,
+  /** On one item, in one attribute. */
+  tags: 100,
+  /** In one condition of a `where`. */
+  filterValues: 10_000,
   /** Whole numbers are exact in a double up to 9e15, and products with weights stay finite. */
   magnitude: 1e15,
   narrowestRange: 1e-12,
@@ -36,7 +40,9 @@ export const LIMITS = {
   /** Options times factors, in all the layouts of a request. It leaves room for a search. */
   layoutCells: 2_000_000,
   constituents: 2000,
+  constituentOptions: 100,
   options: 10,
+  clickOptions: 50,
   questionSize: 5,
   questionsPerRequest: 25,
   answersPerRequest: 1000,

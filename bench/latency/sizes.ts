@@ -1,6 +1,6 @@
+import type { Attribute } from "../../lib/attributes/index.ts";
 import type { LayoutDefinition, LayoutNode } from "../../lib/layout/definition.ts";
 import { type Random, randomIndex } from "../../lib/math/random.ts";
-import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
 import { withSlip } from "../simulated/session.ts";
 import { bestIndex, drawItems, drawTaste } from "../simulated/world.ts";

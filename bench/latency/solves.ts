@@ -1,6 +1,7 @@
 // The max-margin solve beside its peers, on the answers of one size's users.
+
+import { historyConstraints } from "../../lib/learn/constraints.ts";
 import { learnMaxMargin } from "../../lib/learn/max-margin/learner.ts";
-import { historyConstraints } from "../../lib/learn/solve.ts";
 import { createModel } from "../../lib/model/model.ts";
 import { PEERS } from "../solver/peers.ts";
 import { FORMS, wholeProgram } from "../solver/reference.ts";

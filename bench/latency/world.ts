@@ -1,11 +1,12 @@
 // One size's model, catalog, layout and users, in the library and in a service.
+
+import type { Attribute } from "../../lib/attributes/index.ts";
 import { writeCsv } from "../../lib/files/index.ts";
 import { FILE_LIMITS } from "../../lib/files/limits.ts";
 import { type Answer, createModel, type Definition, type Model } from "../../lib/index.ts";
 import type { LayoutDefinition } from "../../lib/layout/definition.ts";
 import { SAMPLE } from "../../lib/learn/population/sample.ts";
 import { type Random, seededRandom } from "../../lib/math/random.ts";
-import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
 import { uploadItems } from "../memory/inputs.ts";
 import type { Send } from "../service.ts";
@@ -51,7 +52,7 @@ export class World {
     const rows = this.items.slice(0, FILE_LIMITS.cells / header.length);
     this.csv = writeCsv(
       header,
-      rows.map(({ id, values }) => [id, ...Object.values(values)]),
+      rows.map(({ id, values }) => [id, ...Object.values(values).map(String)]),
     );
     const answers = Math.min(size.answers, SAMPLE.answersEach);
     this.population = Array.from({ length: POPULATION }, () =>

@@ -30,7 +30,7 @@ const TAB_BAR = 30;
 
 const costModel = createModel({
   learner: "max-margin",
-  attributes: [{ name: "cost", type: "number", better: "lower", range: [0, 1] }],
+  attributes: [{ name: "cost", type: "number", better: "lower", range: [0, 1], shape: "line" }],
 });
 
 /** Splits a count into 2 to `MOST_CHILDREN` positive shares, where it can. */

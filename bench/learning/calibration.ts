@@ -1,13 +1,14 @@
 // Do `probability`, `confidence` and `done` mean what the docs say?
 import { progressOf } from "../../lib/ask/progress.ts";
+import { allOf } from "../../lib/candidates/select.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { Catalog } from "../../lib/model/catalog.ts";
-import { createModel, type Model } from "../../lib/model/model.ts";
+import type { ModelDefinition } from "../../lib/model/definition.ts";
 import { confidenceOf } from "../../lib/rank/confidence.ts";
-import { rank } from "../../lib/rank/rank.ts";
+import { rankCandidates } from "../../lib/stages/rank.ts";
 import { mean, percent, printTable, quantile, standardError } from "../report.ts";
 import { createJudge } from "../simulated/judge.ts";
-import { session, withSlip } from "../simulated/session.ts";
+import { createShop, session, withSlip } from "../simulated/session.ts";
 import { bestIndex, drawItems, drawTaste, makeAttributes } from "../simulated/world.ts";
 import { type Settings, SLIP_RATES } from "./settings.ts";
 
@@ -30,27 +31,32 @@ export interface Calibration {
 }
 
 export function measureCalibration(
-  model: Model,
+  definition: ModelDefinition,
   seed: string,
   users: number,
   size: number,
   slipRate: number,
 ): Calibration {
-  const { attributes } = model.definition;
+  const { attributes } = definition;
   const result: Calibration = { happened: [], regrets: [], answers: [] };
   for (let index = 0; index < users; index++) {
     const random = seededRandom(`${seed}/${index}`);
     const items = drawItems(attributes, size, random);
-    const catalog = Catalog.of(model, items);
+    const { model, catalog } = createShop(definition, items);
     const taste = drawTaste(attributes, random);
-    for (const { fit, history } of session(model, catalog, {
-      seed: `${seed}/user/${index}`,
-      taste,
-      slipRate,
-    })) {
+    for (const { fit, history } of session(
+      { model, catalog },
+      {
+        seed: `${seed}/user/${index}`,
+        taste,
+        slipRate,
+      },
+    )) {
       for (const count of SET_SIZES) {
         const set = drawItems(attributes, count, random);
-        const [top] = rank(Catalog.of(model, set), fit, { limit: 1 }).items;
+        const [top] = rankCandidates(model, allOf(Catalog.of(attributes, set)), fit, {
+          limit: 1,
+        }).items;
         const picked = set[withSlip(bestIndex(taste, set), count, slipRate, random)];
         if (top.probability > BAND.low && top.probability < BAND.high)
           result.happened.push(Number(picked.id === top.id));
@@ -58,10 +64,11 @@ export function measureCalibration(
       const { done, doneBecause } = progressOf(
         model,
         history,
-        confidenceOf(model, [{ catalog }], fit),
+        confidenceOf(model, { sets: () => [allOf(catalog)] }, fit),
+        size,
       );
       if (doneBecause === "confident") {
-        result.regrets.push(createJudge(model, taste, [items])(fit));
+        result.regrets.push(createJudge(taste, [items])({ model, fit, history }));
         result.answers.push(history.length);
       }
       if (done) break;
@@ -75,9 +82,8 @@ export function reportCalibration({ seed, effort }: Settings): void {
   const rows = (["bayesian", "max-margin"] as const).flatMap((learner) =>
     WORLDS.flatMap(({ attributes, items }) =>
       SLIP_RATES.map((slipRate) => {
-        const model = createModel({ learner, attributes: makeAttributes(attributes) });
         const { happened, regrets, answers } = measureCalibration(
-          model,
+          { learner, attributes: makeAttributes(attributes) },
           `${seed}/calibration`,
           users,
           items,

@@ -1,11 +1,9 @@
 // Regret against answers, for every learner with every strategy.
 import { STRATEGY_NAMES } from "../../lib/ask/question.ts";
 import { seededRandom } from "../../lib/math/random.ts";
-import { Catalog } from "../../lib/model/catalog.ts";
-import { createModel } from "../../lib/model/model.ts";
 import { percent, printTable } from "../report.ts";
 import { createJudge } from "../simulated/judge.ts";
-import { firstSteps, session } from "../simulated/session.ts";
+import { createShop, firstSteps, session } from "../simulated/session.ts";
 import { drawItems, drawTaste, makeAttributes } from "../simulated/world.ts";
 import { crossing, type Point, toPoints, writeChart } from "./chart.ts";
 import { CATALOG_SIZE, type Settings, SLIP_RATES, UNSEEN } from "./settings.ts";
@@ -52,7 +50,7 @@ function runWorld(
   const attributes = makeAttributes(count);
   const users = Math.ceil((effort * (USERS.get(count) ?? 0)) / (slipRate < 0.1 ? 2 : 1));
   const runs = MEASURES.map(() => METHODS.map((): number[][] => []));
-  const models = METHODS.map(({ learner }) => createModel({ attributes, learner }));
+  const definitions = METHODS.map(({ learner }) => ({ attributes, learner }));
   for (let index = 0; index < users; index++) {
     const random = seededRandom(`${seed}/curves/${count}/${index}`);
     const items = drawItems(attributes, CATALOG_SIZE, random);
@@ -64,14 +62,11 @@ function runWorld(
     const unseen = Array.from({ length: UNSEEN.sets }, () =>
       drawItems(attributes, UNSEEN.size, random),
     );
-    const judges = [[items], unseen].map((sets) => createJudge(models[0], user.taste, sets));
+    const judges = [[items], unseen].map((sets) => createJudge(user.taste, sets));
     METHODS.forEach((method, row) => {
-      const steps = firstSteps(
-        session(models[row], Catalog.of(models[row], items), user, method),
-        ANSWERS,
-      );
+      const steps = firstSteps(session(createShop(definitions[row], items), user, method), ANSWERS);
       judges.forEach((judge, measure) => {
-        runs[measure][row].push(steps.map(({ fit }) => judge(fit)));
+        runs[measure][row].push(steps.map(judge));
       });
     });
   }

@@ -4,19 +4,20 @@ import type { DeviceName } from "../../examples/supple/devices.ts";
 import { simulatedWeights, suppleModel } from "../../examples/supple/factors.ts";
 import { INTERFACES } from "../../examples/supple/interfaces.ts";
 import { toLayout } from "../../examples/supple/layout.ts";
+import type { Answer } from "../../lib/answers/index.ts";
 import { nextLayoutQuestions } from "../../lib/ask/layouts.ts";
 import type { StrategyName } from "../../lib/ask/question.ts";
+import { sourceOf } from "../../lib/candidates/source.ts";
 import { compileLayout } from "../../lib/layout/layout.ts";
 import { render } from "../../lib/layout/render.ts";
-import { historyConstraints } from "../../lib/learn/solve.ts";
+import { historyConstraints } from "../../lib/learn/constraints.ts";
 import { fitUser } from "../../lib/learn/user.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { dot, sum, type Vector } from "../../lib/math/vector.ts";
-import type { Answer } from "../../lib/model/answers.ts";
+import { Catalog } from "../../lib/model/catalog.ts";
 import type { ModelDefinition } from "../../lib/model/definition.ts";
 import { createModel } from "../../lib/model/model.ts";
-import { optionFactors, type SeenOption } from "../../lib/model/options.ts";
-import { layoutsSubject } from "../../lib/stages/subject.ts";
+import { optionFeatures, type SeenOption } from "../../lib/model/options.ts";
 import { scoreRendering } from "../layout/score.ts";
 import { percent, printTable } from "../report.ts";
 import { withSlip } from "../simulated/session.ts";
@@ -57,6 +58,12 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
     new Map(TRAINING.map((id) => [id, compile(id)])),
     TESTING.map(compile),
   ];
+  const catalog = new Catalog(suppleModel.attributes);
+  const source = sourceOf(
+    { model, catalog, layouts: training, defaultLayouts: TRAINING },
+    {},
+    () => [],
+  );
   const truth = simulatedWeights(device, seededRandom(seed));
   const costOf = (weights: Vector): number =>
     -sum(testing.map((layout) => scoreRendering(layout, render(layout, weights).choices, truth)));
@@ -73,15 +80,14 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
       ? []
       : nextLayoutQuestions(
           model,
-          training,
-          layoutsSubject(model, training).constituents,
-          { ...method, ...fit, history, constraints },
+          source,
+          { ...method, id: seed, fit, history, constraints },
           random,
         );
     const options = pending ?? question?.options;
     pending = question?.followUp?.options;
     if (!options) continue;
-    const scores = options.map((option) => dot(truth, optionFactors(model, option)));
+    const scores = options.map((option) => dot(truth, optionFeatures(model, option).factors));
     const chosen = withSlip(scores.indexOf(Math.max(...scores)), options.length, slipRate, slips);
     history.push({ id: String(history.length), type: "choice", options, chosen });
   }

@@ -1,9 +1,10 @@
 // The posterior by Metropolis sampling, as ARNAULD's Bayesian baseline did it. It shares no
 // mathematics with expectation propagation but the normal distribution, so it can check it.
+
+import type { Constraint } from "../../lib/learn/constraints.ts";
 import { normalCdf } from "../../lib/math/normal.ts";
 import { type Random, randomIndex, randomNormal } from "../../lib/math/random.ts";
 import { addScaled, dot, type Vector } from "../../lib/math/vector.ts";
-import type { Constraint } from "../../lib/model/constraints.ts";
 import type { Model } from "../../lib/model/model.ts";
 
 export interface Moments {

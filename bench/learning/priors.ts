@@ -1,15 +1,11 @@
 // What a population prior is worth to a new user, and that a poor sample does no harm.
-import { fitPopulation } from "../../lib/learn/population/fit.ts";
-import { withPopulation } from "../../lib/learn/population/population.ts";
-import { takeSample } from "../../lib/learn/population/sample.ts";
+
+import type { Answer } from "../../lib/answers/index.ts";
 import { randomIndex, seededRandom, shuffle } from "../../lib/math/random.ts";
-import type { Answer } from "../../lib/model/answers.ts";
-import { Catalog } from "../../lib/model/catalog.ts";
-import { createModel, type Model } from "../../lib/model/model.ts";
 import { mean, printTable, standardError } from "../report.ts";
 import { createJudge } from "../simulated/judge.ts";
 import { drawPopulation, POPULATIONS, type PopulationKind } from "../simulated/populations.ts";
-import { firstSteps, session } from "../simulated/session.ts";
+import { createShop, firstSteps, fitHistories, type Shop, session } from "../simulated/session.ts";
 import { drawItems, makeAttributes } from "../simulated/world.ts";
 import { CATALOG_SIZE, type Settings, UNSEEN } from "./settings.ts";
 
@@ -46,17 +42,17 @@ async function runPopulation(
 ): Promise<number[][]> {
   const random = seededRandom(seed);
   const attributes = makeAttributes(count);
-  const models = (["bayesian", "max-margin"] as const).map((learner) =>
-    createModel({ attributes, learner }),
-  );
+  const definitions = (["bayesian", "max-margin"] as const).map((learner) => ({
+    attributes,
+    learner,
+  }));
   const items = drawItems(attributes, CATALOG_SIZE, random);
-  const catalog = Catalog.of(models[0], items);
+  const shop = createShop(definitions[0], items);
   const drawTaste = drawPopulation(kind, attributes, random);
   const drawUser = () => ({ seed: String(random()), taste: drawTaste(), slipRate: SLIP_RATE });
   const histories = Array.from(
     { length: EARLIER.users },
-    () =>
-      firstSteps(session(models[0], catalog, drawUser()), EARLIER.answers)[EARLIER.answers].history,
+    () => firstSteps(session(shop, drawUser()), EARLIER.answers)[EARLIER.answers].history,
   );
   const junk = Array.from({ length: EARLIER.junk }, (_, id): Answer => {
     return {
@@ -72,30 +68,30 @@ async function runPopulation(
     [junk, ...histories.slice(1, EARLIER.few)],
     [junk, ...histories],
   ];
-  const populations = await Promise.all(
-    samples.map(async (sample) => fitPopulation(models[0], await takeSample(models[0], sample))),
-  );
+  const populations = await Promise.all(samples.map((sample) => fitHistories(shop.model, sample)));
   const newcomers = Array.from({ length: NEW_USERS }, drawUser).map((user) => {
     const unseen = Array.from({ length: UNSEEN.sets }, () =>
       drawItems(attributes, UNSEEN.size, random),
     );
     return {
       user,
-      judges: [[items], unseen].map((sets) => createJudge(models[0], user.taste, sets)),
+      judges: [[items], unseen].map((sets) => createJudge(user.taste, sets)),
     };
   });
-  const regretsAfter = (model: Model, answers: number): number[] => {
+  const regretsAfter = (own: Shop, answers: number): number[] => {
     const runs = newcomers.map(({ user, judges }) => {
-      const { fit } = firstSteps(session(model, catalog, user), answers)[answers];
-      return judges.map((judge) => judge(fit));
+      const step = firstSteps(session(own, user), answers)[answers];
+      return judges.map((judge) => judge(step));
     });
     return [0, 1].map((measure) => mean(runs.map((run) => run[measure])));
   };
-  return models.flatMap((model) => {
+  return definitions.flatMap((definition) => {
     const columns = [
-      regretsAfter(model, 5),
-      regretsAfter(model, 15),
-      ...populations.map((population) => regretsAfter(withPopulation(model, population), 5)),
+      regretsAfter(createShop(definition, items), 5),
+      regretsAfter(createShop(definition, items), 15),
+      ...populations.map((population) =>
+        regretsAfter(createShop(definition, items, population), 5),
+      ),
     ];
     return [0, 1].map((measure) => columns.map((column) => column[measure]));
   });

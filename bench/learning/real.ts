@@ -3,7 +3,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { StudyFile } from "../../lib/files/index.ts";
-import type { Ranking } from "../../lib/rank/rank.ts";
+import type { Ranking } from "../../lib/index.ts";
 import { mean, printTable, standardError } from "../report.ts";
 import { type Send, startService } from "../service.ts";
 import { loadStudy } from "./studies.ts";

@@ -25,7 +25,7 @@ function runCase(seed: string, factors: number) {
       error: errorOf(moments.mean, truth),
     }),
   );
-  const learn = () => learnBelief(model.prior.belief, model.directed, constraints);
+  const learn = () => learnBelief(model, constraints);
   const times = Array.from({ length: TIMINGS }, () => {
     const before = performance.now();
     learn();

@@ -1,8 +1,8 @@
 // Each group sets up what it needs, and then names the requests to measure.
 
+import type { Attribute } from "../../lib/attributes/index.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { itemCapacity } from "../../lib/model/catalog.ts";
-import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
 import { CSV, type Reply } from "../service.ts";
 import {

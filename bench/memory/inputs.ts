@@ -1,10 +1,11 @@
 // Inputs at the limits, in the shapes that take the most memory.
+
+import type { Attribute } from "../../lib/attributes/index.ts";
+import type { Values } from "../../lib/attributes/kind.ts";
 import type { LayoutDefinition, LayoutNode } from "../../lib/layout/definition.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { seededRandom } from "../../lib/math/random.ts";
-import type { Attribute } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
-import type { Values } from "../../lib/model/values.ts";
 import type { Send } from "../service.ts";
 
 const random = seededRandom("memory");

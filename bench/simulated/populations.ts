@@ -1,5 +1,6 @@
+import type { Attribute } from "../../lib/attributes/index.ts";
 import { type Random, randomIndex } from "../../lib/math/random.ts";
-import type { Attribute, Weight, Weights } from "../../lib/model/definition.ts";
+import type { Weight, Weights } from "../../lib/model/definition.ts";
 import { drawTaste } from "./world.ts";
 
 export const POPULATIONS = ["independent", "alike", "groups"] as const;

@@ -1,12 +1,40 @@
+import type { Answer } from "../../lib/answers/index.ts";
 import { nextQuestions, type StrategyName } from "../../lib/ask/question.ts";
+import { allOf } from "../../lib/candidates/select.ts";
+import { answerConstraints, type Constraint } from "../../lib/learn/constraints.ts";
+import { type Population, withPopulation } from "../../lib/learn/population/population.ts";
+import { fitPopulation } from "../../lib/learn/population/refit.ts";
 import { type Fit, solve } from "../../lib/learn/solve.ts";
 import { type Random, randomIndex, seededRandom } from "../../lib/math/random.ts";
-import type { Answer } from "../../lib/model/answers.ts";
-import type { Catalog } from "../../lib/model/catalog.ts";
-import { answerConstraints, type Constraint } from "../../lib/model/constraints.ts";
-import type { Weights } from "../../lib/model/definition.ts";
-import type { Model } from "../../lib/model/model.ts";
+import { Catalog } from "../../lib/model/catalog.ts";
+import type { ModelDefinition, Weights } from "../../lib/model/definition.ts";
+import type { Item } from "../../lib/model/items.ts";
+import { createModel, type Model } from "../../lib/model/model.ts";
+import { scalesOf } from "../../lib/model/scales.ts";
 import { bestIndex } from "./world.ts";
+
+export interface Shop {
+  readonly model: Model;
+  readonly catalog: Catalog;
+}
+
+export function createShop(
+  definition: ModelDefinition,
+  items: readonly Item[],
+  population: Population | null = null,
+): Shop {
+  const catalog = Catalog.of(definition.attributes, items);
+  return { catalog, model: withPopulation(createModel(definition, scalesOf(catalog)), population) };
+}
+
+export function fitHistories(
+  model: Model,
+  histories: readonly (readonly Answer[])[],
+): Promise<Population> {
+  return fitPopulation(model, () =>
+    histories.map((answers, index) => ({ answers, place: index / histories.length })),
+  );
+}
 
 export interface SimulatedUser {
   readonly seed: string;
@@ -20,6 +48,7 @@ export interface Asking {
 }
 
 export interface Step {
+  readonly model: Model;
   readonly fit: Fit;
   readonly history: readonly Answer[];
 }
@@ -32,8 +61,7 @@ export function withSlip(meant: number, count: number, slipRate: number, random:
 
 /** The question loop through the library: the state with no answers, and then after each one. */
 export function* session(
-  model: Model,
-  catalog: Catalog,
+  { model, catalog }: Shop,
   user: SimulatedUser,
   asking: Asking = {},
 ): Generator<Step> {
@@ -42,10 +70,11 @@ export function* session(
   const constraints: Constraint[] = [];
   for (;;) {
     const fit = solve(model, constraints);
-    yield { fit, history: [...history] };
+    yield { model, fit, history: [...history] };
     const [question] = nextQuestions(
-      [{ catalog }],
-      { ...asking, ...fit, history, constraints },
+      model,
+      { sets: () => [allOf(catalog)] },
+      { ...asking, id: user.seed, fit, history, constraints },
       random,
     );
     if (!question) return;

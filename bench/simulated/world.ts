@@ -1,9 +1,11 @@
 // Made-up catalogs and simulated users. A user scores values directly, without the library's
 // encoding, so that a mistake there shows as regret.
+
+import type { Attribute } from "../../lib/attributes/index.ts";
+import type { Value, Values } from "../../lib/attributes/kind.ts";
 import { type Random, randomIndex, randomNormal } from "../../lib/math/random.ts";
-import type { Attribute, Weights } from "../../lib/model/definition.ts";
+import type { Weights } from "../../lib/model/definition.ts";
 import type { Item } from "../../lib/model/items.ts";
-import type { Value, Values } from "../../lib/model/values.ts";
 
 /** Repeats every six: three numbers with a direction, one without, a boolean and a category. */
 export function makeAttributes(count: number): Attribute[] {
@@ -20,10 +22,16 @@ export function makeAttributes(count: number): Attribute[] {
   });
 }
 
+function valuesOf(attribute: Attribute): string[] {
+  return (attribute.type === "category" && attribute.values) || [];
+}
+
 function drawValue(attribute: Attribute, random: Random): Value {
   if (attribute.type === "boolean") return random() < 0.5;
-  if (attribute.type === "category")
-    return attribute.values[randomIndex(attribute.values.length, random)];
+  if (attribute.type !== "number") {
+    const values = valuesOf(attribute);
+    return values[randomIndex(values.length, random)];
+  }
   const [low, high] = attribute.range ?? [0, 1];
   return Number((low + (high - low) * random()).toPrecision(4));
 }
@@ -41,7 +49,7 @@ export function drawTaste(attributes: readonly Attribute[], random: Random): Wei
     attributes.map((attribute) => {
       const { name, better } = attribute;
       if (attribute.type === "category") {
-        const levels = attribute.values.map((value) => [
+        const levels = valuesOf(attribute).map((value) => [
           value,
           Math.SQRT1_2 * randomNormal(random),
         ]);

@@ -1,7 +1,7 @@
+import type { Attribute } from "../../lib/attributes/index.ts";
+import type { Constraint } from "../../lib/learn/constraints.ts";
 import { type Random, randomIndex, randomNormal, seededRandom } from "../../lib/math/random.ts";
 import { dot } from "../../lib/math/vector.ts";
-import type { Constraint } from "../../lib/model/constraints.ts";
-import type { Attribute } from "../../lib/model/definition.ts";
 import { createModel, type Model } from "../../lib/model/model.ts";
 
 export const FAMILIES = ["sparse", "dense", "contradictory", "duplicated", "badly scaled"] as const;
@@ -27,7 +27,7 @@ const DIRECTED_SHARE = 0.7;
 function drawModel({ factors, varied }: CaseSpec, random: Random): Model {
   const attributes = Array.from({ length: factors }, (_, k): Attribute => {
     const better = random() < DIRECTED_SHARE ? "higher" : undefined;
-    return { name: `factor${k}`, type: "number", range: [0, 1], better };
+    return { name: `factor${k}`, type: "number", range: [0, 1], shape: "line", better };
   });
   if (!varied || random() < 0.5) return createModel({ learner: "max-margin", attributes });
   const weights = Object.fromEntries(attributes.map(({ name }) => [name, randomIndex(5, random)]));
@@ -70,7 +70,7 @@ export function makeCase(spec: CaseSpec): Case {
       const drawn = drawDifference(family, scales, random);
       const sign = dot(drawn, truth) > 0 === random() < SLIP_RATE ? -1 : 1;
       const kind = varied && random() < 0.1 ? "tie" : "prefer";
-      constraints.push({ kind, answer, difference: drawn.map((each) => sign * each) });
+      constraints.push({ kind, answer, terms: [], difference: drawn.map((each) => sign * each) });
     }
   }
   return { model, constraints };

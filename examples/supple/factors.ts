@@ -1,8 +1,10 @@
 // A reconstruction of SUPPLE's cost function, whose factors and weights are not public. The paper
 // names a few factors (eq. 1 and 4). The rest, and every weight here, are made up.
+
+import type { Attribute } from "../../lib/attributes/index.ts";
 import { type Random, randomNormal } from "../../lib/math/random.ts";
 import type { Vector } from "../../lib/math/vector.ts";
-import type { Attribute, ModelDefinition } from "../../lib/model/definition.ts";
+import type { ModelDefinition } from "../../lib/model/definition.ts";
 import type { DeviceName } from "./devices.ts";
 
 /** The cost on each device: of being true or, for a number, of the top of its range. */
@@ -69,15 +71,15 @@ export const suppleModel: ModelDefinition = {
     ([name, [, , top]]): Attribute =>
       top === undefined
         ? { name, type: "boolean", better: "lower", default: false }
-        : { name, type: "number", better: "lower", default: 0, range: [0, top] },
+        : { name, type: "number", better: "lower", default: 0, range: [0, top], shape: "line" },
   ),
 };
 
 /** Per factor of `suppleModel`. All are positive, so every rendering has a positive cost. */
 export function targetWeights(device: DeviceName): Vector {
   const costs = ROWS.map(([, [pointer, touch]]) => (device === "pointer" ? pointer : touch));
-  // The last factor is that of "none of these", which no rendering has.
-  return Float64Array.of(...costs, 0);
+  // The last three factors are the user's own, which no rendering has.
+  return Float64Array.of(...costs, 0, 0, 0);
 }
 
 /** Two in three of a simulated user's weights are within a factor of 1.65 of the device's. */

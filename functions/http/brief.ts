@@ -4,6 +4,7 @@ import { type RouteConfig, z } from "@hono/zod-openapi";
 import { createMiddleware } from "hono/factory";
 import type { Option } from "../../lib/model/items.ts";
 import { Problem, quote, quoteList } from "../../lib/problem.ts";
+import { roles } from "../../lib/stages/roles.ts";
 import type { AppContext, Env } from "./env.ts";
 
 /** The fields to keep. An empty one keeps the whole value. */
@@ -11,10 +12,6 @@ type Mask = Map<string, Mask>;
 
 /** What a single-precision float holds. */
 const DIGITS = 6;
-/** The keys of these are a customer's names. Those of the first list may be sent back, so are not rounded. */
-const VERBATIM = ["values", "context", "defaults", "by", "choices", "meta"];
-const KEYED = ["weights", "shapes", "explain", "average", "boxes", "importance"];
-const OMITTED = ["importance", "meta", "differences", "index", "probability"];
 
 /** For the document. They are read here, and not by the route's validators. */
 const parameters = [
@@ -37,6 +34,12 @@ function unwrap(schema: z.ZodType): z.ZodType {
   return "unwrap" in schema ? unwrap((schema as z.ZodOptional<z.ZodType>).unwrap()) : schema;
 }
 
+/** Nothing, for an object that is keyed by a customer's names. */
+function shapeOf(schema: z.ZodType): Record<string, z.ZodType> | undefined {
+  const inner = unwrap(schema);
+  return inner instanceof z.ZodObject ? inner.shape : undefined;
+}
+
 /** Checked before the request is acted on. Below an object keyed by names, any name will do. */
 function toMask(fields: string, reply: z.ZodType): Mask {
   const whole: Mask = new Map();
@@ -46,9 +49,7 @@ function toMask(fields: string, reply: z.ZodType): Mask {
     let mask = whole;
     let schema: z.ZodType | undefined = reply;
     for (const name of path) {
-      const parent: z.ZodType | undefined = schema && unwrap(schema);
-      const shape: Record<string, z.ZodType> | undefined =
-        parent instanceof z.ZodObject ? parent.shape : undefined;
+      const shape: Record<string, z.ZodType> | undefined = schema && shapeOf(schema);
       if (shape && !Object.hasOwn(shape, name)) {
         const detail = `${quote(name)} is not a field here; use ${quoteList(Object.keys(shape))}`;
         throw new Problem("invalid", detail, ["fields"]);
@@ -78,54 +79,65 @@ function select(value: unknown, mask: Mask): unknown {
   });
 }
 
-function round(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(round);
-  if (typeof value !== "number") return mapFields(value, round);
+function round(value: number): number {
   return Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS));
 }
 
-/** An item's id stands for it in an answer. Any other option must go back with its values. */
-function minimalQuestion(question: unknown, inline: ReadonlySet<unknown>): unknown {
-  const { options, node } = (question ?? {}) as { options?: { id?: string }[]; node?: string };
-  if (!options || node !== undefined) return question;
-  const short = options.map((option) => (inline.has(option.id) ? option : { id: option.id }));
-  return { ...(question as object), options: short };
+interface Owner {
+  readonly id?: unknown;
+  readonly node?: unknown;
 }
 
-/** What `?fields=` names is kept. `inline` has the ids of options that are not the catalog's. */
-function minimize(value: unknown, kept: Mask | undefined, inline: ReadonlySet<unknown>): unknown {
-  if (Array.isArray(value)) return value.map((each) => minimize(each, kept, inline));
+/** An item's id stands for it in an answer. Any other option must go back with its values. */
+function shortOption(option: Owner & { whole?: true; meta?: unknown }, isItem: boolean): unknown {
+  const { meta: _meta, ...rest } = option;
+  return isItem && !option.whole ? { id: option.id } : rest;
+}
+
+/**
+ * Cuts by the roles of the schema's fields. What `?fields=` names is kept. `inline` has the ids of
+ * options that are not the catalog's.
+ */
+function minimize(
+  value: unknown,
+  schema: z.ZodType | undefined,
+  kept: Mask | undefined,
+  inline: ReadonlySet<unknown>,
+): unknown {
+  if (Array.isArray(value)) return value.map((each) => minimize(each, schema, kept, inline));
   if (typeof value === "number") return round(value);
+  const shape = schema && shapeOf(schema);
   return mapFields(value, (field, name) => {
-    const inner = kept?.get(name);
-    const isOnlyName = name === "index" && (value as { id: unknown }).id === null;
-    if (OMITTED.includes(name) && !inner && !isOnlyName) return undefined;
-    if (VERBATIM.includes(name)) return field;
-    if (KEYED.includes(name)) return round(field);
-    if (!name.startsWith("question") || inner?.has("options"))
-      return minimize(field, inner, inline);
-    const shorten = (question: unknown): unknown => minimalQuestion(question, inline);
-    return minimize(Array.isArray(field) ? field.map(shorten) : shorten(field), inner, inline);
+    const [inner, owner] = [kept?.get(name), value as Owner];
+    const role = shape && roles.get(shape[name]);
+    if (!inner && (role === "display" || (role === "name" && owner.id != null))) return undefined;
+    if (role === "verbatim" || (role && inner)) return field;
+    if (role !== "options") return minimize(field, shape?.[name], inner, inline);
+    const isItem = ({ id }: Owner): boolean => owner.node === undefined && !inline.has(id);
+    return (field as Owner[]).map((option) => shortOption(option, isItem(option)));
   });
 }
 
 function inlineIds({ req }: AppContext): Set<unknown> {
-  const { items = [] } = (req.valid("json" as never) ?? {}) as { items?: Option[] };
+  type Listing = { items?: Option[]; next?: Listing };
+  const bodies = [(req.valid("json" as never) ?? []) as Listing | Listing[]].flat();
+  const items = bodies.flatMap((body) => body.next?.items ?? body.items ?? []);
   return new Set([undefined, ...items.map((item) => typeof item === "object" && item.id)]);
 }
 
 /** Lets a route's reply be cut short. */
 export function briefly<const Route extends RouteConfig>(route: Route): Route {
   const { content } = route.responses[200] as { content: Record<string, { schema: z.ZodType }> };
+  const { schema } = content["application/json"];
   const shorten = createMiddleware<Env>(async (context, next) => {
     const fields = context.req.query("fields");
-    const mask = fields ? toMask(fields, content["application/json"].schema) : undefined;
+    const mask = fields ? toMask(fields, schema) : undefined;
     const isMinimal = /\breturn="?minimal\b/i.test(context.req.header("Prefer") ?? "");
     await next();
     if (context.req.method === "GET") context.res.headers.append("Vary", "Prefer");
     if (context.res.status !== 200 || !(mask || isMinimal)) return;
     const whole = await context.res.json();
-    const reply = isMinimal ? minimize(whole, mask, inlineIds(context)) : whole;
+    const reply = isMinimal ? minimize(whole, schema, mask, inlineIds(context)) : whole;
     if (isMinimal) context.res.headers.set("Preference-Applied", "return=minimal");
     context.res = new Response(JSON.stringify(mask ? select(reply, mask) : reply), context.res);
   });

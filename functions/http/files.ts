@@ -1,13 +1,14 @@
 // What the routes that take a CSV share: its bytes, its options, its report and its model.
 
 import { z } from "@hono/zod-openapi";
+import { attributeSchema } from "../../lib/attributes/index.ts";
 import {
   columnReportSchema,
   type FileModel,
   type Findings,
   findingsSchema,
 } from "../../lib/files/index.ts";
-import { attributeSchema, definitionSchema } from "../../lib/model/definition.ts";
+import { definitionSchema } from "../../lib/model/definition.ts";
 import { noModel, putModel } from "../../lib/store/catalog/models.ts";
 import { type ModelScope, openModel, requireModel } from "../../lib/store/scope.ts";
 import type { AppContext } from "./env.ts";

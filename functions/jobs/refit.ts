@@ -1,16 +1,15 @@
-import { fitPopulation } from "../../lib/learn/population/fit.ts";
-import { takeSample } from "../../lib/learn/population/sample.ts";
+import { fitPopulation } from "../../lib/learn/population/refit.ts";
 import { MEGABYTE } from "../../lib/limits.ts";
 import { makeRoom } from "../../lib/store/cache.ts";
 import { dueModels, markChecked, savePopulation } from "../../lib/store/catalog/populations.ts";
 import { readModel, type StoredModel } from "../../lib/store/catalog/stored-model.ts";
 import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
-import { readHistories, type SampledUsers, sampleUsers } from "../../lib/store/users/samples.ts";
+import { historiesOf, readActivity } from "../../lib/store/users/samples.ts";
 import { logFailure } from "../http/logs.ts";
 
-/** Of an invocation's 1,000 round trips, which leaves enough for the model in hand. */
-const MOST_TRIPS = 850;
+/** Of an invocation's 1,000 round trips: no fit starts after the first, and none reads after the second. */
+const TRIPS = { toBegin: 300, toRead: 900 };
 const MOST_CHECKS = 200;
 const MOST_FITS = 20;
 /** A new population has every user solved again, so it takes this much more activity, or any in a week. */
@@ -23,18 +22,18 @@ const FIT_BYTES = 40 * MEGABYTE;
 export async function refit(
   cluster: Cluster,
   stored: StoredModel,
-  sampled: SampledUsers,
+  activity: number,
 ): Promise<void> {
-  const { uid, ownModel: model } = stored;
+  const { uid, ownModel, population: previous } = stored;
   makeRoom(FIT_BYTES);
-  const population = fitPopulation(model, await takeSample(model, readHistories(uid, sampled)));
-  if (population.count > 0)
-    await savePopulation(cluster.main, stored, population, sampled.activity);
+  const histories = historiesOf(cluster, uid, ownModel.fields.size, TRIPS.toRead);
+  const population = await fitPopulation(ownModel, histories, previous);
+  if (population.count > 0) await savePopulation(cluster.main, stored, population, activity);
 }
 
 function isDue(
   last: Pick<StoredModel, "fittedAt" | "activity">,
-  { activity }: SampledUsers,
+  activity: number,
   now: number,
 ): boolean {
   if (last.fittedAt === null) return activity > 0;
@@ -47,14 +46,14 @@ export async function refitDueModels(cluster: Cluster, scheduledTime: number): P
   const db = cluster.main;
   let fits = 0;
   for (const { projectId, uid, ...last } of await dueModels(db, MOST_CHECKS)) {
-    if (cluster.cost.trips > MOST_TRIPS) return;
+    if (cluster.cost.trips > TRIPS.toBegin) return;
     try {
       await markChecked(db, uid, scheduledTime);
-      const sampled = await sampleUsers(cluster, uid);
-      if (!isDue(last, sampled, scheduledTime)) continue;
+      const activity = await readActivity(cluster, uid);
+      if (!isDue(last, activity, scheduledTime)) continue;
       if (++fits > MOST_FITS) return await markChecked(db, uid, 0);
       const stored = await readModel(cluster, uid);
-      if (stored) await refit(cluster, stored, sampled);
+      if (stored) await refit(cluster, stored, activity);
       await publishChanges(cluster, projectId);
     } catch (error) {
       logFailure(error);

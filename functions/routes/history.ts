@@ -2,11 +2,12 @@
 
 import { z } from "@hono/zod-openapi";
 import { LIMITS } from "../../lib/limits.ts";
-import { stateOf } from "../../lib/stages/state.ts";
+import { stateOf, stateSchema } from "../../lib/stages/state.ts";
 import type { PageRequest } from "../../lib/store/pages.ts";
 import { type Scope, withScope } from "../../lib/store/scope.ts";
 import { type LoggedEntry, listEntries, readEntry } from "../../lib/store/users/users.ts";
 import { access } from "../http/access.ts";
+import { loadSolved } from "../http/load.ts";
 import {
   answerParams,
   createRouter,
@@ -18,7 +19,6 @@ import {
   USER,
   userParams,
 } from "../http/routes.ts";
-import { loadUser, stateSchema } from "../state.ts";
 
 const loggedSchema = z
   .looseObject({ id: z.string(), type: z.string(), createdAt: timeSchema })
@@ -88,7 +88,7 @@ history.openapi(
   },
   (context) =>
     withScope(context.var.user, async (scope) => {
-      const state = stateOf(await loadUser(context, scope, "state"));
+      const state = stateOf(scope.stored.model, await loadSolved(context, scope));
       const page = await readPage(scope, { ...context.req.valid("query"), limit: LIMITS.page });
       return context.json({ model: scope.modelId, user: scope.userId, state, ...page }, 200);
     }),

@@ -1,4 +1,5 @@
 import { z } from "@hono/zod-openapi";
+import type { Values } from "../../lib/attributes/kind.ts";
 import {
   type CatalogOptions,
   catalogOptionsSchema,
@@ -9,7 +10,7 @@ import { LIMITS } from "../../lib/limits.ts";
 import { byName, idSchema, listOf } from "../../lib/model/fields.ts";
 import { checkItems, type Item, itemSchema, itemsSchema } from "../../lib/model/items.ts";
 import type { Model } from "../../lib/model/model.ts";
-import { checkValues, findEncoding, type Values } from "../../lib/model/values.ts";
+import { checkValues } from "../../lib/model/values.ts";
 import { Problem, quote } from "../../lib/problem.ts";
 import { patchItems, upsertItems } from "../../lib/store/catalog/item-changes.ts";
 import { listItems, noItem, readItem, toItem } from "../../lib/store/catalog/items.ts";
@@ -70,7 +71,7 @@ function checkPatch(
   model: Model,
   { update = [], delete: deletions = [] }: z.infer<typeof patchSchema>,
 ): void {
-  const names = [...model.byName.keys()];
+  const names = [...model.fields.keys()];
   const seen = new Set(deletions);
   update.forEach(({ id, values = {} }, index) => {
     if (seen.size === seen.add(id).size)
@@ -79,10 +80,7 @@ function checkPatch(
         index,
         "id",
       ]);
-    const path = ["update", index, "values"];
-    for (const name of Object.keys(values)) findEncoding(model.byName, name, path);
-    const known = Object.entries(values).filter(([, value]) => value !== null);
-    checkValues(model, Object.fromEntries(known) as Values, path, names);
+    checkValues(model, values as Values, ["update", index, "values"], names);
   });
 }
 

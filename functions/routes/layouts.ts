@@ -2,7 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { layoutSchema } from "../../lib/layout/definition.ts";
 import { checkLayout } from "../../lib/layout/layout.ts";
 import { idSchema } from "../../lib/model/fields.ts";
-import { layoutRequest } from "../../lib/stages/requests.ts";
+import { layoutRequest } from "../../lib/stages/model.ts";
 import {
   deleteLayout,
   listLayouts,

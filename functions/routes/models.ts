@@ -1,7 +1,7 @@
 import { z } from "@hono/zod-openapi";
 import { definitionSchema } from "../../lib/model/definition.ts";
 import { scalesSchema } from "../../lib/model/scales.ts";
-import { modelRequest, toDefinition } from "../../lib/stages/requests.ts";
+import { modelRequest, toDefinition } from "../../lib/stages/model.ts";
 import { deleteModel, listModels, putModel } from "../../lib/store/catalog/models.ts";
 import type { ModelRow } from "../../lib/store/schema.ts";
 import { openModel } from "../../lib/store/scope.ts";

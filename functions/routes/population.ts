@@ -1,9 +1,8 @@
-import { z } from "@hono/zod-openapi";
-import { describePrior } from "../../lib/learn/population/population.ts";
-import { weightsSchema } from "../../lib/model/definition.ts";
+import type { z } from "@hono/zod-openapi";
+import { priorOf, priorSchema } from "../../lib/stages/population.ts";
 import { dropPopulation } from "../../lib/store/catalog/populations.ts";
 import { type ModelScope, openModel } from "../../lib/store/scope.ts";
-import { sampleUsers } from "../../lib/store/users/samples.ts";
+import { readActivity } from "../../lib/store/users/samples.ts";
 import { access } from "../http/access.ts";
 import {
   createRouter,
@@ -15,25 +14,15 @@ import {
   toTime,
 } from "../http/routes.ts";
 import { refit } from "../jobs/refit.ts";
-import { importanceSchema } from "../state.ts";
 
-const populationSchema = z
-  .object({
-    count: z
-      .int()
-      .describe("The users that it was fitted on. Under 10, this is the model's own prior."),
-    fittedAt: timeSchema.nullable(),
-    mean: weightsSchema,
-    spread: weightsSchema,
-    importance: importanceSchema,
-    slipRate: z.number().describe("The share of answers that seem to be mistakes."),
-  })
+const populationSchema = priorSchema
+  .extend({ fittedAt: timeSchema.nullable() })
   .meta({ id: "Population" });
 
 function present({ stored }: ModelScope): z.infer<typeof populationSchema> {
   const { model, population, fittedAt } = stored;
-  const count = population?.count ?? 0;
-  return { count, fittedAt: fittedAt === null ? null : toTime(fittedAt), ...describePrior(model) };
+  const time = fittedAt === null ? null : toTime(fittedAt);
+  return { ...priorOf(model, population?.count ?? 0), fittedAt: time };
 }
 
 const route = {
@@ -63,7 +52,7 @@ population.openapi(
   },
   async (context) => {
     const { cluster, stored } = context.var.model;
-    await refit(cluster, stored, await sampleUsers(cluster, stored.uid));
+    await refit(cluster, stored, await readActivity(cluster, stored.uid));
     return context.json(present(await openModel(context.var.model)), 200);
   },
 );

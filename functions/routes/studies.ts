@@ -6,10 +6,11 @@ import {
   studyOptionsSchema,
   weightsTable,
 } from "../../lib/files/index.ts";
-import { checkStudy, resolveStudy } from "../../lib/ingest/study.ts";
 import { fitUser } from "../../lib/learn/user.ts";
 import { describeWeights } from "../../lib/model/weights.ts";
 import { Problem } from "../../lib/problem.ts";
+import { stateSchema } from "../../lib/stages/state.ts";
+import { checkStudy, resolveStudy } from "../../lib/stages/study.ts";
 import { loadCatalog } from "../../lib/store/catalog/load.ts";
 import { withScope } from "../../lib/store/scope.ts";
 import { requireAllowance } from "../../lib/store/tenants/usage.ts";
@@ -35,7 +36,6 @@ import {
 } from "../http/routes.ts";
 import { defaultPrice } from "../http/settings.ts";
 import { formatQuery, repliesWithTable, replyWithTable, wantsCsv } from "../http/tables.ts";
-import { stateSchema } from "../state.ts";
 
 const importedSchema = reportSchema.extend({
   users: z.int(),
@@ -68,7 +68,9 @@ studies.openapi(
     const options = context.req.valid("query");
     const file = await readFile(context, options, readStudy);
     const { respondents } = file;
-    const findings = stored ? checkStudy(await loadCatalog({ cluster, stored }), file) : file;
+    const findings = stored
+      ? checkStudy({ model: stored.model, catalog: await loadCatalog({ cluster, stored }) }, file)
+      : file;
     const answers = respondents.reduce((total, each) => total + each.answers.length, 0);
     const report = { ...toReport({ ...file, ...findings }), users: respondents.length, answers };
     if (options.dryRun) return context.json({ ...report, created: 0 }, 200);
@@ -77,7 +79,10 @@ studies.openapi(
     // A second attempt finds stored what the first one got through.
     let created = 0;
     await withScope(await modelFor(context, file), async (scope) => {
-      const resolve = resolveStudy(await loadCatalog(scope));
+      const resolve = resolveStudy({
+        model: scope.stored.model,
+        catalog: await loadCatalog(scope),
+      });
       return importAnswers(scope, respondents, resolve, defaultPrice(context.env), (count) => {
         created ||= count;
       });
@@ -103,14 +108,15 @@ studies.openapi(
   },
   (context) =>
     withScope(context.var.model, async (scope) => {
+      const { model } = scope.stored;
       const { rows: users, next } = await readEveryone(
         scope,
         context.req.valid("query"),
-        ({ id, model, history, version, answerCount }) => ({
+        ({ id, history, version, answerCount }) => ({
           id,
           version,
           answers: answerCount,
-          ...describeWeights(model, fitUser(model, history).weights),
+          ...describeWeights(model, fitUser(model, history), false),
         }),
       );
       if (!wantsCsv(context)) return context.json({ users, next }, 200);

@@ -3,12 +3,13 @@
 import { z } from "@hono/zod-openapi";
 import { idSchema } from "../../lib/model/fields.ts";
 import { Problem } from "../../lib/problem.ts";
-import { stateOf } from "../../lib/stages/state.ts";
+import { stateOf, stateSchema } from "../../lib/stages/state.ts";
 import { scopeOf, withScope } from "../../lib/store/scope.ts";
 import { eraseAcrossProject, eraseUser, readPresence } from "../../lib/store/users/erasures.ts";
 import { mergeUser } from "../../lib/store/users/merge.ts";
 import { listUsers, readUser } from "../../lib/store/users/users.ts";
 import { access } from "../http/access.ts";
+import { loadSolved } from "../http/load.ts";
 import {
   createRouter,
   deleted,
@@ -21,7 +22,6 @@ import {
   USER,
   userParams,
 } from "../http/routes.ts";
-import { loadUser, stateSchema } from "../state.ts";
 
 const counts = { version: z.int(), answers: z.int() };
 const userSchema = z.object({ id: z.string(), ...counts }).meta({ id: "User" });
@@ -86,8 +86,8 @@ users.openapi(
       if (from === scope.userId) throw new Problem("invalid", "must be another user", ["from"]);
       scope.cluster.catchUp();
       await mergeUser(scopeOf(scope, { userId: from }), scope);
-      const user = await loadUser(context, scope, "state");
-      return context.json(stateOf(user), 200);
+      const user = await loadSolved(context, scope);
+      return context.json(stateOf(scope.stored.model, user), 200);
     }),
 );
 

@@ -1,10 +1,20 @@
+import { type Answer, shownOptions } from "../answers/index.ts";
+import { shownFeatures } from "../learn/constraints.ts";
 import { dot, type Vector } from "../math/vector.ts";
-import { type Answer, shownFactors, shownOptions } from "../model/answers.ts";
 import { type Context, chancesOf } from "../model/context.ts";
+import { type Factors, subtract } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
-import { type Factors, subtract } from "../model/values.ts";
+import { markOf } from "../rank/projection.ts";
 
-type Id = string | undefined;
+/** Two options, as far as it takes to know them again. */
+export interface Pair {
+  /** Empty where the options are no items. */
+  readonly ids: readonly (string | undefined)[];
+  readonly difference: Factors;
+  /** The difference of their marks, which is zero where they have the same labels. */
+  readonly marks: number;
+  readonly context: Context | undefined;
+}
 
 /**
  * The pairs that a user has been through: the same two items in the same context, or two options
@@ -17,37 +27,39 @@ export class AskedPairs {
   readonly #seen = new Set<string | number>();
   readonly #closed = new Set<string | number>();
 
-  constructor(model: Model, history: readonly Answer[], weights: Vector) {
+  constructor(model: Model, history: readonly Answer[], { weights }: { weights: Vector }) {
     this.#model = model;
     this.#probe = weights.map((_, k) => Math.sin(k + 1));
     const difference = new Float64Array(model.factorCount);
     for (const answer of history) {
-      const options = shownOptions(answer);
-      const factors = shownFactors(model, answer);
+      // A click's list is long, and was no question.
+      if (answer.type === "click") continue;
+      const [options, features] = [shownOptions(answer), shownFeatures(model, answer)];
+      const marks = features.map(({ labels }) =>
+        markOf(
+          model,
+          labels.map((terms) => terms?.map(([label]) => label) ?? []),
+        ),
+      );
       const chosen = answer.type === "choice" ? answer.chosen : null;
       for (let second = 1; second < options.length; second++) {
         for (let first = 0; first < second; first++) {
           // A choice says nothing of two options that it passed over.
           if (chosen !== null && chosen !== first && chosen !== second) continue;
-          const lead = dot(weights, subtract(factors[first], factors[second], difference));
-          const isContradicted = chosen !== null && (chosen === first ? lead < 0 : lead > 0);
+          subtract(features[first].factors, features[second].factors, difference);
+          const lead = dot(weights, difference);
+          const ids = [options[first].id, options[second].id];
           this.add(
-            [options[first].id, options[second].id],
-            difference,
-            answer.context,
-            isContradicted,
+            { ids, difference, marks: marks[first] - marks[second], context: answer.context },
+            chosen !== null && (chosen === first ? lead < 0 : lead > 0),
           );
         }
       }
     }
   }
 
-  #keys(
-    [left, right]: readonly Id[],
-    difference: Factors,
-    context: Context | undefined,
-  ): (string | number)[] {
-    const byDifference = Math.abs(dot(this.#probe, difference));
+  #keys({ ids: [left, right], difference, marks, context }: Pair): (string | number)[] {
+    const byDifference = Math.abs(dot(this.#probe, difference) + marks);
     if (left === undefined || right === undefined) return [byDifference];
     const situation = this.#model.contexts.map((definition) => chancesOf(definition, context));
     return [
@@ -56,19 +68,14 @@ export class AskedPairs {
     ];
   }
 
-  add(
-    ids: readonly Id[],
-    difference: Factors,
-    context: Context | undefined,
-    mayReturn = false,
-  ): void {
-    for (const key of this.#keys(ids, difference, context)) {
+  add(pair: Pair, mayReturn = false): void {
+    for (const key of this.#keys(pair)) {
       if (!mayReturn || this.#seen.has(key)) this.#closed.add(key);
       this.#seen.add(key);
     }
   }
 
-  has(ids: readonly Id[], difference: Factors, context: Context | undefined): boolean {
-    return this.#keys(ids, difference, context).some((key) => this.#closed.has(key));
+  has(pair: Pair): boolean {
+    return this.#keys(pair).some((key) => this.#closed.has(key));
   }
 }

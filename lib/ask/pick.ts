@@ -1,71 +1,65 @@
-import { type Factors, subtract } from "../model/values.ts";
-import type { Contest } from "../rank/contests.ts";
+import type { Shortlist } from "../rank/shortlist.ts";
+import type { Pair } from "./asked.ts";
 import type { Merit } from "./strategy.ts";
 
-/** Whether two options of a contest may be asked about, given how they differ. */
-export type Permit = (
-  contest: number,
-  first: number,
-  second: number,
-  difference: Factors,
-) => boolean;
+/** The share of a pair's merit that it keeps: 0 if it may not be asked, and less than 1 if it is awkward. */
+export type Fitness = (list: number, first: number, second: number) => number;
 
 export interface Pick {
-  readonly contest: number;
+  readonly list: number;
   readonly options: number[];
 }
 
 /** False where the options are alike, or where the stated directions already settle the answer. */
-export function isOpen(difference: Factors, directed: readonly boolean[]): boolean {
+export function isOpen({ difference, marks }: Pair, directed: readonly boolean[]): boolean {
   let gains = false;
   let loses = false;
-  for (let k = 0; k < difference.length; k++) {
+  for (let k = 0; k < directed.length; k++) {
     if (difference[k] === 0) continue;
     if (!directed[k]) return true;
     if (difference[k] > 0) gains = true;
     else loses = true;
     if (gains && loses) return true;
   }
-  return false;
+  return marks !== 0;
 }
 
 /**
- * The permitted pair of highest merit, joined one at a time by the option whose pairs with those
- * have the most. It stays under `size` where no further option is permitted beside all of them.
+ * The fit pair of highest merit, joined one at a time by the option whose pairs with those have the
+ * most. It stays under `size` where no further option fits beside all of them. For a `size` of 1,
+ * each option is paired with the last one of its list, which is "none of these".
  */
 export function pickOptions(
-  contests: readonly Contest[],
+  lists: readonly Shortlist[],
   merits: readonly Merit[],
-  permit: Permit,
+  fitness: Fitness,
   size: number,
 ): Pick | undefined {
-  const permits = (contest: number, first: number, second: number): boolean => {
-    const { options } = contests[contest];
-    return permit(contest, first, second, subtract(options[first], options[second]));
-  };
   let best: Pick | undefined;
   let bestMerit = -Infinity;
-  contests.forEach(({ options }, contest) => {
-    const meritOf = merits[contest];
-    for (let second = 1; second < options.length; second++) {
-      for (let first = 0; first < second; first++) {
+  const countOf = (list: number): number => lists[list].sampleFrom ?? lists[list].rows.length;
+  lists.forEach(({ rows }, list) => {
+    const [meritOf, count] = [merits[list], countOf(list)];
+    const [from, to] = size === 1 ? [rows.length, rows.length + 1] : [1, count];
+    for (let second = from; second < to; second++) {
+      for (let first = 0; first < Math.min(second, count); first++) {
         const merit = meritOf(first, second);
-        if (!(merit > bestMerit && permits(contest, first, second))) continue;
-        best = { contest, options: [first, second] };
-        bestMerit = merit;
+        const kept = merit > bestMerit ? fitness(list, first, second) : 0;
+        if (!(kept > 0 && kept * merit > bestMerit)) continue;
+        best = { list, options: [first, second] };
+        bestMerit = kept * merit;
       }
     }
   });
   if (!best) return undefined;
-  const { contest, options: picked } = best;
+  const { list, options: picked } = best;
   while (picked.length < size) {
-    const joiner = [...contests[contest].options.keys()]
-      .map((option) => ({
-        option,
-        merit: picked.reduce((total, each) => total + merits[contest](each, option), 0),
-      }))
+    const joiner = Array.from({ length: countOf(list) }, (_, option) => ({
+      option,
+      merit: picked.reduce((total, each) => total + merits[list](each, option), 0),
+    }))
       .sort((left, right) => right.merit - left.merit)
-      .find(({ option }) => picked.every((each) => permits(contest, each, option)));
+      .find(({ option }) => picked.every((each) => fitness(list, each, option) > 0));
     if (!joiner) break;
     picked.push(joiner.option);
   }

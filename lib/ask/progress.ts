@@ -1,27 +1,36 @@
+import { z } from "zod";
+import { type Answer, shownOptions } from "../answers/index.ts";
 import { LIMITS } from "../limits.ts";
-import type { Answer } from "../model/answers.ts";
+import { sum } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
 
-export const DONE_REASONS = ["confident", "skipping", "asked-enough", "nothing-left"] as const;
+export const progressSchema = z.object({
+  confidence: z
+    .number()
+    .describe("The expected share of the attainable gain that the top item captures."),
+  done: z.boolean().describe("Advice to stop asking."),
+  doneBecause: z.enum(["confident", "skipping", "asked-enough", "nothing-left"]).optional(),
+});
 
-export interface Progress {
-  readonly confidence: number;
-  /** Advice to stop asking. */
-  readonly done: boolean;
-  readonly doneBecause?: (typeof DONE_REASONS)[number];
-}
+export type Progress = z.infer<typeof progressSchema>;
 
 const DEFAULT_DONE_AT = 0.95;
 /** Skips in a row: the first advises stopping, and the second ends the questions. */
 const SKIPS = { done: 5, end: 30 };
-/** Three to four times what a simulated user who slips needs to become confident. */
-const ENOUGH = { answers: 24, perFactor: 2 };
+/** About twice what a simulated user who slips needs to become confident. */
+const ENOUGH = { answers: 26, perFactor: 2, labelFactors: 8 };
 
 function skipsInARow(history: readonly Answer[]): number {
   return history.length - 1 - history.findLastIndex(({ type }) => type !== "skip");
 }
 
-export function progressOf(model: Model, history: readonly Answer[], confidence: number): Progress {
+/** `items` is the size of the catalog, which is all there is to learn where items have no attributes. */
+export function progressOf(
+  model: Model,
+  history: readonly Answer[],
+  confidence: number,
+  items: number,
+): Progress {
   const stop = (doneBecause: Progress["doneBecause"]): Progress => ({
     confidence,
     done: true,
@@ -29,12 +38,14 @@ export function progressOf(model: Model, history: readonly Answer[], confidence:
   });
   if (confidence >= (model.definition.doneAt ?? DEFAULT_DONE_AT)) return stop("confident");
   if (skipsInARow(history) >= SKIPS.done) return stop("skipping");
-  const asked = history.filter((answer) => "options" in answer).length;
-  if (asked >= ENOUGH.answers + ENOUGH.perFactor * model.factorCount) return stop("asked-enough");
+  const asked = history.filter((each) => each.type !== "critique" && shownOptions(each).length > 0);
+  const labels = sum(model.groups.map(({ field }) => (field ? ENOUGH.labelFactors : 0)));
+  const factors = model.fields.size === 0 ? items : model.slots.none + labels;
+  if (asked.length >= ENOUGH.answers + ENOUGH.perFactor * factors) return stop("asked-enough");
   return { confidence, done: false };
 }
 
-/** Once the history has begun to forget, a skipped question could return, so none is asked. */
+/** Once the history has begun to forget, a question could return, so none is asked. */
 export function questionsHaveEnded(history: readonly Answer[], answerCount: number): boolean {
   return answerCount > LIMITS.historyAnswers || skipsInARow(history) >= SKIPS.end;
 }

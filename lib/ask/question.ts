@@ -1,17 +1,24 @@
+import { type Answer, shownOptions } from "../answers/index.ts";
+import type { Source } from "../candidates/source.ts";
 import type { FollowUp } from "../layout/cascade.ts";
+import type { Constraint } from "../learn/constraints.ts";
+import type { Fit } from "../learn/solve.ts";
 import { addOuter, multiply } from "../math/matrix.ts";
-import { type Random, shuffle } from "../math/random.ts";
+import type { Random } from "../math/random.ts";
 import { dot } from "../math/vector.ts";
-import type { Answer } from "../model/answers.ts";
+import type { CatalogOption } from "../model/catalog.ts";
 import { type Context, contextInTurn } from "../model/context.ts";
-import type { InlineOption } from "../model/items.ts";
-import { type Factors, subtract } from "../model/values.ts";
-import { type Constituent, type Contest, fitsWhole, toContests } from "../rank/contests.ts";
+import { averageFeatures, type Factors } from "../model/features.ts";
+import type { Model } from "../model/model.ts";
+import { withOption } from "../rank/projection.ts";
+import { fitsWhole, type Shortlist, shortlistsOf } from "../rank/shortlist.ts";
 import { AskedPairs } from "./asked.ts";
+import { comfortOf, pairOf } from "./fitness.ts";
 import { information } from "./information.ts";
 import { outcomeBased } from "./outcome-based.ts";
-import { isOpen, type Permit, pickOptions } from "./pick.ts";
-import type { Knowledge, Strategy } from "./strategy.ts";
+import { type Fitness, isOpen, pickOptions } from "./pick.ts";
+import { inServedOrder } from "./sides.ts";
+import type { Strategy } from "./strategy.ts";
 import { weightBased } from "./weight-based.ts";
 
 export const STRATEGY_NAMES = ["information", "weight-based", "outcome-based", "random"] as const;
@@ -21,11 +28,11 @@ const STRATEGIES: Record<StrategyName, Strategy> = {
   information,
   "weight-based": weightBased,
   "outcome-based": outcomeBased,
-  random: (contests, _, random) => contests.map(() => random),
+  random: (lists, _, random) => lists.map(() => random),
 };
 
 export interface Question {
-  readonly options: InlineOption[];
+  readonly options: CatalogOption[];
   /** The attributes that the options differ in. */
   readonly differences: string[];
   readonly context?: Context;
@@ -34,8 +41,12 @@ export interface Question {
   readonly followUp?: FollowUp;
 }
 
-export interface QuestionRequest extends Knowledge {
+export interface Asking {
+  /** The user's id. */
+  readonly id: string;
+  readonly fit: Fit;
   readonly history: readonly Answer[];
+  readonly constraints: readonly Pick<Constraint, "difference">[];
   readonly strategy?: StrategyName;
   /** Options in a question. */
   readonly size?: number;
@@ -52,62 +63,87 @@ const MOST_TRIES = 8;
 const ANSWER_WORTH = 0.45;
 
 /** What will be known once a pair has been answered, whichever way. */
-function anticipate(knowledge: Knowledge, difference: Factors): Knowledge {
-  const { belief, constraints } = knowledge;
+function anticipate(fit: Fit, difference: Factors): Fit {
+  const { belief } = fit;
   const column = multiply(belief.covariance, difference);
   const covariance = belief.covariance.slice();
   addOuter(covariance, column, -ANSWER_WORTH / (dot(column, difference) + 2 * belief.noise ** 2));
-  return {
-    ...knowledge,
-    belief: { ...belief, covariance },
-    constraints: [...constraints, { difference }],
-  };
+  return { ...fit, belief: { ...belief, covariance } };
 }
 
-/** Only items are known by their ids. The same widget's id comes up in many nodes. */
-function idsOf({ catalog, rows, place }: Contest, pair: readonly number[]): (string | undefined)[] {
-  return place ? [] : pair.map((option) => catalog.ids[rows[option]]);
+function keyOf(
+  { id, values }: { id?: string | undefined; values: object },
+  context?: Context,
+): string {
+  return JSON.stringify([id ?? values, context]);
 }
 
 /** The questions most worth asking. Each allows for those before it, so that a batch is varied. */
 export function nextQuestions(
-  constituents: readonly Constituent[],
-  request: QuestionRequest,
+  model: Model,
+  source: Pick<Source, "sets">,
+  request: Asking,
   random: Random,
 ): Question[] {
-  const { strategy = "information", size = 2, count = 1, history, weights } = request;
-  if (constituents.every(({ catalog }) => catalog.size < 2)) return [];
-  const { model } = constituents[0].catalog;
-  const asked = new AskedPairs(model, history, weights);
-  const isFixed = fitsWhole(constituents) && (request.context || model.contexts.length === 0);
+  const { id, strategy = "information", size = 2, count = 1, history } = request;
+  let { fit, constraints } = request;
+  const asked = new AskedPairs(model, history, fit);
+  const alone = size === 1 ? history.filter((each) => shownOptions(each).length === 1) : [];
+  const cards = new Set(alone.map((each) => keyOf(shownOptions(each)[0], each.context)));
   const questions: Question[] = [];
-  let knowledge: Knowledge = request;
-  let tries = isFixed ? 1 : MOST_TRIES;
-  for (let turn = history.length; questions.length < count && tries > 0; turn++) {
+  for (
+    let turn = history.length, tries = MOST_TRIES;
+    questions.length < count && tries > 0;
+    turn++
+  ) {
     const context = request.context ?? contextInTurn(model.contexts, turn);
-    const contests = toContests(constituents, weights, context, random);
-    const permit: Permit = (index, first, second, difference) =>
-      isOpen(difference, model.directed) &&
-      !asked.has(idsOf(contests[index], [first, second]), difference, context);
+    const sets = source.sets(fit, context);
+    const { estimate, lists: plain } = shortlistsOf(
+      model,
+      sets,
+      fit,
+      context,
+      random,
+      Math.min(size, 2),
+    );
+    if (plain.length === 0) break;
+    const none = size === 1 && averageFeatures(model, context, model.slots.none).factors;
+    const lists = plain.map((list) =>
+      none ? withOption(list, none, estimate.weights.length) : list,
+    );
+    const comforts =
+      strategy === "information" && lists.map((list) => comfortOf(model, list, estimate));
+    const fitness: Fitness = (index, first, second) => {
+      const list = lists[index];
+      if (none && cards.has(keyOf(list.catalog.optionAt(list.rows[first]), context))) return 0;
+      const pair = pairOf(list, first, second, context);
+      if (!none && (!isOpen(pair, model.directed) || asked.has(pair))) return 0;
+      return comforts ? comforts[index](first, second) : 1;
+    };
+    const knowledge = { ...estimate, constraints, factors: model.slots.none };
     const picked = pickOptions(
-      contests,
-      STRATEGIES[strategy](contests, knowledge, random),
-      permit,
+      lists,
+      STRATEGIES[strategy](lists, knowledge, random),
+      fitness,
       size,
     );
     if (!picked) {
-      tries--;
+      const isFixed = fitsWhole(sets) && (request.context || model.contexts.length === 0);
+      tries -= isFixed ? MOST_TRIES : 1;
       continue;
     }
-    const contest = contests[picked.contest];
-    // People favour the first option, so the catalog's order must not decide which that is.
-    questions.push(describeQuestion(contest, shuffle(picked.options, random), context));
-    if (questions.length === count) break;
+    const list = lists[picked.list];
+    const question = describeQuestion(id, list, picked.options.slice(0, size), context);
+    if (questions.push(question) === count) break;
+    if (none) cards.add(keyOf(question.options[0], context));
     picked.options.forEach((second, index) => {
       for (const first of picked.options.slice(0, index)) {
-        const difference = subtract(contest.options[first], contest.options[second]);
-        asked.add(idsOf(contest, [first, second]), difference, context);
-        if (first === picked.options[0]) knowledge = anticipate(knowledge, difference);
+        const pair = pairOf(list, first, second, context);
+        asked.add(pair);
+        if (first !== picked.options[0]) continue;
+        const difference = pair.difference.subarray(0, model.factorCount);
+        fit = anticipate(fit, difference);
+        constraints = [...constraints, { difference }];
       }
     });
   }
@@ -115,18 +151,20 @@ export function nextQuestions(
 }
 
 function describeQuestion(
-  { catalog, rows, place }: Contest,
+  user: string,
+  { catalog, rows, place }: Shortlist,
   picked: readonly number[],
   context: Context | undefined,
 ): Question {
-  const [first, ...others] = picked.map((option) => catalog.cellsAt(rows[option]));
-  const differences = [...catalog.model.byName.keys()].filter((_, column) =>
-    others.some((cells) => Math.abs(cells[column] - first[column]) > 0),
+  const options = inServedOrder(
+    user,
+    picked.map((option) => catalog.optionAt(rows[option])),
   );
-  return {
-    options: picked.map((option) => catalog.optionAt(rows[option])),
-    differences,
-    context,
-    ...place,
-  };
+  const differences = catalog.attributes.flatMap(({ name }) => {
+    const known = options.flatMap(({ values }) =>
+      Object.hasOwn(values, name) ? [[values[name]].flat()] : [],
+    );
+    return new Set(known.map((value) => JSON.stringify(value.sort()))).size > 1 ? name : [];
+  });
+  return { options, differences, context, ...place };
 }

@@ -1,22 +1,21 @@
 import type { Random } from "../math/random.ts";
-import type { Vector } from "../math/vector.ts";
-import type { Belief } from "../model/prior.ts";
-import type { Factors } from "../model/values.ts";
-import type { Contest } from "../rank/contests.ts";
+import type { Factors } from "../model/features.ts";
+import type { Estimate } from "../rank/projection.ts";
+import type { Shortlist } from "../rank/shortlist.ts";
 
 /** What is known of the user when a question is picked. */
-export interface Knowledge {
-  readonly weights: Vector;
-  readonly belief: Belief;
+export interface Knowledge extends Estimate {
   readonly constraints: readonly { readonly difference: Factors }[];
+  /** How many of the weights are those of attributes' factors. */
+  readonly factors: number;
 }
 
-/** How much it is worth to ask about two options of a contest. */
+/** How much it is worth to ask about two options of a list. */
 export type Merit = (first: number, second: number) => number;
 
-/** Gives a merit for each contest. */
+/** Gives a merit for each list. A list may have one option more than it has rows: "none of these". */
 export type Strategy = (
-  contests: readonly Contest[],
+  lists: readonly Shortlist[],
   knowledge: Knowledge,
   random: Random,
 ) => Merit[];

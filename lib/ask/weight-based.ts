@@ -10,14 +10,14 @@ const CHANGE_PENALTY = 0.05;
  * ARNAULD's weight-based generator: the pair whose hyperplane lies nearest the present weights,
  * once each dimension is stretched by the number of constraints that already cut it.
  */
-export const weightBased: Strategy = (contests, { weights, constraints }) => {
+export const weightBased: Strategy = (lists, { weights, constraints, factors }) => {
   const cuts = weights.map(() => 1);
   for (const { difference } of constraints) {
-    for (let k = 0; k < cuts.length; k++) if (difference[k] !== 0) cuts[k]++;
+    for (let k = 0; k < difference.length; k++) if (difference[k] !== 0) cuts[k]++;
   }
   const shrink = cuts.map((count) => 1 / count ** 2);
-  const floor = DISTANCE_FLOOR * (sum(weights.map(Math.abs)) / weights.length || 1);
-  return contests.map(({ options }) => (first, second) => {
+  const floor = DISTANCE_FLOOR * (sum(weights.map(Math.abs), 0, factors) / (factors + 1) || 1);
+  return lists.map(({ options }) => (first, second) => {
     const [left, right] = [options[first], options[second]];
     let gap = 0;
     let squaredLength = 0;

@@ -596,7 +596,7 @@ export interface Api {
            */
           strategy?: "information" | "weight-based" | "outcome-based" | "random";
           /**
-           * Options in a question.
+           * Options in a question. One is a card to like, dislike or rate.
            */
           size?: number;
         };
@@ -618,19 +618,6 @@ export interface Api {
               };
               type: "choice";
               /**
-               * @minItems 2
-               * @maxItems 10
-               */
-              options: (
-                | string
-                | (InlineOption & {
-                    whole?: never;
-                  })
-                | (WholeOption & {
-                    missing?: never;
-                  })
-              )[];
-              /**
                * Counts from 0. Null is "none of these".
                */
               chosen: number | null;
@@ -638,6 +625,130 @@ export interface Api {
                * Whether "none of these" was on offer. By default, true if the user ever took it.
                */
               noneOffered?: boolean;
+              /**
+               * How clearly the chosen option won.
+               */
+              strength?: "slight" | "strong";
+              /**
+               * @minItems 2
+               * @maxItems 10
+               */
+              options: (
+                | string
+                | (InlineOption & {
+                    counts?: never;
+                    whole?: never;
+                  })
+                | (WholeOption & {
+                    missing?: never;
+                  })
+              )[];
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
             }
           | {
               /**
@@ -656,18 +767,127 @@ export interface Api {
               };
               type: "tie";
               /**
+               * All about as good.
+               *
                * @minItems 2
                * @maxItems 10
                */
               options: (
                 | string
                 | (InlineOption & {
+                    counts?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
                     missing?: never;
                   })
               )[];
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
             }
           | {
               /**
@@ -686,18 +906,127 @@ export interface Api {
               };
               type: "skip";
               /**
-               * @minItems 2
+               * Those that the user would not judge.
+               *
+               * @minItems 1
                * @maxItems 10
                */
               options: (
                 | string
                 | (InlineOption & {
+                    counts?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
                     missing?: never;
                   })
               )[];
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
             }
           | {
               /**
@@ -724,35 +1053,125 @@ export interface Api {
               options: (
                 | string
                 | (InlineOption & {
+                    counts?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
                     missing?: never;
                   })
               )[];
-            }
-          /**
-           * Either `before` and `after`, or a layout's `layout`, `node`, `from` and `to`.
-           */
-          | {
               /**
-               * Makes a retry safe. The server makes one if it is missing.
+               * Shapes the reply's question. It is not stored.
                */
-              id?: string;
-              /**
-               * For each of the model's contexts: its value, or an object with the probability of each value.
-               */
-              context?: {
-                [k: string]:
-                  | string
-                  | {
-                      [k: string]: number;
-                    };
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
               };
-              type: "critique";
+            }
+          | {
               before?:
                 | string
                 | (InlineOption & {
+                    counts?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -761,6 +1180,7 @@ export interface Api {
               after?:
                 | string
                 | (InlineOption & {
+                    counts?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -777,6 +1197,127 @@ export interface Api {
               pins?: {
                 [k: string]: string;
               };
+              /**
+               * Makes a retry safe. The server makes one if it is missing.
+               */
+              id?: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "critique";
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
             }
           | {
               /**
@@ -793,8 +1334,408 @@ export interface Api {
                       [k: string]: number;
                     };
               };
+              type: "like" | "dislike";
+              item:
+                | string
+                | (InlineOption & {
+                    counts?: never;
+                    whole?: never;
+                  })
+                | (WholeOption & {
+                    missing?: never;
+                  });
               /**
-               * Those being compared. Without it, the catalog.
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
+            }
+          | {
+              /**
+               * Makes a retry safe. The server makes one if it is missing.
+               */
+              id?: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "rating";
+              value: number;
+              item:
+                | string
+                | (InlineOption & {
+                    counts?: never;
+                    whole?: never;
+                  })
+                | (WholeOption & {
+                    missing?: never;
+                  });
+              /**
+               * The lowest and highest. [1, 5] by default.
+               *
+               * @maxItems 2
+               */
+              scale?: [number, number, ...unknown[]];
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
+            }
+          | {
+              /**
+               * Makes a retry safe. The server makes one if it is missing.
+               */
+              id?: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "click";
+              /**
+               * Counts from 0.
+               */
+              chosen: number;
+              /**
+               * The list as shown, top first.
+               *
+               * @minItems 2
+               * @maxItems 50
+               */
+              options: (
+                | string
+                | (InlineOption & {
+                    counts?: never;
+                    whole?: never;
+                  })
+                | (WholeOption & {
+                    missing?: never;
+                  })
+              )[];
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
+            }
+          | {
+              /**
+               * The candidates. Without it, the whole catalog.
                *
                * @minItems 0
                * @maxItems 100000
@@ -802,16 +1743,246 @@ export interface Api {
                * Items: An item's id, or values that are taken as given.
                */
               items?: (string | InlineOption)[];
+              /**
+               * Only candidates whose values meet these conditions. A bare value means equal.
+               */
+              where?: {
+                [k: string]:
+                  | number
+                  | boolean
+                  | string
+                  | {
+                      lt?: number | boolean | string;
+                      lte?: number | boolean | string;
+                      gt?: number | boolean | string;
+                      gte?: number | boolean | string;
+                      /**
+                       * One of these. For tags: at least one.
+                       *
+                       * @minItems 0
+                       * @maxItems 10000
+                       */
+                      in?: (number | boolean | string)[];
+                      /**
+                       * For tags: all of these.
+                       */
+                      has?: string | (number | boolean | string)[];
+                    };
+              };
+              /**
+               * Only candidates whose numbers lie within this share of their range from these values.
+               */
+              near?: {
+                /**
+                 * A value for each attribute that has no default. Null is unknown.
+                 */
+                values: {
+                  [k: string]: number | boolean | string | null | string[];
+                };
+                within: number;
+              };
+              /**
+               * Ids to leave out.
+               *
+               * @minItems 0
+               * @maxItems 100000
+               */
+              exclude?: string[];
+              /**
+               * Leaves out what the user has answered about.
+               */
+              unseen?: boolean;
+              /**
+               * `correlation` by default.
+               */
               method?: "correlation" | "swap-distance";
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
               type: "slider";
               attribute: string;
               to: number;
-            }
-          | {
               /**
                * Makes a retry safe. The server makes one if it is missing.
                */
               id?: string;
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
+            }
+          | {
+              /**
+               * The candidates. Without it, the whole catalog.
+               *
+               * @minItems 0
+               * @maxItems 100000
+               *
+               * Items: An item's id, or values that are taken as given.
+               */
+              items?: (string | InlineOption)[];
+              /**
+               * Only candidates whose values meet these conditions. A bare value means equal.
+               */
+              where?: {
+                [k: string]:
+                  | number
+                  | boolean
+                  | string
+                  | {
+                      lt?: number | boolean | string;
+                      lte?: number | boolean | string;
+                      gt?: number | boolean | string;
+                      gte?: number | boolean | string;
+                      /**
+                       * One of these. For tags: at least one.
+                       *
+                       * @minItems 0
+                       * @maxItems 10000
+                       */
+                      in?: (number | boolean | string)[];
+                      /**
+                       * For tags: all of these.
+                       */
+                      has?: string | (number | boolean | string)[];
+                    };
+              };
+              /**
+               * Only candidates whose numbers lie within this share of their range from these values.
+               */
+              near?: {
+                /**
+                 * A value for each attribute that has no default. Null is unknown.
+                 */
+                values: {
+                  [k: string]: number | boolean | string | null | string[];
+                };
+                within: number;
+              };
+              /**
+               * Ids to leave out.
+               *
+               * @minItems 0
+               * @maxItems 100000
+               */
+              exclude?: string[];
+              /**
+               * Leaves out what the user has answered about.
+               */
+              unseen?: boolean;
+              /**
+               * `correlation` by default.
+               */
+              method?: "correlation" | "swap-distance";
               /**
                * For each of the model's contexts: its value, or an object with the probability of each value.
                */
@@ -823,16 +1994,116 @@ export interface Api {
                     };
               };
               /**
-               * Those being compared. Without it, the catalog.
-               *
-               * @minItems 0
-               * @maxItems 100000
-               *
-               * Items: An item's id, or values that are taken as given.
+               * Makes a retry safe. The server makes one if it is missing.
                */
-              items?: (string | InlineOption)[];
-              method?: "correlation" | "swap-distance";
+              id?: string;
               type: "slider-reset";
+              /**
+               * Shapes the reply's question. It is not stored.
+               */
+              next?: {
+                /**
+                 * `information` by default.
+                 */
+                strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                /**
+                 * Options in a question. One is a card to like, dislike or rate.
+                 */
+                size?: number;
+                /**
+                 * The candidates. Without it, the whole catalog.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 *
+                 * Items: An item's id, or values that are taken as given.
+                 */
+                items?: (string | InlineOption)[];
+                /**
+                 * Only candidates whose values meet these conditions. A bare value means equal.
+                 */
+                where?: {
+                  [k: string]:
+                    | number
+                    | boolean
+                    | string
+                    | {
+                        lt?: number | boolean | string;
+                        lte?: number | boolean | string;
+                        gt?: number | boolean | string;
+                        gte?: number | boolean | string;
+                        /**
+                         * One of these. For tags: at least one.
+                         *
+                         * @minItems 0
+                         * @maxItems 10000
+                         */
+                        in?: (number | boolean | string)[];
+                        /**
+                         * For tags: all of these.
+                         */
+                        has?: string | (number | boolean | string)[];
+                      };
+                };
+                /**
+                 * Only candidates whose numbers lie within this share of their range from these values.
+                 */
+                near?: {
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  within: number;
+                };
+                /**
+                 * Ids to leave out.
+                 *
+                 * @minItems 0
+                 * @maxItems 100000
+                 */
+                exclude?: string[];
+                /**
+                 * Leaves out what the user has answered about.
+                 */
+                unseen?: boolean;
+                /**
+                 * @minItems 0
+                 * @maxItems 10
+                 */
+                layouts?: string[];
+                /**
+                 * @minItems 0
+                 * @maxItems 2000
+                 */
+                constituents?: {
+                  id: string;
+                  /**
+                   * @minItems 1
+                   * @maxItems 100
+                   */
+                  options: InlineOption[];
+                  /**
+                   * The id of the option in use. Without it, the one that scores best.
+                   */
+                  current?: string;
+                }[];
+                /**
+                 * For each of the model's contexts: its value, or an object with the probability of each value.
+                 */
+                context?: {
+                  [k: string]:
+                    | string
+                    | {
+                        [k: string]: number;
+                      };
+                };
+                /**
+                 * Adds the question that follows each answer.
+                 */
+                ahead?: boolean;
+              };
             }
           | (
               | {
@@ -852,19 +2123,6 @@ export interface Api {
                   };
                   type: "choice";
                   /**
-                   * @minItems 2
-                   * @maxItems 10
-                   */
-                  options: (
-                    | string
-                    | (InlineOption & {
-                        whole?: never;
-                      })
-                    | (WholeOption & {
-                        missing?: never;
-                      })
-                  )[];
-                  /**
                    * Counts from 0. Null is "none of these".
                    */
                   chosen: number | null;
@@ -872,6 +2130,130 @@ export interface Api {
                    * Whether "none of these" was on offer. By default, true if the user ever took it.
                    */
                   noneOffered?: boolean;
+                  /**
+                   * How clearly the chosen option won.
+                   */
+                  strength?: "slight" | "strong";
+                  /**
+                   * @minItems 2
+                   * @maxItems 10
+                   */
+                  options: (
+                    | string
+                    | (InlineOption & {
+                        counts?: never;
+                        whole?: never;
+                      })
+                    | (WholeOption & {
+                        missing?: never;
+                      })
+                  )[];
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
                 }
               | {
                   /**
@@ -890,18 +2272,127 @@ export interface Api {
                   };
                   type: "tie";
                   /**
+                   * All about as good.
+                   *
                    * @minItems 2
                    * @maxItems 10
                    */
                   options: (
                     | string
                     | (InlineOption & {
+                        counts?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
                         missing?: never;
                       })
                   )[];
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
                 }
               | {
                   /**
@@ -920,18 +2411,127 @@ export interface Api {
                   };
                   type: "skip";
                   /**
-                   * @minItems 2
+                   * Those that the user would not judge.
+                   *
+                   * @minItems 1
                    * @maxItems 10
                    */
                   options: (
                     | string
                     | (InlineOption & {
+                        counts?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
                         missing?: never;
                       })
                   )[];
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
                 }
               | {
                   /**
@@ -958,35 +2558,125 @@ export interface Api {
                   options: (
                     | string
                     | (InlineOption & {
+                        counts?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
                         missing?: never;
                       })
                   )[];
-                }
-              /**
-               * Either `before` and `after`, or a layout's `layout`, `node`, `from` and `to`.
-               */
-              | {
                   /**
-                   * Makes a retry safe. The server makes one if it is missing.
+                   * Shapes the reply's question. It is not stored.
                    */
-                  id?: string;
-                  /**
-                   * For each of the model's contexts: its value, or an object with the probability of each value.
-                   */
-                  context?: {
-                    [k: string]:
-                      | string
-                      | {
-                          [k: string]: number;
-                        };
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
                   };
-                  type: "critique";
+                }
+              | {
                   before?:
                     | string
                     | (InlineOption & {
+                        counts?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -995,6 +2685,7 @@ export interface Api {
                   after?:
                     | string
                     | (InlineOption & {
+                        counts?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -1011,6 +2702,127 @@ export interface Api {
                   pins?: {
                     [k: string]: string;
                   };
+                  /**
+                   * Makes a retry safe. The server makes one if it is missing.
+                   */
+                  id?: string;
+                  /**
+                   * For each of the model's contexts: its value, or an object with the probability of each value.
+                   */
+                  context?: {
+                    [k: string]:
+                      | string
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  type: "critique";
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
                 }
               | {
                   /**
@@ -1027,8 +2839,408 @@ export interface Api {
                           [k: string]: number;
                         };
                   };
+                  type: "like" | "dislike";
+                  item:
+                    | string
+                    | (InlineOption & {
+                        counts?: never;
+                        whole?: never;
+                      })
+                    | (WholeOption & {
+                        missing?: never;
+                      });
                   /**
-                   * Those being compared. Without it, the catalog.
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
+                }
+              | {
+                  /**
+                   * Makes a retry safe. The server makes one if it is missing.
+                   */
+                  id?: string;
+                  /**
+                   * For each of the model's contexts: its value, or an object with the probability of each value.
+                   */
+                  context?: {
+                    [k: string]:
+                      | string
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  type: "rating";
+                  value: number;
+                  item:
+                    | string
+                    | (InlineOption & {
+                        counts?: never;
+                        whole?: never;
+                      })
+                    | (WholeOption & {
+                        missing?: never;
+                      });
+                  /**
+                   * The lowest and highest. [1, 5] by default.
+                   *
+                   * @maxItems 2
+                   */
+                  scale?: [number, number, ...unknown[]];
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
+                }
+              | {
+                  /**
+                   * Makes a retry safe. The server makes one if it is missing.
+                   */
+                  id?: string;
+                  /**
+                   * For each of the model's contexts: its value, or an object with the probability of each value.
+                   */
+                  context?: {
+                    [k: string]:
+                      | string
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  type: "click";
+                  /**
+                   * Counts from 0.
+                   */
+                  chosen: number;
+                  /**
+                   * The list as shown, top first.
+                   *
+                   * @minItems 2
+                   * @maxItems 50
+                   */
+                  options: (
+                    | string
+                    | (InlineOption & {
+                        counts?: never;
+                        whole?: never;
+                      })
+                    | (WholeOption & {
+                        missing?: never;
+                      })
+                  )[];
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
+                }
+              | {
+                  /**
+                   * The candidates. Without it, the whole catalog.
                    *
                    * @minItems 0
                    * @maxItems 100000
@@ -1036,16 +3248,246 @@ export interface Api {
                    * Items: An item's id, or values that are taken as given.
                    */
                   items?: (string | InlineOption)[];
+                  /**
+                   * Only candidates whose values meet these conditions. A bare value means equal.
+                   */
+                  where?: {
+                    [k: string]:
+                      | number
+                      | boolean
+                      | string
+                      | {
+                          lt?: number | boolean | string;
+                          lte?: number | boolean | string;
+                          gt?: number | boolean | string;
+                          gte?: number | boolean | string;
+                          /**
+                           * One of these. For tags: at least one.
+                           *
+                           * @minItems 0
+                           * @maxItems 10000
+                           */
+                          in?: (number | boolean | string)[];
+                          /**
+                           * For tags: all of these.
+                           */
+                          has?: string | (number | boolean | string)[];
+                        };
+                  };
+                  /**
+                   * Only candidates whose numbers lie within this share of their range from these values.
+                   */
+                  near?: {
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    within: number;
+                  };
+                  /**
+                   * Ids to leave out.
+                   *
+                   * @minItems 0
+                   * @maxItems 100000
+                   */
+                  exclude?: string[];
+                  /**
+                   * Leaves out what the user has answered about.
+                   */
+                  unseen?: boolean;
+                  /**
+                   * `correlation` by default.
+                   */
                   method?: "correlation" | "swap-distance";
+                  /**
+                   * For each of the model's contexts: its value, or an object with the probability of each value.
+                   */
+                  context?: {
+                    [k: string]:
+                      | string
+                      | {
+                          [k: string]: number;
+                        };
+                  };
                   type: "slider";
                   attribute: string;
                   to: number;
-                }
-              | {
                   /**
                    * Makes a retry safe. The server makes one if it is missing.
                    */
                   id?: string;
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
+                }
+              | {
+                  /**
+                   * The candidates. Without it, the whole catalog.
+                   *
+                   * @minItems 0
+                   * @maxItems 100000
+                   *
+                   * Items: An item's id, or values that are taken as given.
+                   */
+                  items?: (string | InlineOption)[];
+                  /**
+                   * Only candidates whose values meet these conditions. A bare value means equal.
+                   */
+                  where?: {
+                    [k: string]:
+                      | number
+                      | boolean
+                      | string
+                      | {
+                          lt?: number | boolean | string;
+                          lte?: number | boolean | string;
+                          gt?: number | boolean | string;
+                          gte?: number | boolean | string;
+                          /**
+                           * One of these. For tags: at least one.
+                           *
+                           * @minItems 0
+                           * @maxItems 10000
+                           */
+                          in?: (number | boolean | string)[];
+                          /**
+                           * For tags: all of these.
+                           */
+                          has?: string | (number | boolean | string)[];
+                        };
+                  };
+                  /**
+                   * Only candidates whose numbers lie within this share of their range from these values.
+                   */
+                  near?: {
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    within: number;
+                  };
+                  /**
+                   * Ids to leave out.
+                   *
+                   * @minItems 0
+                   * @maxItems 100000
+                   */
+                  exclude?: string[];
+                  /**
+                   * Leaves out what the user has answered about.
+                   */
+                  unseen?: boolean;
+                  /**
+                   * `correlation` by default.
+                   */
+                  method?: "correlation" | "swap-distance";
                   /**
                    * For each of the model's contexts: its value, or an object with the probability of each value.
                    */
@@ -1057,16 +3499,116 @@ export interface Api {
                         };
                   };
                   /**
-                   * Those being compared. Without it, the catalog.
-                   *
-                   * @minItems 0
-                   * @maxItems 100000
-                   *
-                   * Items: An item's id, or values that are taken as given.
+                   * Makes a retry safe. The server makes one if it is missing.
                    */
-                  items?: (string | InlineOption)[];
-                  method?: "correlation" | "swap-distance";
+                  id?: string;
                   type: "slider-reset";
+                  /**
+                   * Shapes the reply's question. It is not stored.
+                   */
+                  next?: {
+                    /**
+                     * `information` by default.
+                     */
+                    strategy?: "information" | "weight-based" | "outcome-based" | "random";
+                    /**
+                     * Options in a question. One is a card to like, dislike or rate.
+                     */
+                    size?: number;
+                    /**
+                     * The candidates. Without it, the whole catalog.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     *
+                     * Items: An item's id, or values that are taken as given.
+                     */
+                    items?: (string | InlineOption)[];
+                    /**
+                     * Only candidates whose values meet these conditions. A bare value means equal.
+                     */
+                    where?: {
+                      [k: string]:
+                        | number
+                        | boolean
+                        | string
+                        | {
+                            lt?: number | boolean | string;
+                            lte?: number | boolean | string;
+                            gt?: number | boolean | string;
+                            gte?: number | boolean | string;
+                            /**
+                             * One of these. For tags: at least one.
+                             *
+                             * @minItems 0
+                             * @maxItems 10000
+                             */
+                            in?: (number | boolean | string)[];
+                            /**
+                             * For tags: all of these.
+                             */
+                            has?: string | (number | boolean | string)[];
+                          };
+                    };
+                    /**
+                     * Only candidates whose numbers lie within this share of their range from these values.
+                     */
+                    near?: {
+                      /**
+                       * A value for each attribute that has no default. Null is unknown.
+                       */
+                      values: {
+                        [k: string]: number | boolean | string | null | string[];
+                      };
+                      within: number;
+                    };
+                    /**
+                     * Ids to leave out.
+                     *
+                     * @minItems 0
+                     * @maxItems 100000
+                     */
+                    exclude?: string[];
+                    /**
+                     * Leaves out what the user has answered about.
+                     */
+                    unseen?: boolean;
+                    /**
+                     * @minItems 0
+                     * @maxItems 10
+                     */
+                    layouts?: string[];
+                    /**
+                     * @minItems 0
+                     * @maxItems 2000
+                     */
+                    constituents?: {
+                      id: string;
+                      /**
+                       * @minItems 1
+                       * @maxItems 100
+                       */
+                      options: InlineOption[];
+                      /**
+                       * The id of the option in use. Without it, the one that scores best.
+                       */
+                      current?: string;
+                    }[];
+                    /**
+                     * For each of the model's contexts: its value, or an object with the probability of each value.
+                     */
+                    context?: {
+                      [k: string]:
+                        | string
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * Adds the question that follows each answer.
+                     */
+                    ahead?: boolean;
+                  };
                 }
             )[];
       };
@@ -1103,20 +3645,50 @@ export interface Api {
               };
         };
         /**
-         * Each attribute's share of what matters.
+         * Points `[value, score]`, joined by straight lines and flat beyond the ends.
+         */
+        curves?: {
+          [k: string]:
+            | number[][]
+            | {
+                [k: string]: number[][];
+              };
+        };
+        /**
+         * Where a curve peaks.
+         */
+        ideal?: {
+          [k: string]:
+            | number
+            | {
+                [k: string]: number;
+              };
+        };
+        /**
+         * What each item adds to its score beyond its attributes, by id.
+         */
+        appeal?: {
+          [k: string]: number;
+        };
+        /**
+         * Of `appeal`, tags and open categories, it has only what this user answered about.
+         */
+        partial?: true;
+        /**
+         * Each attribute's share of how far the score moves from item to item.
          */
         importance: {
           [k: string]: number;
         };
         /**
-         * The score below which the user would pick nothing.
+         * The score below which the user would pick nothing, or dislike an item.
          */
         threshold?: number;
         /**
-         * The attributes' defaults, other than 0 and false.
+         * The attributes' defaults, other than 0 and false on a line.
          */
         defaults?: {
-          [k: string]: number | boolean | string;
+          [k: string]: number | boolean | string | null | string[];
         };
         /**
          * The context that each attribute varies by.
@@ -1158,6 +3730,16 @@ export interface Api {
               };
         };
         /**
+         * The same of the curves.
+         */
+        shapeCurves?: {
+          [k: string]:
+            | number[][]
+            | {
+                [k: string]: number[][];
+              };
+        };
+        /**
          * With the sliders, after a move or a reset.
          */
         ranking?: RankedItem[];
@@ -1187,7 +3769,7 @@ export interface Api {
            */
           strategy?: "information" | "weight-based" | "outcome-based" | "random";
           /**
-           * Options in a question.
+           * Options in a question. One is a card to like, dislike or rate.
            */
           size?: number;
         };
@@ -1315,11 +3897,19 @@ export interface Api {
               by?: string;
               type: "number";
               /**
-               * Sets the scale. Values outside it are valid.
+               * The values to expect. Others are valid too.
                *
                * @maxItems 2
                */
               range?: [number, number, ...unknown[]];
+              /**
+               * Between the settings that questions offer.
+               */
+              step?: number;
+              /**
+               * `curve`, the default, lets a taste bend. With `line`, each unit counts the same.
+               */
+              shape?: "curve" | "line";
               /**
                * Such as `kg`. A file's cells are converted to it.
                */
@@ -1351,13 +3941,30 @@ export interface Api {
               by?: string;
               type: "category";
               /**
-               * With `better`, lowest first.
+               * With `better`, lowest first. Without `values`, it takes whatever items bring.
                *
                * @minItems 1
                * @maxItems 256
                */
-              values: string[];
+              values?: string[];
               default?: string;
+            }
+          | {
+              name: string;
+              /**
+               * Which end everyone prefers. Without it, the direction is learned too.
+               */
+              better?: "higher" | "lower";
+              /**
+               * A context. The attribute gets a weight for each of its values.
+               */
+              by?: string;
+              type: "tags";
+              /**
+               * @minItems 0
+               * @maxItems 100
+               */
+              default?: string[];
             }
         )[];
         columns: FileColumn[];
@@ -1418,7 +4025,7 @@ export interface Api {
                 };
           };
           /**
-           * Each attribute's share of what matters.
+           * Each attribute's share of how far the score moves from item to item.
            */
           importance: {
             [k: string]: number;
@@ -1429,18 +4036,6 @@ export interface Api {
          */
         next: string | null;
       };
-    };
-    "POST /v1/models/{model}/users/{user}/solve": {
-      input: {
-        path: {
-          model: string;
-          user: string;
-        };
-        query?: {
-          fields?: string;
-        };
-      };
-      reply: Solution;
     };
     "GET /v1/models/{model}/users/{user}/weights": {
       input: {
@@ -1453,6 +4048,18 @@ export interface Api {
         };
       };
       reply: State;
+    };
+    "POST /v1/models/{model}/users/{user}/solve": {
+      input: {
+        path: {
+          model: string;
+          user: string;
+        };
+        query?: {
+          fields?: string;
+        };
+      };
+      reply: Solution;
     };
     "POST /v1/models/{model}/users/{user}/question": {
       input: {
@@ -1469,13 +4076,9 @@ export interface Api {
            */
           strategy?: "information" | "weight-based" | "outcome-based" | "random";
           /**
-           * Options in a question.
+           * Options in a question. One is a card to like, dislike or rate.
            */
           size?: number;
-          /**
-           * Adds `questions`, a varied batch.
-           */
-          count?: number;
           /**
            * The candidates. Without it, the whole catalog.
            *
@@ -1485,6 +4088,55 @@ export interface Api {
            * Items: An item's id, or values that are taken as given.
            */
           items?: (string | InlineOption)[];
+          /**
+           * Only candidates whose values meet these conditions. A bare value means equal.
+           */
+          where?: {
+            [k: string]:
+              | number
+              | boolean
+              | string
+              | {
+                  lt?: number | boolean | string;
+                  lte?: number | boolean | string;
+                  gt?: number | boolean | string;
+                  gte?: number | boolean | string;
+                  /**
+                   * One of these. For tags: at least one.
+                   *
+                   * @minItems 0
+                   * @maxItems 10000
+                   */
+                  in?: (number | boolean | string)[];
+                  /**
+                   * For tags: all of these.
+                   */
+                  has?: string | (number | boolean | string)[];
+                };
+          };
+          /**
+           * Only candidates whose numbers lie within this share of their range from these values.
+           */
+          near?: {
+            /**
+             * A value for each attribute that has no default. Null is unknown.
+             */
+            values: {
+              [k: string]: number | boolean | string | null | string[];
+            };
+            within: number;
+          };
+          /**
+           * Ids to leave out.
+           *
+           * @minItems 0
+           * @maxItems 100000
+           */
+          exclude?: string[];
+          /**
+           * Leaves out what the user has answered about.
+           */
+          unseen?: boolean;
           /**
            * @minItems 0
            * @maxItems 10
@@ -1516,6 +4168,14 @@ export interface Api {
                   [k: string]: number;
                 };
           };
+          /**
+           * Adds the question that follows each answer.
+           */
+          ahead?: boolean;
+          /**
+           * Adds `questions`, a varied batch.
+           */
+          count?: number;
         };
       };
       reply: {
@@ -1556,10 +4216,54 @@ export interface Api {
            */
           items?: (string | InlineOption)[];
           /**
-           * Without it, every candidate is returned.
+           * Only candidates whose values meet these conditions. A bare value means equal.
            */
-          limit?: number;
-          explain?: boolean;
+          where?: {
+            [k: string]:
+              | number
+              | boolean
+              | string
+              | {
+                  lt?: number | boolean | string;
+                  lte?: number | boolean | string;
+                  gt?: number | boolean | string;
+                  gte?: number | boolean | string;
+                  /**
+                   * One of these. For tags: at least one.
+                   *
+                   * @minItems 0
+                   * @maxItems 10000
+                   */
+                  in?: (number | boolean | string)[];
+                  /**
+                   * For tags: all of these.
+                   */
+                  has?: string | (number | boolean | string)[];
+                };
+          };
+          /**
+           * Only candidates whose numbers lie within this share of their range from these values.
+           */
+          near?: {
+            /**
+             * A value for each attribute that has no default. Null is unknown.
+             */
+            values: {
+              [k: string]: number | boolean | string | null | string[];
+            };
+            within: number;
+          };
+          /**
+           * Ids to leave out.
+           *
+           * @minItems 0
+           * @maxItems 100000
+           */
+          exclude?: string[];
+          /**
+           * Leaves out what the user has answered about.
+           */
+          unseen?: boolean;
           /**
            * For each of the model's contexts: its value, or an object with the probability of each value.
            */
@@ -1571,12 +4275,119 @@ export interface Api {
                 };
           };
           /**
+           * False goes by what a newcomer would like.
+           */
+          personal?: boolean;
+          /**
+           * Without it, every candidate is returned.
+           */
+          limit?: number;
+          /**
+           * How many of the first items to pass over.
+           */
+          offset?: number;
+          /**
+           * From 0, by score alone, to 1, by variety.
+           */
+          diversity?: number;
+          explain?: boolean;
+          /**
+           * Adds each item's values.
+           */
+          values?: boolean;
+          /**
            * Lets the user pick nothing, in the probabilities.
            */
           noneOffered?: boolean;
         };
       };
       reply: Ranking;
+    };
+    "POST /v1/models/{model}/users/{user}/best": {
+      input: {
+        path: {
+          model: string;
+          user: string;
+        };
+        query?: {
+          fields?: string;
+        };
+        body?: {
+          /**
+           * The candidates. Without it, the whole catalog.
+           *
+           * @minItems 0
+           * @maxItems 100000
+           *
+           * Items: An item's id, or values that are taken as given.
+           */
+          items?: (string | InlineOption)[];
+          /**
+           * Only candidates whose values meet these conditions. A bare value means equal.
+           */
+          where?: {
+            [k: string]:
+              | number
+              | boolean
+              | string
+              | {
+                  lt?: number | boolean | string;
+                  lte?: number | boolean | string;
+                  gt?: number | boolean | string;
+                  gte?: number | boolean | string;
+                  /**
+                   * One of these. For tags: at least one.
+                   *
+                   * @minItems 0
+                   * @maxItems 10000
+                   */
+                  in?: (number | boolean | string)[];
+                  /**
+                   * For tags: all of these.
+                   */
+                  has?: string | (number | boolean | string)[];
+                };
+          };
+          /**
+           * Only candidates whose numbers lie within this share of their range from these values.
+           */
+          near?: {
+            /**
+             * A value for each attribute that has no default. Null is unknown.
+             */
+            values: {
+              [k: string]: number | boolean | string | null | string[];
+            };
+            within: number;
+          };
+          /**
+           * Ids to leave out.
+           *
+           * @minItems 0
+           * @maxItems 100000
+           */
+          exclude?: string[];
+          /**
+           * Leaves out what the user has answered about.
+           */
+          unseen?: boolean;
+          /**
+           * For each of the model's contexts: its value, or an object with the probability of each value.
+           */
+          context?: {
+            [k: string]:
+              | string
+              | {
+                  [k: string]: number;
+                };
+          };
+          /**
+           * False goes by what a newcomer would like.
+           */
+          personal?: boolean;
+        };
+      };
+      reply: Best;
     };
     "POST /v1/models/{model}/users/{user}/render": {
       input: {
@@ -1650,6 +4461,55 @@ export interface Api {
            */
           items?: (string | InlineOption)[];
           /**
+           * Only candidates whose values meet these conditions. A bare value means equal.
+           */
+          where?: {
+            [k: string]:
+              | number
+              | boolean
+              | string
+              | {
+                  lt?: number | boolean | string;
+                  lte?: number | boolean | string;
+                  gt?: number | boolean | string;
+                  gte?: number | boolean | string;
+                  /**
+                   * One of these. For tags: at least one.
+                   *
+                   * @minItems 0
+                   * @maxItems 10000
+                   */
+                  in?: (number | boolean | string)[];
+                  /**
+                   * For tags: all of these.
+                   */
+                  has?: string | (number | boolean | string)[];
+                };
+          };
+          /**
+           * Only candidates whose numbers lie within this share of their range from these values.
+           */
+          near?: {
+            /**
+             * A value for each attribute that has no default. Null is unknown.
+             */
+            values: {
+              [k: string]: number | boolean | string | null | string[];
+            };
+            within: number;
+          };
+          /**
+           * Ids to leave out.
+           *
+           * @minItems 0
+           * @maxItems 100000
+           */
+          exclude?: string[];
+          /**
+           * Leaves out what the user has answered about.
+           */
+          unseen?: boolean;
+          /**
            * `correlation` by default.
            */
           method?: "correlation" | "swap-distance";
@@ -1706,6 +4566,55 @@ export interface Api {
            * Items: An item's id, or values that are taken as given.
            */
           items?: (string | InlineOption)[];
+          /**
+           * Only candidates whose values meet these conditions. A bare value means equal.
+           */
+          where?: {
+            [k: string]:
+              | number
+              | boolean
+              | string
+              | {
+                  lt?: number | boolean | string;
+                  lte?: number | boolean | string;
+                  gt?: number | boolean | string;
+                  gte?: number | boolean | string;
+                  /**
+                   * One of these. For tags: at least one.
+                   *
+                   * @minItems 0
+                   * @maxItems 10000
+                   */
+                  in?: (number | boolean | string)[];
+                  /**
+                   * For tags: all of these.
+                   */
+                  has?: string | (number | boolean | string)[];
+                };
+          };
+          /**
+           * Only candidates whose numbers lie within this share of their range from these values.
+           */
+          near?: {
+            /**
+             * A value for each attribute that has no default. Null is unknown.
+             */
+            values: {
+              [k: string]: number | boolean | string | null | string[];
+            };
+            within: number;
+          };
+          /**
+           * Ids to leave out.
+           *
+           * @minItems 0
+           * @maxItems 100000
+           */
+          exclude?: string[];
+          /**
+           * Leaves out what the user has answered about.
+           */
+          unseen?: boolean;
           /**
            * `correlation` by default.
            */
@@ -1784,7 +4693,7 @@ export interface Usage {
 }
 export interface ModelInput {
   /**
-   * @minItems 1
+   * @minItems 0
    * @maxItems 256
    */
   attributes: (
@@ -1800,11 +4709,19 @@ export interface ModelInput {
         by?: string;
         type: "number";
         /**
-         * Sets the scale. Values outside it are valid.
+         * The values to expect. Others are valid too.
          *
          * @maxItems 2
          */
         range?: [number, number, ...unknown[]];
+        /**
+         * Between the settings that questions offer.
+         */
+        step?: number;
+        /**
+         * `curve`, the default, lets a taste bend. With `line`, each unit counts the same.
+         */
+        shape?: "curve" | "line";
         /**
          * Such as `kg`. A file's cells are converted to it.
          */
@@ -1836,13 +4753,30 @@ export interface ModelInput {
         by?: string;
         type: "category";
         /**
-         * With `better`, lowest first.
+         * With `better`, lowest first. Without `values`, it takes whatever items bring.
          *
          * @minItems 1
          * @maxItems 256
          */
-        values: string[];
+        values?: string[];
         default?: string;
+      }
+    | {
+        name: string;
+        /**
+         * Which end everyone prefers. Without it, the direction is learned too.
+         */
+        better?: "higher" | "lower";
+        /**
+         * A context. The attribute gets a weight for each of its values.
+         */
+        by?: string;
+        type: "tags";
+        /**
+         * @minItems 0
+         * @maxItems 100
+         */
+        default?: string[];
       }
   )[];
   /**
@@ -1858,9 +4792,13 @@ export interface ModelInput {
     values: string[];
   }[];
   /**
-   * @default "max-margin"
+   * @default "bayesian"
    */
   learner?: "max-margin" | "bayesian";
+  /**
+   * False makes an item nothing but its attributes. By default it has its own appeal.
+   */
+  appeal?: boolean;
   /**
    * False keeps the cron from refitting the population prior.
    */
@@ -1895,7 +4833,7 @@ export interface ModelInput {
 }
 export interface Model {
   /**
-   * @minItems 1
+   * @minItems 0
    * @maxItems 256
    */
   attributes: (
@@ -1911,11 +4849,19 @@ export interface Model {
         by?: string;
         type: "number";
         /**
-         * Sets the scale. Values outside it are valid.
+         * The values to expect. Others are valid too.
          *
          * @maxItems 2
          */
         range?: [number, number, ...unknown[]];
+        /**
+         * Between the settings that questions offer.
+         */
+        step?: number;
+        /**
+         * `curve`, the default, lets a taste bend. With `line`, each unit counts the same.
+         */
+        shape?: "curve" | "line";
         /**
          * Such as `kg`. A file's cells are converted to it.
          */
@@ -1947,13 +4893,30 @@ export interface Model {
         by?: string;
         type: "category";
         /**
-         * With `better`, lowest first.
+         * With `better`, lowest first. Without `values`, it takes whatever items bring.
          *
          * @minItems 1
          * @maxItems 256
          */
-        values: string[];
+        values?: string[];
         default?: string;
+      }
+    | {
+        name: string;
+        /**
+         * Which end everyone prefers. Without it, the direction is learned too.
+         */
+        better?: "higher" | "lower";
+        /**
+         * A context. The attribute gets a weight for each of its values.
+         */
+        by?: string;
+        type: "tags";
+        /**
+         * @minItems 0
+         * @maxItems 100
+         */
+        default?: string[];
       }
   )[];
   /**
@@ -1969,9 +4932,13 @@ export interface Model {
     values: string[];
   }[];
   /**
-   * @default "max-margin"
+   * @default "bayesian"
    */
   learner?: "max-margin" | "bayesian";
+  /**
+   * False makes an item nothing but its attributes. By default it has its own appeal.
+   */
+  appeal?: boolean;
   /**
    * False keeps the cron from refitting the population prior.
    */
@@ -2002,20 +4969,46 @@ export interface Model {
   };
   id: string;
   itemCount: number;
+  scales?: Scales;
+}
+export interface Scales {
   /**
-   * For each number without a `range`, the spread of the items and the layouts.
+   * Where they come from. With no items and no layouts, the stated ranges stand.
    */
-  scales?: {
-    [k: string]: number[];
+  source: "items" | "layouts" | "ranges";
+  attributes: {
+    [k: string]: Scale;
   };
+}
+export interface Scale {
+  /**
+   * Of a number: the difference that counts as a large one.
+   */
+  width?: number;
+  /**
+   * Of a number: values that cut the items into equal parts. Outliers are left out.
+   */
+  quantiles?: number[];
+  /**
+   * Of a boolean or a listed category: the share of items with each value.
+   */
+  shares?: number[];
+  /**
+   * Of tags: how many an item has.
+   */
+  perItem?: number;
+  /**
+   * Of tags or an open category: how many are common.
+   */
+  variety?: number;
 }
 export interface Item {
   id: string;
   /**
-   * A value for each attribute that has no default.
+   * A value for each attribute that has no default. Null is unknown.
    */
-  values: {
-    [k: string]: number | boolean | string;
+  values?: {
+    [k: string]: number | boolean | string | null | string[];
   };
   /**
    * Any JSON, such as a name and a picture. It is only passed along.
@@ -2062,11 +5055,19 @@ export interface Upserted {
         by?: string;
         type: "number";
         /**
-         * Sets the scale. Values outside it are valid.
+         * The values to expect. Others are valid too.
          *
          * @maxItems 2
          */
         range?: [number, number, ...unknown[]];
+        /**
+         * Between the settings that questions offer.
+         */
+        step?: number;
+        /**
+         * `curve`, the default, lets a taste bend. With `line`, each unit counts the same.
+         */
+        shape?: "curve" | "line";
         /**
          * Such as `kg`. A file's cells are converted to it.
          */
@@ -2098,13 +5099,30 @@ export interface Upserted {
         by?: string;
         type: "category";
         /**
-         * With `better`, lowest first.
+         * With `better`, lowest first. Without `values`, it takes whatever items bring.
          *
          * @minItems 1
          * @maxItems 256
          */
-        values: string[];
+        values?: string[];
         default?: string;
+      }
+    | {
+        name: string;
+        /**
+         * Which end everyone prefers. Without it, the direction is learned too.
+         */
+        better?: "higher" | "lower";
+        /**
+         * A context. The attribute gets a weight for each of its values.
+         */
+        by?: string;
+        type: "tags";
+        /**
+         * @minItems 0
+         * @maxItems 100
+         */
+        default?: string[];
       }
   )[];
   columns?: FileColumn[];
@@ -2229,10 +5247,10 @@ export interface LayoutOption {
    */
   height: number;
   /**
-   * A value for each attribute that has no default.
+   * A value for each attribute that has no default. Null is unknown.
    */
   values: {
-    [k: string]: number | boolean | string;
+    [k: string]: number | boolean | string | null | string[];
   };
   /**
    * Any JSON, such as a name and a picture. It is only passed along.
@@ -2256,7 +5274,10 @@ export interface Population {
    * The users that it was fitted on. Under 10, this is the model's own prior.
    */
   count: number;
-  fittedAt: string | null;
+  /**
+   * False where the model's own prior stands, as it does if a fit predicts users worse.
+   */
+  isServed: boolean;
   /**
    * Per natural unit. A category, or an attribute with `by`, has an object keyed by value.
    */
@@ -2286,7 +5307,27 @@ export interface Population {
         };
   };
   /**
-   * Each attribute's share of what matters.
+   * Points `[value, score]`, joined by straight lines and flat beyond the ends.
+   */
+  curves?: {
+    [k: string]:
+      | number[][]
+      | {
+          [k: string]: number[][];
+        };
+  };
+  /**
+   * Where a curve peaks.
+   */
+  ideal?: {
+    [k: string]:
+      | number
+      | {
+          [k: string]: number;
+        };
+  };
+  /**
+   * Each attribute's share of how far the score moves from item to item.
    */
   importance: {
     [k: string]: number;
@@ -2295,6 +5336,7 @@ export interface Population {
    * The share of answers that seem to be mistakes.
    */
   slipRate: number;
+  fittedAt: string | null;
 }
 export interface User {
   id: string;
@@ -2334,20 +5376,50 @@ export interface State {
         };
   };
   /**
-   * Each attribute's share of what matters.
+   * Points `[value, score]`, joined by straight lines and flat beyond the ends.
+   */
+  curves?: {
+    [k: string]:
+      | number[][]
+      | {
+          [k: string]: number[][];
+        };
+  };
+  /**
+   * Where a curve peaks.
+   */
+  ideal?: {
+    [k: string]:
+      | number
+      | {
+          [k: string]: number;
+        };
+  };
+  /**
+   * What each item adds to its score beyond its attributes, by id.
+   */
+  appeal?: {
+    [k: string]: number;
+  };
+  /**
+   * Of `appeal`, tags and open categories, it has only what this user answered about.
+   */
+  partial?: true;
+  /**
+   * Each attribute's share of how far the score moves from item to item.
    */
   importance: {
     [k: string]: number;
   };
   /**
-   * The score below which the user would pick nothing.
+   * The score below which the user would pick nothing, or dislike an item.
    */
   threshold?: number;
   /**
-   * The attributes' defaults, other than 0 and false.
+   * The attributes' defaults, other than 0 and false on a line.
    */
   defaults?: {
-    [k: string]: number | boolean | string;
+    [k: string]: number | boolean | string | null | string[];
   };
   /**
    * The context that each attribute varies by.
@@ -2368,10 +5440,10 @@ export interface LoggedAnswer {
 export interface InlineOption {
   id?: string;
   /**
-   * A value for each attribute that has no default.
+   * A value for each attribute that has no default. Null is unknown.
    */
   values: {
-    [k: string]: number | boolean | string;
+    [k: string]: number | boolean | string | null | string[];
   };
   /**
    * Any JSON, such as a name and a picture. It is only passed along.
@@ -2397,6 +5469,14 @@ export interface WholeOption {
       | {
           [k: string]: number;
         };
+  };
+  /**
+   * For a curve, which a sum cannot tell: how often each value occurs.
+   */
+  counts?: {
+    [k: string]: {
+      [k: string]: number;
+    };
   };
   /**
    * The rendering.
@@ -2425,6 +5505,10 @@ export interface Question {
    */
   node?: string;
   followUp?: FollowUp;
+  /**
+   * For each option, the question after it is chosen. For a card: liked, then disliked.
+   */
+  ahead?: (LaterQuestion | null)[];
 }
 /**
  * Two whole renderings, where a local change cascades.
@@ -2450,6 +5534,29 @@ export interface FollowUp {
         };
   };
 }
+export interface LaterQuestion {
+  options: InlineOption[];
+  /**
+   * The attributes that the options differ in.
+   */
+  differences: string[];
+  /**
+   * For each of the model's contexts: its value, or an object with the probability of each value.
+   */
+  context?: {
+    [k: string]:
+      | string
+      | {
+          [k: string]: number;
+        };
+  };
+  layout?: string;
+  /**
+   * The layout's node, or the request's constituent.
+   */
+  node?: string;
+  followUp?: FollowUp;
+}
 export interface RankedItem {
   id: string | null;
   /**
@@ -2457,7 +5564,7 @@ export interface RankedItem {
    */
   index?: number;
   /**
-   * The sum of weight times value. Higher is better.
+   * The sum of its attributes' shares and its appeal. Higher is better.
    */
   score: number;
   /**
@@ -2466,11 +5573,21 @@ export interface RankedItem {
   probability: number;
   meta?: unknown;
   /**
-   * Each attribute's share of the score.
+   * A value for each attribute that has no default. Null is unknown.
+   */
+  values?: {
+    [k: string]: number | boolean | string | null | string[];
+  };
+  /**
+   * Each attribute's share of the score, and the item's `appeal`.
    */
   explain?: {
     [k: string]: number;
   };
+  /**
+   * With `explain`: where it most outscores the other items that are shown.
+   */
+  standsOut?: string[];
   /**
    * Attributes that it has no value for.
    */
@@ -2509,20 +5626,50 @@ export interface Step {
         };
   };
   /**
-   * Each attribute's share of what matters.
+   * Points `[value, score]`, joined by straight lines and flat beyond the ends.
+   */
+  curves?: {
+    [k: string]:
+      | number[][]
+      | {
+          [k: string]: number[][];
+        };
+  };
+  /**
+   * Where a curve peaks.
+   */
+  ideal?: {
+    [k: string]:
+      | number
+      | {
+          [k: string]: number;
+        };
+  };
+  /**
+   * What each item adds to its score beyond its attributes, by id.
+   */
+  appeal?: {
+    [k: string]: number;
+  };
+  /**
+   * Of `appeal`, tags and open categories, it has only what this user answered about.
+   */
+  partial?: true;
+  /**
+   * Each attribute's share of how far the score moves from item to item.
    */
   importance: {
     [k: string]: number;
   };
   /**
-   * The score below which the user would pick nothing.
+   * The score below which the user would pick nothing, or dislike an item.
    */
   threshold?: number;
   /**
-   * The attributes' defaults, other than 0 and false.
+   * The attributes' defaults, other than 0 and false on a line.
    */
   defaults?: {
-    [k: string]: number | boolean | string;
+    [k: string]: number | boolean | string | null | string[];
   };
   /**
    * The context that each attribute varies by.
@@ -2565,20 +5712,50 @@ export interface Solution {
         };
   };
   /**
-   * Each attribute's share of what matters.
+   * Points `[value, score]`, joined by straight lines and flat beyond the ends.
+   */
+  curves?: {
+    [k: string]:
+      | number[][]
+      | {
+          [k: string]: number[][];
+        };
+  };
+  /**
+   * Where a curve peaks.
+   */
+  ideal?: {
+    [k: string]:
+      | number
+      | {
+          [k: string]: number;
+        };
+  };
+  /**
+   * What each item adds to its score beyond its attributes, by id.
+   */
+  appeal?: {
+    [k: string]: number;
+  };
+  /**
+   * Of `appeal`, tags and open categories, it has only what this user answered about.
+   */
+  partial?: true;
+  /**
+   * Each attribute's share of how far the score moves from item to item.
    */
   importance: {
     [k: string]: number;
   };
   /**
-   * The score below which the user would pick nothing.
+   * The score below which the user would pick nothing, or dislike an item.
    */
   threshold?: number;
   /**
-   * The attributes' defaults, other than 0 and false.
+   * The attributes' defaults, other than 0 and false on a line.
    */
   defaults?: {
-    [k: string]: number | boolean | string;
+    [k: string]: number | boolean | string | null | string[];
   };
   /**
    * The context that each attribute varies by.
@@ -2614,13 +5791,34 @@ export interface Ranking {
     [k: string]: number;
   };
   /**
-   * The score below which the user would pick nothing.
+   * The score below which the user would pick nothing, or dislike an item.
    */
   threshold?: number;
   /**
    * With `noneOffered`: the probability of picking nothing.
    */
   none?: number;
+  /**
+   * Where the request listed items: the ids that the catalog does not have.
+   */
+  unknown?: string[];
+}
+export interface Best {
+  /**
+   * Where it is an item.
+   */
+  id?: string;
+  /**
+   * Its place in the request's `items`.
+   */
+  index?: number;
+  /**
+   * The best setting so far.
+   */
+  values: {
+    [k: string]: number | boolean | string | null | string[];
+  };
+  meta?: unknown;
   /**
    * Where the request listed items: the ids that the catalog does not have.
    */
@@ -2685,6 +5883,16 @@ export interface Sliders {
             | {
                 [k: string]: number;
               };
+        };
+  };
+  /**
+   * The same of the curves.
+   */
+  shapeCurves?: {
+    [k: string]:
+      | number[][]
+      | {
+          [k: string]: number[][];
         };
   };
 }

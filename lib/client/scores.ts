@@ -1,11 +1,16 @@
-// Ranking on the device, which gives the service's scores from the weights that it served.
+// Ranking on the device, which gives the service's scores from the state that it served.
+import { line, scoreAt, throughPoints } from "../math/curve.ts";
 import { SLIDER } from "../sliders/coupling.ts";
 import type { Context, Item, Sliders, State } from "./types.ts";
 
-export type Scoring = Pick<State, "weights" | "defaults" | "by">;
-export type Scorable = Pick<Item, "values" | "missing">;
+export type Scoring = Pick<State, "weights" | "curves" | "appeal" | "defaults" | "by">;
+export type Scorable = Partial<Pick<Item, "id" | "values" | "missing">>;
 
-type Weight = number | { readonly [key: string]: Weight };
+/** A slope, a curve's points, or one of those or a score for each value. */
+type Weight = number | number[][] | { readonly [key: string]: Weight };
+
+/** The curves that go with weights from `sliderWeights`, in place of the state's. */
+const dragged = new WeakMap<Scoring["weights"], Scoring["curves"]>();
 
 /** A name such as `constructor` must not find what every object inherits. */
 function own<T>(record: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
@@ -25,28 +30,38 @@ function blend(weight: Weight, name: string, context: Context | undefined): [Wei
   });
 }
 
+/** What a value adds to the score. NaN if it is unknown. */
+function sharing(weight: Weight): (value: unknown) => number {
+  if (typeof weight === "number" || Array.isArray(weight)) {
+    const curve = typeof weight === "number" ? line(weight) : throughPoints(weight);
+    return (value) => scoreAt(curve, Number(value));
+  }
+  // A tag or a value that nobody has met adds nothing.
+  const scoreOf = (label: string): number => Number(own(weight, label) ?? 0);
+  return (value) =>
+    typeof value === "string" || Array.isArray(value)
+      ? [...new Set<string>([value].flat())].reduce((sum, label) => sum + scoreOf(label), 0)
+      : Number.NaN;
+}
+
 /** The items with their scores, best first. Equal scores keep their order. */
 export function rankItems<T extends Scorable>(
-  { weights, defaults, by }: Scoring,
+  { weights, curves, appeal, defaults, by }: Scoring,
   items: readonly T[],
   context?: Context,
 ): (T & { score: number })[] {
-  const ranked = items.map((item) => ({ ...item, score: 0 }));
-  for (const [name, weight] of Object.entries<Weight>(weights)) {
+  const ranked = items.map((item) => ({ ...item, score: own(appeal, item.id ?? "") ?? 0 }));
+  for (const name of Object.keys(weights)) {
+    const weight: Weight = own(dragged.get(weights) ?? curves, name) ?? weights[name];
     const varies = own(by, name);
     const blocks: [Weight, number][] = varies ? blend(weight, varies, context) : [[weight, 1]];
+    const parts = blocks.map(([block, chance]) => ({ shareOf: sharing(block), chance }));
     let [total, count] = [0, 0];
     const shares = items.map(({ values, missing }) => {
-      const value = missing?.includes(name)
-        ? Number.NaN
-        : (own(values, name) ?? own(defaults, name) ?? 0);
-      let share = 0;
-      for (const [block, chance] of blocks)
-        share +=
-          chance *
-          (typeof block === "number"
-            ? block * Number(value)
-            : Number(typeof value === "string" ? own(block, value) : Number.NaN));
+      const given = own(values, name);
+      if (given === null || missing?.includes(name)) return Number.NaN;
+      const value = given ?? own(defaults, name) ?? 0;
+      const share = parts.reduce((sum, { shareOf, chance }) => sum + chance * shareOf(value), 0);
       if (!Number.isNaN(share)) [total, count] = [total + share, count + 1];
       return share;
     });
@@ -60,6 +75,7 @@ export function rankItems<T extends Scorable>(
 
 function scale(weight: Weight, factor: number): Weight {
   if (typeof weight === "number") return weight * factor;
+  if (Array.isArray(weight)) return weight.map(([value, score]) => [value, score * factor]);
   return Object.fromEntries(
     Object.entries(weight).map(([key, each]) => [key, scale(each, factor)]),
   );
@@ -67,12 +83,17 @@ function scale(weight: Weight, factor: number): Weight {
 
 /** The weights that the service would serve after a move that left the sliders at these positions. */
 export function sliderWeights(
-  { attributes, shapes }: Pick<Sliders, "attributes" | "shapes">,
+  { attributes, shapes, shapeCurves = {} }: Pick<Sliders, "attributes" | "shapes" | "shapeCurves">,
   positions: readonly number[],
 ): State["weights"] {
-  const scaled = attributes.map((name, row) => [
-    name,
-    scale(shapes[name], positions[row] / SLIDER.start),
-  ]);
-  return Object.fromEntries(scaled);
+  const scaled = <T extends Record<string, Weight>>(all: T): T =>
+    Object.fromEntries(
+      Object.entries(all).map(([name, weight]) => {
+        const position = positions[attributes.indexOf(name)] ?? SLIDER.start;
+        return [name, scale(weight, position / SLIDER.start)];
+      }),
+    ) as T;
+  const weights = scaled(shapes);
+  dragged.set(weights, scaled(shapeCurves));
+  return weights;
 }

@@ -1,9 +1,8 @@
 import type { Vector } from "../math/vector.ts";
 import type { Context } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
-import type { WholeOption } from "../model/options.ts";
-import { sumTotals } from "../model/totals.ts";
-import { toCells } from "../model/values.ts";
+import { sumTotals, type WholeOption } from "../model/totals.ts";
+import { knownValues } from "../model/values.ts";
 import { Problem } from "../problem.ts";
 import { readChoices } from "./choices.ts";
 import { inContext, type Layout } from "./layout.ts";
@@ -43,10 +42,10 @@ function toWholeOption(
   rendering: Rendering,
 ): FollowUp["options"][number] {
   const parts = readChoices(layout, rendering.choices, []).map((option) => ({
-    cells: toCells(model, layout.options[option].values),
+    values: knownValues(model, layout.options[option].values),
     count: layout.traceWeights[layout.owners[option]],
   }));
-  return { id, whole: true, values: sumTotals(model, parts), meta: rendering };
+  return { id, whole: true, ...sumTotals(model, parts), meta: rendering };
 }
 
 /** The best rendering with each option, if both fit and they differ beyond the node and its group. */
@@ -72,8 +71,10 @@ export function findFollowUp(
   const options = [first, second].map((rendering, side) =>
     toWholeOption(model, layout, change.between[side], rendering),
   );
-  const differences = [...model.byName.keys()].filter(
-    (name) => JSON.stringify(options[0].values[name]) !== JSON.stringify(options[1].values[name]),
+  const totalOf = (side: number, name: string): string =>
+    JSON.stringify([options[side].values[name], options[side].counts?.[name]]);
+  const differences = [...model.fields.keys()].filter(
+    (name) => totalOf(0, name) !== totalOf(1, name),
   );
   return { options, differences, nodes, context: change.context };
 }

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import type { Answer } from "../model/answers.ts";
 import { idSchema } from "../model/fields.ts";
 import type { Model } from "../model/model.ts";
 import type { SeenOption } from "../model/options.ts";
-import { toCells, toValues } from "../model/values.ts";
+import { knownValues } from "../model/values.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import { applyPins } from "./choices.ts";
 import { choicesSchema, sizeSchema } from "./definition.ts";
@@ -20,15 +19,14 @@ export const overrideSchema = z.object({
   pins: choicesSchema.optional(),
 });
 
-export type Override = z.infer<typeof overrideSchema> & Pick<Answer, "id" | "context">;
+export type Override = z.infer<typeof overrideSchema>;
 
 /** ARNAULD's narrow reading: this option beats that one, wherever the two are on offer. */
 export function resolveOverride(
-  model: Model,
-  layouts: ReadonlyMap<string, Layout>,
+  { model, layouts }: { model: Model; layouts: ReadonlyMap<string, Layout> },
   override: Override,
   path: Path,
-): Answer {
+): { before: SeenOption; after: SeenOption } {
   const refuse = (field: string, detail: string): Problem =>
     new Problem("invalid", detail, [...path, field]);
   const layout = layouts.get(override.layout);
@@ -45,16 +43,7 @@ export function resolveOverride(
         field,
         `must be one of ${quoteList(layout.nodes[node].options.map(({ id }) => id))}`,
       );
-    return { id: option.id, values: toValues(model, toCells(model, option.values)) };
+    return { id: option.id, values: knownValues(model, option.values) };
   });
-  const { id, context } = override;
-  return {
-    id,
-    type: "critique",
-    before,
-    after,
-    context,
-    layout: override.layout,
-    node: override.node,
-  };
+  return { before, after };
 }

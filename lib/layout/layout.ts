@@ -1,7 +1,9 @@
+import type { Values } from "../attributes/kind.ts";
 import type { Vector } from "../math/vector.ts";
 import type { Context } from "../model/context.ts";
+import { valueFeatures } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
-import { checkValues, toCells, toFactors, type Values } from "../model/values.ts";
+import { checkValues, knownValues } from "../model/values.ts";
 import { Problem, quote } from "../problem.ts";
 import type { LayoutDefinition, LayoutOption, Size } from "./definition.ts";
 import { weighNodes } from "./trace.ts";
@@ -25,6 +27,11 @@ export interface Layout extends Tree {
 
 /** Refuses a definition that is not sound, or whose values the model cannot read in full, and gives those. */
 export function checkLayout(model: Model, { root, trace }: LayoutDefinition): Values[] {
+  const sparse = model.groups.find(({ field }) => field);
+  if (sparse) {
+    const detail = `A layout cannot be scored by ${quote(sparse.name)}. Use numbers, booleans and categories that list their "values".`;
+    throw new Problem("invalid", detail);
+  }
   const tree = createTree(root);
   weighNodes(tree, trace);
   tree.nodes.forEach(({ options }, node) => {
@@ -46,7 +53,7 @@ function compress(
   const amounts = new Float64Array(indexes.length);
   let count = 0;
   options.forEach(({ values }, option) => {
-    const factors = toFactors(model, toCells(model, values), context);
+    const { factors } = valueFeatures(model, { values: knownValues(model, values) }, context);
     for (let k = 0; k < factors.length; k++) {
       if (factors[k] === 0 || Number.isNaN(factors[k])) continue;
       indexes[count] = k;

@@ -1,6 +1,8 @@
-import { dot, largestMagnitude, type Vector } from "../math/vector.ts";
-import type { Constraint } from "../model/constraints.ts";
+import { dot, largestMagnitude } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
+import type { Taste } from "../model/weights.ts";
+import type { Constraint } from "./constraints.ts";
+import { labelGaps } from "./solve.ts";
 
 export interface Review {
   /** The least score by which a preferred option leads (ARNAULD eq. 5). Null with no preference. */
@@ -17,14 +19,17 @@ const WIDEST_TIE = 0.5;
 /** How well the weights explain the answers. */
 export function reviewAnswers(
   model: Model,
-  weights: Vector,
+  { weights, labels }: Taste,
   constraints: readonly Constraint[],
 ): Review {
   let margin = Infinity;
   const contradicted = new Set<string>();
-  for (const { kind, difference, answer } of constraints) {
-    const lead = dot(weights, difference);
-    const relativeLead = lead / largestMagnitude(difference);
+  const gapOf = labelGaps(labels);
+  for (const { kind, difference, terms, answer, attention = 1, vagueness } of constraints) {
+    // What is only a hint is neither kept nor gone against.
+    if (kind === "scale" || attention < 1 || vagueness) continue;
+    const lead = dot(weights, difference) + gapOf(terms);
+    const relativeLead = lead / (largestMagnitude(difference) || 1);
     if (kind === "tie") {
       if (Math.abs(relativeLead) > WIDEST_TIE) contradicted.add(answer);
       continue;

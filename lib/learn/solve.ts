@@ -1,44 +1,81 @@
-import { LIMITS } from "../limits.ts";
 import type { Vector } from "../math/vector.ts";
-import type { Answer } from "../model/answers.ts";
-import { answerConstraints, type Constraint } from "../model/constraints.ts";
 import type { ModelDefinition } from "../model/definition.ts";
 import type { Model } from "../model/model.ts";
-import type { Belief } from "../model/prior.ts";
-import { beliefWeights, learnBelief } from "./bayesian/learner.ts";
+import type { Belief, LabelBelief } from "../model/prior.ts";
+import type { Taste } from "../model/weights.ts";
+import type { SavedPanel } from "../sliders/panel.ts";
+import { beliefWeights, settle } from "./bayesian/learner.ts";
+import { Propagation } from "./bayesian/propagation.ts";
+import { findChange } from "./change.ts";
+import type { Constraint, LabelTerm } from "./constraints.ts";
 import { learnMaxMargin } from "./max-margin/learner.ts";
+import type { Inequality } from "./max-margin/program.ts";
+import { keepOrder } from "./order.ts";
 
 /** Part of every cache key. Raise it with any change that gives the same answers other weights. */
-export const ALGORITHM_VERSION = 1;
+export const ALGORITHM_VERSION = 2;
 
-export interface Fit {
-  /** Per factor. These are the weights that are served. */
-  readonly weights: Vector;
+/** Its weights and labels are those that are served. */
+export interface Fit extends Taste {
   /** Gives either learner its confidence, probabilities and questions. */
   readonly belief: Belief;
   /** False where the max-margin solver's result failed its check. */
   readonly verified: boolean;
+  /** How many of the newest constraints it rests on. A change of mind sets the others aside. */
+  readonly constraintCount: number;
+  /** The chance of a change that is not yet clear, and how many constraints have come since. */
+  readonly doubt?: { readonly chance: number; readonly constraintCount: number };
+  /** The sliders as the last move left them, until a comparison comes. */
+  readonly panel?: SavedPanel;
 }
 
 type Learner = (
   model: Model,
   constraints: readonly Constraint[],
   belief: Belief,
-) => Omit<Fit, "belief">;
+) => { weights: Vector; verified: boolean };
+
+/** What the labels add to a constraint's gap. */
+export function labelGaps(labels: readonly LabelBelief[]): (terms: readonly LabelTerm[]) => number {
+  const means = new Map(labels.map(([group, label, mean]) => [`${group} ${label}`, mean]));
+  return (terms) =>
+    terms.reduce((sum, [group, label, amount]) => {
+      return sum + amount * (means.get(`${group} ${label}`) ?? 0);
+    }, 0);
+}
+
+/** The program learns the attributes' weights. Labels and the user's spread come from the belief. */
+function toInequalities(
+  { slots }: Model,
+  constraints: readonly Constraint[],
+  belief: Belief,
+  unit: number,
+): Inequality[] {
+  const gapOf = labelGaps(belief.labels);
+  return constraints.flatMap((constraint) => {
+    const spreads = constraint.difference[slots.spread];
+    const difference = spreads
+      ? constraint.difference.with(slots.spread, 0)
+      : constraint.difference;
+    const offset = (gapOf(constraint.terms) + spreads * belief.mean[slots.spread]) / unit;
+    return difference.some((entry) => entry !== 0) ? { ...constraint, difference, offset } : [];
+  });
+}
 
 /** A margin of 1 would throw weights that are already close far off. Tuned on simulated users. */
 const FITTED_MARGIN = 1 / 3;
 
 const LEARNERS: Record<ModelDefinition["learner"], Learner> = {
   "max-margin": (model, constraints, belief) => {
-    if (!model.prior.isFitted) return learnMaxMargin(model, constraints);
+    const { prior, directed } = model;
+    const unit = prior.isFitted ? FITTED_MARGIN : 1;
     // The population's mean alone would lose its correlations, which the belief carries.
-    const start = beliefWeights(belief, model.directed).map((weight) => weight / FITTED_MARGIN);
+    const start = prior.isFitted ? beliefWeights(belief, directed) : prior.weights;
     const { weights, verified } = learnMaxMargin(
-      { ...model, prior: { ...model.prior, weights: start } },
-      constraints,
+      { ...model, prior: { ...prior, weights: start.map((weight) => weight / unit) } },
+      toInequalities(model, constraints, belief, unit),
     );
-    return { weights: weights.map((weight) => weight * FITTED_MARGIN), verified };
+    return { weights: weights.map((weight) => weight * unit), verified };
   },
   bayesian: ({ directed }, _, belief) => ({
     weights: beliefWeights(belief, directed),
@@ -46,25 +83,24 @@ const LEARNERS: Record<ModelDefinition["learner"], Learner> = {
   }),
 };
 
-/** The constraints of the newest answers that fit the limit. A history runs from oldest to newest. */
-export function historyConstraints(
-  model: Model,
-  history: readonly Answer[],
-  limit: number = LIMITS.constraints,
-): Constraint[] {
-  const knowsNone = history.some((answer) => answer.type === "choice" && answer.chosen === null);
-  const constraints: Constraint[] = [];
-  for (const answer of history.toReversed()) {
-    const next = answerConstraints(model, answer, knowsNone);
-    if (constraints.length + next.length > limit) break;
-    constraints.push(...next.reverse());
-  }
-  return constraints.reverse();
-}
+/** Each costs two more passes. A history with more keeps some of an earlier taste. */
+const MOST_CHANGES = 4;
+/** The chance from which a change counts. Acting on a false one throws good answers away. */
+const CLEAR_CHANGE = 0.8;
 
 /** A function of the model, its prior and the constraints alone. */
-export function solve(model: Model, constraints: readonly Constraint[]): Fit {
-  const belief = learnBelief(model.prior.belief, model.directed, constraints);
-  if (constraints.length === 0) return { weights: model.prior.weights, belief, verified: true };
-  return { ...LEARNERS[model.definition.learner](model, constraints, belief), belief };
+export function solve(model: Model, constraints: readonly Constraint[], changes = 0): Fit {
+  const propagation = new Propagation(model, constraints);
+  const change = findChange(model, constraints, propagation.forecast());
+  if (change && change.chance > CLEAR_CHANGE && changes < MOST_CHANGES)
+    return solve(model, constraints.slice(change.at), changes + 1);
+  const belief = settle(propagation);
+  const constraintCount = constraints.length;
+  const served =
+    constraintCount === 0
+      ? { weights: model.prior.weights, verified: true }
+      : LEARNERS[model.definition.learner](model, constraints, belief);
+  const labels = model.fields.size === 0 ? keepOrder(belief.labels, constraints) : belief.labels;
+  const doubt = change && { chance: change.chance, constraintCount: constraintCount - change.at };
+  return { ...served, labels, belief, constraintCount, doubt };
 }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import * as files from "../files/index.ts";
 import { Problem } from "../problem.ts";
-import { modelRequest } from "../stages/requests.ts";
+import { modelRequest } from "../stages/model.ts";
 import { check, copy } from "./json.ts";
 import type { CatalogFile, CatalogOptions, StudyFile, StudyOptions } from "./types.ts";
 

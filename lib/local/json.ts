@@ -12,8 +12,3 @@ export function check<Schema extends z.ZodType>(schema: Schema, input: unknown):
 export function copy<T>(value: T): T {
   return JSON.parse(JSON.stringify(value));
 }
-
-/** The public types are the API's, which stop weights at the depth that they reach. The model's do not. */
-export function toReply<Reply>(value: object): Reply {
-  return copy(value) as Reply;
-}

@@ -1,17 +1,7 @@
 // A user's log, as a value. Each change gives a new one, so one that is refused leaves no trace.
-
 import { z } from "zod";
-import { newId } from "../client/transport.ts";
-import { digest } from "../files/digest.ts";
-import { identify, idTaken, noAnswer } from "../ingest/identify.ts";
-import type { AnswerInput } from "../ingest/input.ts";
-import type { Sent } from "../ingest/resolve.ts";
-import type { Answer } from "../model/answers.ts";
-import { contextSchema } from "../model/context.ts";
-import { weightsSchema } from "../model/definition.ts";
-import { wholeOptionSchema } from "../model/options.ts";
-import { valuesSchema } from "../model/values.ts";
-import type { answersRequest } from "../stages/requests.ts";
+import { idTaken, noAnswer, type Sent, type Submission } from "../answers/identify.ts";
+import { type Answer, loggedAnswerSchema } from "../answers/index.ts";
 import { check, copy } from "./json.ts";
 import type { Log } from "./types.ts";
 
@@ -23,39 +13,11 @@ export interface Entry {
   readonly answer: Answer | null;
 }
 
-const seen = z.union([
-  wholeOptionSchema,
-  z.strictObject({ id: z.string().optional(), values: valuesSchema }),
-]);
-const logged = z.looseObject({ id: z.string(), context: contextSchema });
-const comparison = logged.extend({ options: z.array(seen).min(2) });
-
-/** Only the shape. The values need not suit the model, which may have changed since. */
-const loggedSchema: z.ZodType<Answer> = z.discriminatedUnion("type", [
-  comparison
-    .extend({ type: z.literal("choice"), chosen: z.int().min(0).nullable() })
-    .refine(
-      ({ chosen, options }) => (chosen ?? 0) < options.length,
-      "chooses no option that it has",
-    ),
-  comparison.extend({ type: z.enum(["tie", "skip", "ranking"]) }),
-  logged.extend({ type: z.literal("critique"), before: seen, after: seen }),
-  logged.extend({
-    type: z.literal("slider"),
-    attribute: z.string(),
-    to: z.number(),
-    delta: z.number(),
-    positions: z.record(z.string(), z.number()),
-    shapes: weightsSchema,
-  }),
-  logged.extend({ type: z.literal("slider-reset") }),
-]);
-
 const logSchema = z.object({
   log: z.object({
     format: z.literal(1),
     entries: z.array(
-      z.object({ id: z.string(), fingerprint: z.string(), answer: loggedSchema.nullable() }),
+      z.object({ id: z.string(), fingerprint: z.string(), answer: loggedAnswerSchema.nullable() }),
     ),
   }),
 });
@@ -75,10 +37,9 @@ export function standingAnswers(entries: readonly Entry[]): Answer[] {
 /** `resolve` gets only the answers that are new, since a retry's items may have gone. */
 export function append(
   entries: readonly Entry[],
-  body: z.infer<typeof answersRequest>,
+  { sent, fingerprints }: Submission<unknown>,
   resolve: (fresh: readonly Sent[]) => Answer[],
-): { ids: string[]; last: AnswerInput | undefined; longer: Entry[] } {
-  const { ids, sent, fingerprints } = identify(body, newId, digest);
+): Entry[] {
   for (const { id, fingerprint } of entries)
     if ((fingerprints.get(id) ?? fingerprint) !== fingerprint) throw idTaken(id);
   const taken = new Set(entries.map(({ id }) => id));
@@ -87,7 +48,7 @@ export function append(
     fingerprint: fingerprints.get(answer.id) ?? "",
     answer,
   }));
-  return { ids, last: sent.at(-1)?.input, longer: [...entries, ...added] };
+  return [...entries, ...added];
 }
 
 export function undo(entries: readonly Entry[], id: string): Entry[] {

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { idSchema } from "../model/fields.ts";
-import { comparisonRequest } from "../stages/requests.ts";
+import { comparisonSchema } from "../sliders/columns.ts";
 import { tradeoffsOf } from "../stages/sliders.ts";
-import { candidatesOf, readContents } from "./contents.ts";
-import { check, toReply } from "./json.ts";
+import { readContents } from "./contents.ts";
+import { check, copy } from "./json.ts";
 import { readLog } from "./log.ts";
 import { fitLogs } from "./population.ts";
 import type { Definition, Model, ModelOptions } from "./types.ts";
@@ -21,11 +21,7 @@ export function createModel(definition: Definition, options: ModelOptions = {}):
         check(userRequest, { user: id }).user,
         log === undefined ? [] : readLog(log),
       ),
-    tradeoffs(sent = {}) {
-      const request = check(comparisonRequest, sent);
-      const { model, catalog } = contents;
-      return toReply(tradeoffsOf(model, catalog, candidatesOf(contents, request.items), request));
-    },
-    fitPopulation: (logs) => fitLogs(contents.catalog.model, logs),
+    tradeoffs: (sent = {}) => copy(tradeoffsOf(contents, check(comparisonSchema, sent))),
+    fitPopulation: (logs) => fitLogs(contents.own, logs),
   };
 }

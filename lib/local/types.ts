@@ -1,26 +1,47 @@
-// The library's public types. They are the API's own, so that an app can move between the two, and
-// they import no package, so that they check under any consumer's settings.
-import type * as Api from "../client/types.ts";
+// The library's public types. They come from the stages' schemas, as the API's do, so an app can
+// move between the two.
+import type { z } from "zod";
+import type { Attribute } from "../attributes/index.ts";
+import type {
+  catalogOptionsSchema,
+  columnReportSchema,
+  findingsSchema,
+  studyOptionsSchema,
+} from "../files/index.ts";
+import type { itemSchema } from "../model/items.ts";
+import type { comparisonSchema } from "../sliders/columns.ts";
+import type { answeredSchema, answerSchema, stepSchema } from "../stages/answer.ts";
+import type { layoutRequest, modelRequest } from "../stages/model.ts";
+import type { priorSchema } from "../stages/population.ts";
+import type {
+  askedSchema,
+  askingRequest,
+  questionRequest,
+  questionSchema,
+} from "../stages/question.ts";
+import type { bestRequest, bestSchema, rankingSchema, rankRequest } from "../stages/rank.ts";
+import type { renderingSchema, renderRequest } from "../stages/render.ts";
+import type { slidersSchema, tradeoffsSchema } from "../stages/sliders.ts";
+import type { solutionSchema, stateSchema } from "../stages/state.ts";
 
-export type {
-  Answer,
-  Item,
-  Ranking,
-  Rendering,
-  Sliders,
-  State,
-  Tradeoffs,
-} from "../client/types.ts";
+type Checked = z.infer<typeof modelRequest>;
+type Asking = z.infer<typeof askingRequest>;
+type Comparison = z.infer<typeof comparisonSchema>;
 
-type ModelRoute<Last extends string> = `POST /v1/models/{model}/${Last}`;
-type UserRoute<Last extends string> = `POST ${Api.UserPath}/${Last}`;
-
-export type Definition = Api.ModelInput;
-export type Layout = Api.LayoutInput;
-export type Question = Api.Question;
+export type Definition = Omit<Checked, "learner"> & Partial<Pick<Checked, "learner">>;
+export type Layout = z.infer<typeof layoutRequest>;
+export type Item = z.infer<typeof itemSchema>;
+export type Answer = z.infer<typeof answerSchema>;
+export type Question = z.infer<typeof questionSchema>;
+export type State = z.infer<typeof stateSchema>;
+export type Ranking = z.infer<typeof rankingSchema>;
+export type Rendering = z.infer<typeof renderingSchema>;
+export type Sliders = z.infer<typeof slidersSchema>;
+export type Tradeoffs = z.infer<typeof tradeoffsSchema>;
 
 export interface ModelOptions {
-  readonly items?: readonly Api.Item[];
+  /** A plain item needs no `values`. */
+  readonly items?: readonly (Omit<Item, "values"> & Partial<Item>)[];
   /** By id. */
   readonly layouts?: Readonly<Record<string, Layout>>;
   /** From `fitPopulation`. Every user starts from it, in place of the definition's prior. */
@@ -32,25 +53,27 @@ export interface Model {
   /** A new user, or one who goes on from a saved log. The id only seeds their questions. */
   user(id: string, log?: Log): User;
   /** How the attributes trade off among the items. */
-  tradeoffs(request?: Api.Body<ModelRoute<"tradeoffs">>): Api.Tradeoffs;
-  /** What these users have in common. It reads the first 1,000 logs at most. */
+  tradeoffs(request?: Comparison): Tradeoffs;
+  /** What these users have in common. */
   fitPopulation(logs: Iterable<Log> | AsyncIterable<Log>): Promise<Population>;
 }
 
 export interface User {
   /** Takes one answer, or an array whole or not at all. Gives the state and the next question. */
-  answer(answers: Api.Answer | readonly Api.Answer[], asking?: Api.Asking): Api.Answered;
+  answer(answers: Answer | readonly Answer[], asking?: Asking): z.infer<typeof answeredSchema>;
   /** Gives exactly the weights of a user who never gave that answer. */
-  undo(id: string, asking?: Api.Asking): Api.Step;
-  state(): Api.State;
+  undo(id: string, asking?: Asking): z.infer<typeof stepSchema>;
+  state(): State;
   /** The state, and how well it fits the answers. */
-  solve(): Api.Solution;
-  question(request?: Api.Body<UserRoute<"question">>): Api.Reply<UserRoute<"question">>;
+  solve(): z.infer<typeof solutionSchema>;
+  question(request?: z.infer<typeof questionRequest>): z.infer<typeof askedSchema>;
   /** Best first. */
-  rank(request?: Api.Body<UserRoute<"rank">>): Api.Ranking;
+  rank(request?: z.infer<typeof rankRequest>): Ranking;
+  /** The best setting so far or, of items, the best one. */
+  best(request?: z.infer<typeof bestRequest>): z.infer<typeof bestSchema>;
   /** The rendering with the highest score that fits. */
-  render(request: Api.Body<UserRoute<"render">>): Api.Rendering;
-  sliders(request?: Api.Body<UserRoute<"sliders">>): Api.Sliders;
+  render(request: z.infer<typeof renderRequest>): Rendering;
+  sliders(request?: Comparison): Sliders;
   /** A copy, to save. */
   log(): Log;
 }
@@ -63,32 +86,30 @@ export interface Log {
 }
 
 /** Plain JSON. */
-export interface Population extends Omit<Api.Population, "fittedAt"> {
+export interface Population extends z.infer<typeof priorSchema> {
   /** What a model reads. The other fields are for people. */
   readonly fitted: object;
 }
 
-type FileOptions<Last extends "items" | "answers"> = Omit<
-  NonNullable<Api.Input<ModelRoute<Last>>["query"]>,
-  "dryRun" | "createModel"
-> & {
+type FileOptions<Schema> = z.input<Schema> & {
   /** Reads the file against this. Without it, the attributes are proposed. */
   readonly definition?: Definition;
   /** Lists a file's errors in `problems`, and does not throw for them. */
   readonly dryRun?: boolean;
 };
 
-export type CatalogOptions = FileOptions<"items">;
-export type StudyOptions = FileOptions<"answers">;
+export type CatalogOptions = FileOptions<typeof catalogOptionsSchema>;
+export type StudyOptions = FileOptions<typeof studyOptionsSchema>;
 
-type FileReport = Required<
-  Pick<Api.Upserted, "attributes" | "columns" | "problems" | "problemCounts">
->;
+interface FileReport extends z.infer<typeof findingsSchema> {
+  readonly attributes: Attribute[];
+  readonly columns: z.infer<typeof columnReportSchema>[];
+}
 
 export interface CatalogFile extends FileReport {
-  readonly items: Api.Item[];
+  readonly items: Item[];
 }
 
 export interface StudyFile extends FileReport {
-  readonly respondents: { user: string; answers: Api.Answer[] }[];
+  readonly respondents: { user: string; answers: Answer[] }[];
 }

@@ -1,22 +1,22 @@
-import type { AnswerInput } from "../ingest/input.ts";
-import { resolveAnswers } from "../ingest/resolve.ts";
-import { createWork } from "../layout/render.ts";
-import { LIMITS } from "../limits.ts";
-import { rank } from "../rank/rank.ts";
-import { questionOf, stepOf } from "../stages/question.ts";
-import { afterOverride, renderFor } from "../stages/render.ts";
+import { identify } from "../answers/identify.ts";
+import type { Contents } from "../candidates/source.ts";
+import { newId } from "../client/transport.ts";
+import { digest } from "../files/digest.ts";
+import { fitUser } from "../learn/user.ts";
+import { comparisonSchema } from "../sliders/columns.ts";
+import { answeredOf, answersRequest, checkNext, resolveAnswers, stepOf } from "../stages/answer.ts";
 import {
-  answersRequest,
   askingRequest,
-  comparisonRequest,
+  type QuestionInput,
+  questionOf,
   questionRequest,
-  rankRequest,
-  renderRequest,
-} from "../stages/requests.ts";
-import { afterMove, slidersOf } from "../stages/sliders.ts";
-import { type SolvedUser, solutionOf, solveHistory, stateOf } from "../stages/state.ts";
-import { type Contents, candidatesOf, subjectOf } from "./contents.ts";
-import { check, toReply } from "./json.ts";
+} from "../stages/question.ts";
+import { bestOf, bestRequest, rankingOf, rankRequest } from "../stages/rank.ts";
+import { renderFor, renderRequest } from "../stages/render.ts";
+import { slidersOf } from "../stages/sliders.ts";
+import { solutionOf, stateOf } from "../stages/state.ts";
+import { learningWindow, progressOn, type SolvedUser } from "../stages/user.ts";
+import { check, copy } from "./json.ts";
 import { append, type Entry, standingAnswers, undo, writeLog } from "./log.ts";
 import type { User } from "./types.ts";
 
@@ -24,63 +24,48 @@ function solveLog(contents: Contents, id: string, entries: readonly Entry[]): So
   const standing = standingAnswers(entries);
   const answerCount = standing.length;
   const undos = entries.length - answerCount;
-  const history = standing.slice(-LIMITS.historyAnswers);
-  const user = { id, model: contents.model, version: entries.length + undos, answerCount, history };
-  return solveHistory(user, subjectOf(contents));
-}
-
-function extrasOf(contents: Contents, user: SolvedUser, last: AnswerInput | undefined): object {
-  if (last?.type === "slider" || last?.type === "slider-reset")
-    return afterMove(user, contents.catalog, candidatesOf(contents, last.items), last);
-  return last && "layout" in last ? afterOverride(user, contents.layouts, last, createWork()) : {};
+  const history = learningWindow(standing);
+  const fit = fitUser(contents.model, history);
+  const user = { id, version: entries.length + undos, answerCount, history, fit };
+  return { ...user, progress: progressOn(contents, user) };
 }
 
 export function createUser(contents: Contents, id: string, saved: readonly Entry[]): User {
   let entries = saved;
-  let user = solveLog(contents, id, entries);
-  const change = (changed: readonly Entry[]): void => {
-    user = solveLog(contents, id, changed);
-    entries = changed;
+  let solved: SolvedUser | undefined;
+  const user = (): SolvedUser => {
+    solved ??= solveLog(contents, id, entries);
+    return solved;
+  };
+  /** The log changes only once there is a reply. */
+  const change = <Reply>(changed: readonly Entry[], reply: (after: SolvedUser) => Reply): Reply => {
+    const after = solveLog(contents, id, changed);
+    const result = copy(reply(after));
+    [entries, solved] = [changed, after];
+    return result;
   };
   return {
     answer(answers, sentAsking = {}) {
       const asking = check(askingRequest, sentAsking);
-      const { ids, last, longer } = append(entries, check(answersRequest, answers), (fresh) =>
-        resolveAnswers({ ...contents, history: user.history, fit: user.fit }, fresh),
+      const submission = identify<QuestionInput>(check(answersRequest, answers), newId, digest);
+      const before = solved ?? { history: learningWindow(standingAnswers(entries)) };
+      const longer = append(entries, submission, (fresh) =>
+        resolveAnswers(contents, before, fresh),
       );
-      change(longer);
-      const step = stepOf(
-        user,
-        subjectOf(contents),
-        { ...asking, context: last?.context },
-        createWork,
-      );
-      return toReply({ ...step, ids, ...extrasOf(contents, user, last) });
+      checkNext(contents, submission);
+      return change(longer, (after) => answeredOf(contents, after, submission, asking));
     },
     undo(answerId, sentAsking = {}) {
       const asking = check(askingRequest, sentAsking);
-      change(undo(entries, answerId));
-      return toReply(stepOf(user, subjectOf(contents), asking, createWork));
+      return change(undo(entries, answerId), (after) => stepOf(contents, after, asking));
     },
-    state: () => toReply(stateOf(user)),
-    solve: () => toReply(solutionOf(user)),
-    question(sent = {}) {
-      const request = check(questionRequest, sent);
-      return toReply(questionOf(user, subjectOf(contents, request), request, createWork));
-    },
-    rank(sent = {}) {
-      const { items, ...options } = check(rankRequest, sent);
-      const { catalog, indexes, unknown } = candidatesOf(contents, items);
-      return toReply({ ...rank(catalog, user.fit, { ...options, indexes }), unknown });
-    },
-    render: (sent) =>
-      toReply(renderFor(user, contents.layouts, check(renderRequest, sent), createWork())),
-    sliders(sent = {}) {
-      const request = check(comparisonRequest, sent);
-      return toReply(
-        slidersOf(user, contents.catalog, candidatesOf(contents, request.items), request),
-      );
-    },
+    state: () => copy(stateOf(contents.model, user())),
+    solve: () => copy(solutionOf(contents.model, user())),
+    question: (sent = {}) => copy(questionOf(contents, user(), check(questionRequest, sent))),
+    rank: (sent = {}) => copy(rankingOf(contents, user(), check(rankRequest, sent))),
+    best: (sent = {}) => copy(bestOf(contents, user(), check(bestRequest, sent))),
+    render: (sent) => copy(renderFor(contents, user(), check(renderRequest, sent))),
+    sliders: (sent = {}) => copy(slidersOf(contents, user(), check(comparisonSchema, sent))),
     log: () => writeLog(entries),
   };
 }

@@ -1,10 +1,16 @@
 /** Uniform on [0, 1). Randomness is always passed in, so that every result can be repeated. */
 export type Random = () => number;
 
-/** Mulberry32, started from the FNV-1a hash of the seed. */
-export function seededRandom(seed: string): Random {
+/** FNV-1a. */
+export function hashOf(text: string): number {
   let state = 0x811c9dc5;
-  for (let i = 0; i < seed.length; i++) state = Math.imul(state ^ seed.charCodeAt(i), 0x01000193);
+  for (let i = 0; i < text.length; i++) state = Math.imul(state ^ text.charCodeAt(i), 0x01000193);
+  return state;
+}
+
+/** Mulberry32. */
+export function seededRandom(seed: string): Random {
+  let state = hashOf(seed);
   return () => {
     state = (state + 0x6d2b79f5) | 0;
     let mixed = Math.imul(state ^ (state >>> 15), state | 1);

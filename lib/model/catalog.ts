@@ -1,38 +1,75 @@
+import { type Attribute, fieldsOf } from "../attributes/index.ts";
+import type { Field, Value } from "../attributes/kind.ts";
 import { LIMITS } from "../limits.ts";
-import { sum, type Vector } from "../math/vector.ts";
-import type { Context } from "./context.ts";
+import { pieceOf } from "../math/curve.ts";
+import type { Vector } from "../math/vector.ts";
 import type { ModelDefinition } from "./definition.ts";
-import type { InlineOption } from "./items.ts";
-import type { Model } from "./model.ts";
-import { type Cells, type Factors, toCells, toFactors, toValues } from "./values.ts";
+import { own } from "./fields.ts";
+import type { InlineOption, Item } from "./items.ts";
+import { LabelLists } from "./labels.ts";
 
 /** How many items a model with this many attributes can hold. */
 export function itemCapacity({ attributes }: ModelDefinition): number {
   return Math.min(LIMITS.items, Math.floor(LIMITS.catalogCells / attributes.length));
 }
 
-const GROWTH = 1.1;
+/** Items to add or replace, a column for each attribute, and then ids to delete. */
+export interface CatalogChange {
+  readonly ids: readonly string[];
+  /** JSON text. */
+  readonly metas: readonly (string | null | undefined)[];
+  /** Undefined takes the attribute's default, and null is unknown. */
+  readonly values: Readonly<Record<string, ArrayLike<unknown>>>;
+  readonly deleted?: readonly string[];
+}
 
-/** Options packed a row each, so that a large catalog fits in memory and scores quickly. */
+/** An option as a catalog gives it back: with its known values, and the names of the others. */
+export interface CatalogOption extends InlineOption {
+  readonly values: Record<string, Value>;
+}
+
+/** By code point, which is the order of the service's database. It settles ties and questions. */
+export function compareIds(left: string, right: string): number {
+  let at = 0;
+  while (at < left.length && left.charCodeAt(at) === right.charCodeAt(at)) at++;
+  return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
+}
+
+const GROWTH = 1.1;
+/** An item's two strings and their slots, beside their characters. */
+const BYTES_PER_ITEM = 48;
+
+/** Options packed a column for each attribute, so that many fit in memory and score quickly. */
 export class Catalog {
-  readonly model: Model;
+  readonly attributes: readonly Attribute[];
+  readonly fields: readonly Field[];
   readonly ids: (string | undefined)[] = [];
+  /** For each sparse attribute, what its cells stand for. */
+  readonly lists: readonly (LabelLists | undefined)[];
+  /** What others have worked out from the rows. It is emptied when they change. */
+  derived = new WeakMap<object, unknown>();
   /** JSON text, until a reply needs it. */
   readonly #metas: (string | undefined)[] = [];
-  readonly #rows = new Map<string, number>();
-  /** Kept for a catalog that is small enough to be weighed whole. */
-  #factors: Factors[] = [];
-  /** Row-major, with a column for each attribute. */
-  cells: Vector;
+  /** NaN is an unknown value. */
+  readonly #columns: Vector[];
+  /** For each column that has been scored: between which of these knots each cell lies. */
+  readonly #pieces = new Map<number, { knots: readonly number[]; found: Uint8Array }>();
+  /** The rows up to here are in the order of their ids. The map has the others. */
+  #sorted = 0;
+  readonly #unsorted = new Map<string, number>();
+  #characters = 0;
 
-  constructor(model: Model, expectedSize: number) {
-    this.model = model;
-    this.cells = new Float64Array(expectedSize * model.encodings.length);
+  constructor(attributes: readonly Attribute[], expectedSize = 0) {
+    this.attributes = attributes;
+    this.fields = fieldsOf(attributes);
+    this.lists = this.fields.map(({ isSparse }) => (isSparse ? new LabelLists() : undefined));
+    this.#columns = attributes.map(() => new Float64Array(expectedSize));
   }
 
-  static of(model: Model, options: readonly InlineOption[]): Catalog {
-    const catalog = new Catalog(model, options.length);
-    for (const option of options) catalog.addOption(option);
+  /** In the order given. */
+  static of(attributes: readonly Attribute[], options: readonly Partial<Item>[]): Catalog {
+    const catalog = new Catalog(attributes, options.length);
+    for (const option of options) catalog.add(option);
     return catalog;
   }
 
@@ -40,67 +77,83 @@ export class Catalog {
     return this.ids.length;
   }
 
-  add(id: string | undefined, cells: Cells, meta: string | undefined): void {
-    if (this.size * cells.length === this.cells.length) {
-      const larger = new Float64Array(Math.ceil(GROWTH * (this.size + 1)) * cells.length);
-      larger.set(this.cells);
-      this.cells = larger;
-    }
-    if (id !== undefined) this.#rows.set(id, this.size);
-    this.cells.set(cells, this.size * cells.length);
-    this.#metas.push(meta);
-    this.ids.push(id);
+  /** Roughly, with the two bytes a cell that scoring adds. */
+  get bytes(): number {
+    const cells = this.#columns.reduce((total, { length }) => total + 10 * length, 0);
+    const labels = this.lists.reduce((total, lists) => total + (lists?.bytes ?? 0), 0);
+    return cells + labels + BYTES_PER_ITEM * this.size + this.#characters;
   }
 
-  addOption({ id, values, meta, missing }: InlineOption): void {
-    this.add(id, toCells(this.model, values, missing), JSON.stringify(meta));
+  /** It must not be changed, nor kept past a change of the catalog. */
+  column(index: number): Vector {
+    return this.#columns[index].subarray(0, this.size);
   }
 
-  copyRow(source: Catalog, row: number): void {
-    this.add(source.ids[row], source.cellsAt(row), source.#metas[row]);
+  /** `pieceOf` for each cell of a column. It is kept up through changes, so that they stay cheap. */
+  pieces(column: number, knots: readonly number[]): Uint8Array {
+    const [cells, known] = [this.#columns[column], this.#pieces.get(column)];
+    if (known?.knots.join() === knots.join()) return known.found;
+    const found = new Uint8Array(cells.length);
+    if (knots.length > 0)
+      for (let row = 0; row < this.size; row++) found[row] = pieceOf(knots, cells[row]);
+    this.#pieces.set(column, { knots, found });
+    return found;
   }
 
   rowOf(id: string): number | undefined {
-    return this.#rows.get(id);
+    const row = this.#placeOf(id);
+    return row < this.#sorted && this.ids[row] === id ? row : this.#unsorted.get(id);
   }
 
-  cellsAt(row: number): Cells {
-    const width = this.model.encodings.length;
-    return this.cells.subarray(row * width, (row + 1) * width);
+  /** As the last row. */
+  add({ id, values, meta, missing }: Partial<Item>): void {
+    this.#pieces.clear();
+    const row = this.#append(id, JSON.stringify(meta));
+    this.attributes.forEach(({ name }, column) => {
+      this.#write(column, row, missing?.includes(name) ? null : own(values, name));
+    });
   }
 
-  /** The attributes that the model gained, or changed the type of, since the row was stored. */
+  /** As the last row, from a catalog with the same attributes. */
+  copy(source: Catalog, from: number): void {
+    this.#pieces.clear();
+    const row = this.#append(source.ids[from], source.#metas[from]);
+    this.#columns.forEach((cells, column) => {
+      if (this.lists[column]) this.#write(column, row, source.valueAt(from, column) ?? null);
+      else cells[row] = source.#columns[column][from];
+    });
+  }
+
+  /** Applies changes in their order, and leaves the rows in the order of their ids. */
+  update(changes: Iterable<CatalogChange>): this {
+    const deleted = new Set<number>();
+    for (const { ids, metas, values, deleted: gone = [] } of changes) {
+      const rows = ids.map((id, index) => this.#place(id, metas[index] ?? undefined));
+      if (deleted.size > 0) for (const row of rows) deleted.delete(row);
+      this.attributes.forEach(({ name }, column) => {
+        const given = own(values, name);
+        for (let at = 0; at < rows.length; at++) this.#write(column, rows[at], given?.[at]);
+      });
+      for (const [column, { knots, found }] of this.#pieces)
+        for (const row of rows) found[row] = pieceOf(knots, this.#columns[column][row]);
+      for (const row of gone.map((id) => this.rowOf(id))) if (row !== undefined) deleted.add(row);
+    }
+    if (deleted.size > 0 || this.#unsorted.size > 0) this.#settle(deleted);
+    this.derived = new WeakMap();
+    return this;
+  }
+
+  /** Undefined if it is unknown. */
+  valueAt(row: number, column: number): Value | undefined {
+    const cell = this.#columns[column][row];
+    const field = this.fields[column];
+    if (Number.isNaN(cell)) return undefined;
+    return field.isSparse ? field.toValue(this.lists[column]?.at(cell) ?? []) : field.toValue(cell);
+  }
+
   missingAt(row: number): string[] | undefined {
-    const { encodings } = this.model;
-    const missing: string[] = [];
-    for (let column = 0; column < encodings.length; column++) {
-      const cell = this.cells[row * encodings.length + column];
-      if (Number.isNaN(cell)) missing.push(encodings[column].attribute.name);
-    }
-    return missing.length > 0 ? missing : undefined;
-  }
-
-  /** An unknown factor takes the mean of these rows' known ones. The vectors must not be changed. */
-  factorsAt(rows: readonly number[], context: Context | undefined): Factors[] {
-    if (context || rows.length < this.size) return this.#encode(rows, context);
-    if (this.#factors.length < this.size)
-      this.#factors = this.#encode([...this.ids.keys()], undefined);
-    return rows.map((row) => this.#factors[row]);
-  }
-
-  #encode(rows: readonly number[], context: Context | undefined): Factors[] {
-    const factors = rows.map((row) => toFactors(this.model, this.cellsAt(row), context));
-    for (let k = 0; k < this.model.factorCount; k++) {
-      if (!factors.some((each) => Number.isNaN(each[k]))) continue;
-      const known = factors.map((each) => each[k]).filter((entry) => !Number.isNaN(entry));
-      const mean = sum(known) / Math.max(known.length, 1);
-      for (const each of factors) if (Number.isNaN(each[k])) each[k] = mean;
-    }
-    return factors;
-  }
-
-  metaTextAt(row: number): string | undefined {
-    return this.#metas[row];
+    const missing = this.attributes.filter((_, column) => Number.isNaN(this.#columns[column][row]));
+    return missing.length > 0 ? missing.map(({ name }) => name) : undefined;
   }
 
   metaAt(row: number): unknown {
@@ -108,8 +161,114 @@ export class Catalog {
     return meta === undefined ? undefined : JSON.parse(meta);
   }
 
-  optionAt(row: number): InlineOption {
-    const values = toValues(this.model, this.cellsAt(row));
+  valuesAt(row: number): Record<string, Value> {
+    const values: Record<string, Value> = {};
+    this.attributes.forEach(({ name }, column) => {
+      const value = this.valueAt(row, column);
+      if (value !== undefined) values[name] = value;
+    });
+    return values;
+  }
+
+  optionAt(row: number): CatalogOption {
+    const values = this.valuesAt(row);
     return { id: this.ids[row], values, meta: this.metaAt(row), missing: this.missingAt(row) };
   }
+
+  /** The first sorted row whose id is not before this one. */
+  #placeOf(id: string): number {
+    let low = 0;
+    for (let high = this.#sorted; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (compareIds(this.ids[middle] as string, id) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  #comesLast(id: string): boolean {
+    const last = this.ids[this.size - 1];
+    return this.#sorted === this.size && (last === undefined || compareIds(last, id) < 0);
+  }
+
+  #place(id: string, meta: string | undefined): number {
+    const row = this.#comesLast(id) ? undefined : this.rowOf(id);
+    if (row === undefined) return this.#append(id, meta);
+    this.#characters += (meta?.length ?? 0) - (this.#metas[row]?.length ?? 0);
+    this.#metas[row] = meta;
+    return row;
+  }
+
+  #append(id: string | undefined, meta: string | undefined): number {
+    const row = this.size;
+    if (row === this.#columns[0]?.length) {
+      this.#pieces.clear();
+      this.#columns.forEach((cells, column) => {
+        this.#columns[column] = new Float64Array(Math.ceil(GROWTH * (row + 8)));
+        this.#columns[column].set(cells);
+      });
+    }
+    if (id !== undefined && this.#comesLast(id)) this.#sorted++;
+    else if (id !== undefined) this.#unsorted.set(id, row);
+    this.#characters += (id?.length ?? 0) + (meta?.length ?? 0);
+    this.#metas.push(meta);
+    this.ids.push(id);
+    return row;
+  }
+
+  #write(column: number, row: number, given: unknown): void {
+    const field = this.fields[column];
+    const value = given === undefined ? field.attribute.default : given;
+    if (field.isSparse) {
+      const labels = field.toLabels(value);
+      this.#columns[column][row] = (labels && this.lists[column]?.add(labels)) ?? Number.NaN;
+    } else this.#columns[column][row] = field.toCell(value);
+  }
+
+  /** Merges the unsorted rows into the sorted ones, and closes the gaps of the deleted. */
+  #settle(deleted: ReadonlySet<number>): void {
+    const runs: [start: number, end: number][] = [];
+    const late = [...this.#unsorted].sort(([left], [right]) => compareIds(left, right));
+    const stops = [
+      ...late.map(([id, row]) => ({ at: this.#placeOf(id), row })),
+      ...[...deleted].filter((row) => row < this.#sorted).map((row) => ({ at: row, row })),
+    ].sort((left, right) => left.at - right.at);
+    let next = 0;
+    for (const { at, row } of stops) {
+      if (at > next) runs.push([next, at]);
+      if (!deleted.has(row)) runs.push([row, row + 1]);
+      next = row === at && row < this.#sorted ? at + 1 : Math.max(next, at);
+    }
+    runs.push([next, this.#sorted]);
+    for (const row of deleted)
+      this.#characters -= (this.ids[row]?.length ?? 0) + (this.#metas[row]?.length ?? 0);
+    const spare = new Float64Array(this.#columns.length > 0 ? this.size : 0);
+    for (const cells of [
+      ...this.#columns,
+      ...Array.from(this.#pieces.values(), ({ found }) => found),
+    ]) {
+      spare.set(cells.subarray(0, this.size));
+      let to = 0;
+      for (const [start, end] of runs) {
+        if (end - start === 1) cells[to] = spare[start];
+        else if (start !== to) cells.set(spare.subarray(start, end), to);
+        to += end - start;
+      }
+    }
+    for (const texts of [this.ids, this.#metas]) {
+      const before = texts.slice();
+      let to = 0;
+      for (const [start, end] of runs)
+        for (let row = start; row < end; row++) texts[to++] = before[row];
+      texts.length = to;
+    }
+    this.#unsorted.clear();
+    this.#sorted = this.size;
+  }
+}
+
+/** What `work` gives for the catalog's present rows, worked out once for each `key`. */
+export function derive<T>(catalog: Catalog, key: object, work: () => T): T {
+  if (!catalog.derived.has(key)) catalog.derived.set(key, work());
+  return catalog.derived.get(key) as T;
 }

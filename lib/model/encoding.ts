@@ -1,40 +1,30 @@
+import type { Basis, DenseField, Scale, SparseField } from "../attributes/kind.ts";
+import { blend, type Curve, pieceOf, scoreAt } from "../math/curve.ts";
 import type { Vector } from "../math/vector.ts";
 import { type Context, chancesOf } from "./context.ts";
-import type { Attribute, ContextDefinition, Range } from "./definition.ts";
+import type { ContextDefinition } from "./definition.ts";
 
-/**
- * How one attribute's value becomes factors. A factor spans about 1 and, where the attribute
- * states a direction, has its better end up. Only differences matter, so nothing is centred.
- */
-export interface Encoding {
-  readonly attribute: Attribute;
-  /** From `start` on there is a block of `width` factors; with `by`, one for each of its values. */
+/** Where a dense attribute's factors are among the model's. */
+export interface Encoding extends Basis {
+  readonly name: string;
+  readonly field: DenseField;
+  /** Its place among the attributes. */
+  readonly column: number;
+  /** From `start` on there is one block of `factors`; with `by`, one for each of its values. */
   readonly start: number;
-  readonly width: number;
   readonly blocks: number;
   readonly by: ContextDefinition | undefined;
-  /** Factor units per natural unit; for an ordered category, per step between its values. */
-  readonly slope: number;
-  /** The middle of a number's or boolean's range. */
-  readonly middle: number;
-  /** A category's values, by position. */
-  readonly positions: ReadonlyMap<unknown, number> | undefined;
+  /** How large its differences are in the choices that users meet, against what its scale suggests. */
+  readonly occurrence: number;
 }
 
-/** A category has a factor for each value or, with a direction, for each step between two. */
-export function createEncoding(
-  attribute: Attribute,
-  start: number,
-  by: ContextDefinition | undefined,
-  [low, high]: Range = [0, 1],
-): Encoding {
-  const sign = attribute.better === "lower" ? -1 : 1;
-  const shared = { attribute, start, by, blocks: by?.values.length ?? 1, middle: (low + high) / 2 };
-  if (attribute.type !== "category")
-    return { ...shared, width: 1, slope: sign / (high - low), positions: undefined };
-  const positions = new Map(attribute.values.map((value, position) => [value, position]));
-  const width = attribute.better ? positions.size - 1 : positions.size;
-  return { ...shared, width, slope: attribute.better ? sign / Math.max(width, 1) : 1, positions };
+/** Labels that each add a score of their own: a sparse attribute's values, or the items' ids. */
+export interface LabelGroup {
+  readonly name: string;
+  /** Neither is set for the items' ids, whose scores are their appeal. */
+  readonly field?: SparseField;
+  readonly column?: number;
+  readonly scale?: Scale;
 }
 
 const ONE_BLOCK = [1];
@@ -44,56 +34,71 @@ export function blockShares({ by }: Encoding, context: Context | undefined): rea
   return by ? chancesOf(by, context) : ONE_BLOCK;
 }
 
+export function knotsOf({ factors }: Basis): readonly number[] {
+  return factors[0]?.curve.knots ?? [];
+}
+
+export function isCurved({ factors }: Basis): boolean {
+  return factors.at(-1)?.bend !== undefined;
+}
+
 /** Adds `amount` of one cell's factors. An unknown cell gives unknown (NaN) factors. */
 export function addFactors(
   encoding: Encoding,
   cell: number,
-  context: Context | undefined,
-  factors: Vector,
+  shares: readonly number[],
+  target: Vector,
   amount = 1,
 ): void {
-  const { attribute, width, slope, positions } = encoding;
-  const shares = blockShares(encoding, context);
-  for (let block = 0, start = encoding.start; block < shares.length; block++, start += width) {
-    const share = amount * shares[block];
-    if (Number.isNaN(cell)) factors.fill(Number.NaN, start, start + width);
-    else if (!positions) factors[start] += share * cell * slope;
-    else if (!attribute.better) factors[start + cell] += share;
-    else for (let step = 0; step < cell; step++) factors[start + step] += share * slope;
-  }
+  const { factors } = encoding;
+  const piece = pieceOf(knotsOf(encoding), cell);
+  for (let block = 0, at = encoding.start; block < shares.length; block++)
+    for (let k = 0; k < factors.length; k++)
+      target[at++] += amount * shares[block] * scoreAt(factors[k].curve, cell, piece);
 }
 
-/** In one block: the score per natural unit or, for a category, the score of each of its values. */
-export function toNaturalWeights(encoding: Encoding, weights: Vector, block: number): number[] {
-  const { attribute, width, slope, positions } = encoding;
-  const steps: number[] = [];
-  for (let k = 0; k < width; k++)
-    steps.push(weights[encoding.start + block * width + k] * slope + 0);
-  if (!positions || !attribute.better) return steps;
-  const levels = [0];
-  for (const step of steps) levels.push(levels[levels.length - 1] + step);
-  return levels;
+/** The weights of one block. */
+export function blockOf({ start, factors }: Encoding, weights: Vector, block: number): Vector {
+  return weights.subarray(start + block * factors.length, start + (block + 1) * factors.length);
 }
 
-/** The inverse of `toNaturalWeights`, up to a shift that no choice can reveal. */
-export function toFactorWeights(encoding: Encoding, natural: readonly number[]): number[] {
-  const ordered = encoding.positions && encoding.attribute.better;
-  const steps = ordered ? natural.slice(1).map((level, step) => level - natural[step]) : natural;
-  return steps.map((step) => step / encoding.slope + 0);
-}
-
-/** For each factor, a name that means the same thing in any version of the model. */
-export function factorLabels({ attribute, by, width }: Encoding): string[] {
-  const values = attribute.type === "category" ? attribute.values : [];
-  return (by?.values ?? [""]).flatMap((situation) =>
-    Array.from({ length: width }, (_, k) =>
-      JSON.stringify([
-        attribute.name,
-        attribute.type,
-        attribute.better,
-        situation,
-        ...values.slice(k, k + (attribute.better ? 2 : 1)),
-      ]),
+/** The attribute's share of the score, as a function of its cell, under its blocks in these shares. */
+export function scoreCurve(encoding: Encoding, weights: Vector, shares: readonly number[]): Curve {
+  const { factors, start } = encoding;
+  const mixed = factors.map((_, k) =>
+    shares.reduce(
+      (sum, share, block) => sum + share * weights[start + block * factors.length + k],
+      0,
     ),
   );
+  return blend(
+    factors.map(({ curve }) => curve),
+    mixed,
+  );
+}
+
+/** The curve of each block alone. */
+export function blockCurves(encoding: Encoding, weights: Vector): Curve[] {
+  const curves = encoding.factors.map(({ curve }) => curve);
+  return Array.from({ length: encoding.blocks }, (_, block) =>
+    blend(curves, blockOf(encoding, weights, block)),
+  );
+}
+
+/** The mean and standard deviation of a curve over the items. */
+export function momentsOf({ cells, shares }: Basis, curve: Curve): [number, number] {
+  const scores = cells.map((cell) => scoreAt(curve, cell));
+  const mean = scores.reduce((sum, score, at) => sum + shares[at] * score, 0);
+  const variance = scores.reduce((sum, score, at) => sum + shares[at] * (score - mean) ** 2, 0);
+  return [mean, Math.sqrt(variance)];
+}
+
+/** Weights for one block from a slope, or from a score for each level. Bends get none. */
+export function toFactorWeights(
+  { field, factors }: Encoding,
+  natural: readonly number[],
+): number[] {
+  const isOrdered = field.levels && field.attribute.better;
+  const rises = isOrdered ? natural.slice(1).map((level, step) => level - natural[step]) : natural;
+  return factors.map(({ slope }, k) => (rises[k] ?? 0) / slope + 0);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.ts";
+import { quote } from "../problem.ts";
 
 /** Half a surrogate pair has no UTF-8 form, so it would come back from storage changed. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
@@ -22,6 +23,22 @@ export const nameSchema = text(LIMITS.nameLength).refine(
   (name) => name !== "__proto__",
   'cannot be "__proto__"; pick another name',
 );
+
+/** What `nameSchema` takes, told quickly enough for every cell of a catalog. */
+export function isLabel(value: unknown): value is string {
+  const fits = typeof value === "string" && value !== "" && value.length <= LIMITS.nameLength;
+  return fits && value !== "__proto__" && !UNPRINTABLE.test(value);
+}
+
+/** For a list of texts, or of things with a `name`. */
+export const distinct = z.superRefine<readonly (string | { name: string })[]>((list, context) => {
+  const names = list.map((entry) => (typeof entry === "string" ? entry : entry.name));
+  const repeat = names.findIndex((name, index) => names.indexOf(name) !== index);
+  if (repeat < 0) return;
+  const path = typeof list[repeat] === "string" ? [repeat] : [repeat, "name"];
+  const message = `${quote(names[repeat])} is listed twice; list it once`;
+  context.addIssue({ code: "custom", message, path });
+});
 
 export const numberSchema = z.number().min(-LIMITS.magnitude).max(LIMITS.magnitude);
 

@@ -28,7 +28,7 @@ const metaSchema = z
 export const itemSchema = z
   .strictObject({
     id: idSchema,
-    values: valuesSchema,
+    values: valuesSchema.default({}),
     meta: metaSchema.optional(),
     // Never short, since it sits within two other lists.
     missing: listOf(nameSchema, 0, LIMITS.factors, 0)
@@ -39,11 +39,23 @@ export const itemSchema = z
 
 export const itemsSchema = listOf(itemSchema, 0, LIMITS.items);
 
-export const inlineOptionSchema = itemSchema.partial({ id: true }).meta({ id: "InlineOption" });
+export const inlineOptionSchema = itemSchema
+  .partial({ id: true })
+  .extend({ values: valuesSchema })
+  .meta({ id: "InlineOption" });
 
-export const optionSchema = z
-  .union([idSchema, inlineOptionSchema])
-  .meta({ id: "Option", description: "An item's id, or values that are taken as given." });
+/** A plain item, and any item in a short reply, is `{id}`. That can be sent back as it is. */
+export function unwrapId(option: unknown): unknown {
+  if (typeof option !== "object" || option === null || !("id" in option)) return option;
+  return Object.keys(option).every((key) => key === "id" || key === "meta") ? option.id : option;
+}
+
+export const optionSchema = z.preprocess(
+  unwrapId,
+  z
+    .union([idSchema, inlineOptionSchema])
+    .meta({ id: "Option", description: "An item's id, or values that are taken as given." }),
+);
 
 export type Item = z.infer<typeof itemSchema>;
 export type InlineOption = z.infer<typeof inlineOptionSchema>;

@@ -1,93 +1,117 @@
+import { fieldsOf } from "../attributes/index.ts";
+import type { Field } from "../attributes/kind.ts";
 import { LIMITS } from "../limits.ts";
-import { type Path, Problem, quote, quoteList } from "../problem.ts";
-import type { Attribute, ContextDefinition, ModelDefinition } from "./definition.ts";
-import { createEncoding, type Encoding } from "./encoding.ts";
+import { Problem, quote } from "../problem.ts";
+import type { ContextDefinition, ModelDefinition } from "./definition.ts";
+import type { Encoding, LabelGroup } from "./encoding.ts";
+import { own } from "./fields.ts";
 import { createPrior, type Prior } from "./prior.ts";
-import { type ObservedRanges, scaleOf } from "./ranges.ts";
+import { NO_SCALES, type Scales } from "./scales.ts";
+
+/** The factors that no item has. They come after the attributes' own. */
+export interface Slots {
+  /** How far "none of these", and so the bar for a like, lies above an average item. */
+  readonly none: number;
+  /** How far an item that earns a middling rating lies above an average one. */
+  readonly level: number;
+  /** How far the top rating lies above that. */
+  readonly spread: number;
+}
 
 /** A definition, checked and laid out as factors. */
 export interface Model {
   readonly definition: ModelDefinition;
-  readonly observed: ObservedRanges;
+  readonly scales: Scales;
   readonly contexts: readonly ContextDefinition[];
+  /** In the order of the attributes. */
+  readonly fields: ReadonlyMap<string, Field>;
   readonly encodings: readonly Encoding[];
-  readonly byName: ReadonlyMap<string, Encoding>;
-  /** The attributes' factors, and a last one for "none of these". */
+  readonly groups: readonly LabelGroup[];
+  readonly slots: Slots;
+  /** The attributes' factors, and then the slots. */
   readonly factorCount: number;
   /** Per factor: true where a stated direction keeps the weight at or above zero. */
   readonly directed: readonly boolean[];
   readonly prior: Prior;
 }
 
-export function createModel(definition: ModelDefinition, observed: ObservedRanges = {}): Model {
-  const { attributes, contexts = [] } = definition;
-  checkNames(attributes, "attributes");
-  checkNames(contexts, "contexts");
-  const directed: boolean[] = [];
-  const encodings = attributes.map((attribute, index) => {
-    checkDefault(attribute, ["attributes", index, "default"]);
-    const by = findContext(contexts, attribute, ["attributes", index, "by"]);
-    const encoding = createEncoding(attribute, directed.length, by, scaleOf(attribute, observed));
-    const end = encoding.start + encoding.blocks * encoding.width;
-    if (end > LIMITS.factors) {
-      const detail = `these make over ${LIMITS.factors} factors: one for each number, boolean and category value, in each context that it varies by`;
-      throw new Problem("invalid", detail, ["attributes"]);
-    }
-    while (directed.length < end) directed.push(attribute.better !== undefined);
-    return encoding;
-  });
-  directed.push(false);
-  const byName = new Map(encodings.map((encoding) => [encoding.attribute.name, encoding]));
-  const prior = createPrior(definition.prior, byName, directed);
-  return {
-    definition,
-    observed,
-    contexts,
-    encodings,
-    byName,
-    factorCount: directed.length,
-    directed,
-    prior,
-  };
-}
-
-function checkDistinct(names: readonly string[], pathTo: (index: number) => Path): void {
-  const repeat = names.findIndex((name, index) => names.indexOf(name) !== index);
-  if (repeat < 0) return;
-  throw new Problem(
-    "invalid",
-    `${quote(names[repeat])} is listed twice; list it once`,
-    pathTo(repeat),
-  );
-}
-
-function checkNames(entries: readonly (Attribute | ContextDefinition)[], field: string): void {
-  checkDistinct(
-    entries.map(({ name }) => name),
-    (index) => [field, index, "name"],
-  );
-  entries.forEach((entry, index) => {
-    if ("values" in entry)
-      checkDistinct(entry.values, (position) => [field, index, "values", position]);
-  });
-}
-
-function checkDefault(attribute: Attribute, path: Path): void {
-  if (attribute.type !== "category" || attribute.default === undefined) return;
-  if (attribute.values.includes(attribute.default)) return;
-  throw new Problem("invalid", `must be one of ${quoteList(attribute.values)}`, path);
-}
+/** A step's time grows with the square of the factors, so a model with many numbers bends each less. */
+const MOST_BENDS = 64;
 
 function findContext(
   contexts: readonly ContextDefinition[],
-  { by }: Attribute,
-  path: Path,
+  { attribute: { by } }: Field,
+  column: number,
 ): ContextDefinition | undefined {
   const context = contexts.find(({ name }) => name === by);
   if (context || by === undefined) return context;
-  throw new Problem(
-    "invalid",
-    `${quote(by)} is not among the model's "contexts"; declare it there`,
-    path,
+  const detail = `${quote(by)} is not among the model's "contexts"; declare it there`;
+  throw new Problem("invalid", detail, ["attributes", column, "by"]);
+}
+
+function encode(definition: ModelDefinition, scales: Scales, bends: number): Encoding[] {
+  let end = 0;
+  return fieldsOf(definition.attributes).flatMap((field, column) => {
+    if (field.isSparse) return [];
+    const { name } = field.attribute;
+    const by = findContext(definition.contexts ?? [], field, column);
+    const basis = field.basis(own(scales.attributes, name), bends);
+    const [start, blocks] = [end, by?.values.length ?? 1];
+    end += blocks * basis.factors.length;
+    if (bends === 0 && end > LIMITS.factors) {
+      const detail = `these make over ${LIMITS.factors} factors: one for each number, boolean and listed category value, in each context that it varies by`;
+      throw new Problem("invalid", detail, ["attributes"]);
+    }
+    return { ...basis, name, field, column, start, blocks, by, occurrence: 1 };
+  });
+}
+
+function directedOf(encodings: readonly Encoding[]): boolean[] {
+  return encodings.flatMap(({ factors, blocks }) =>
+    Array.from({ length: blocks }, () => factors.map(({ directed }) => directed)).flat(),
   );
+}
+
+/** With as many bends for each curve as there is room for. */
+function encodeCurves(definition: ModelDefinition, scales: Scales): Encoding[] {
+  let encodings = encode(definition, scales, 0);
+  const straight = directedOf(encodings).length;
+  for (let bends = 1; ; bends++) {
+    const bent = encode(definition, scales, bends);
+    const count = directedOf(bent).length;
+    if (count === directedOf(encodings).length || count > straight + MOST_BENDS) return encodings;
+    encodings = bent;
+  }
+}
+
+function groupsOf({ attributes, appeal = true }: ModelDefinition, scales: Scales): LabelGroup[] {
+  const groups = fieldsOf(attributes).flatMap((field, column): LabelGroup[] => {
+    const { name } = field.attribute;
+    return field.isSparse ? [{ name, field, column, scale: own(scales.attributes, name) }] : [];
+  });
+  if (!appeal || scales.source !== "items") return groups;
+  let name = "appeal";
+  while (attributes.some((each) => each.name === name)) name = `_${name}`;
+  return [...groups, { name }];
+}
+
+export function createModel(definition: ModelDefinition, scales: Scales = NO_SCALES): Model {
+  if (definition.attributes.length === 0 && definition.appeal === false) {
+    const detail = "cannot be false with no attributes, since nothing would tell items apart";
+    throw new Problem("invalid", detail, ["appeal"]);
+  }
+  const encodings = encodeCurves(definition, scales);
+  const first = directedOf(encodings).length;
+  const layout = {
+    definition,
+    scales,
+    contexts: definition.contexts ?? [],
+    fields: new Map(fieldsOf(definition.attributes).map((each) => [each.attribute.name, each])),
+    encodings,
+    groups: groupsOf(definition, scales),
+    slots: { none: first, level: first + 1, spread: first + 2 },
+    factorCount: first + 3,
+    directed: [...directedOf(encodings), false, false, false],
+  };
+  return { ...layout, prior: createPrior(layout) };
 }

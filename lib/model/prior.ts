@@ -1,18 +1,36 @@
 import type { Matrix } from "../math/matrix.ts";
 import { inverseMills } from "../math/normal.ts";
 import { sum, type Vector } from "../math/vector.ts";
-import type { ModelDefinition } from "./definition.ts";
-import type { Encoding } from "./encoding.ts";
+import { TUNING } from "../tuning.ts";
+import { isCurved, type LabelGroup } from "./encoding.ts";
+import type { Model } from "./model.ts";
 import { readPresets } from "./presets.ts";
+
+/** What a user's answers say of one label's score. Labels are taken to be independent. */
+export type LabelBelief = [group: number, label: string, mean: number, variance: number];
 
 /** A Gaussian over a user's weights, and how reliably that user answers. */
 export interface Belief {
   readonly mean: Vector;
   readonly covariance: Matrix;
+  /** Only those that the user's answers touch. */
+  readonly labels: readonly LabelBelief[];
   /** The standard deviation of the error in the score that a user sees in an option. */
   readonly noise: number;
   /** The chance that an answer is not the one that the user meant. */
   readonly slipRate: number;
+}
+
+/** What is assumed of the labels of one group. */
+export interface LabelPrior {
+  /** Of a user's score for a label, around the crowd's. */
+  readonly variance: number;
+  /** Of the crowd's score, for a label that nobody has met. */
+  readonly crowdVariance: number;
+  /** For each label whose score in the crowd is known, its place in the two lists. */
+  readonly places: ReadonlyMap<string, number>;
+  readonly means: readonly number[];
+  readonly variances: readonly number[];
 }
 
 /** What is assumed of a user who has said nothing. A typical weight has a size of 1. */
@@ -27,42 +45,89 @@ export interface Prior {
   readonly isFitted?: boolean;
   /** As it is before the weights with a stated direction are cut off at zero. */
   readonly belief: Belief;
+  /** One for each of the model's groups. */
+  readonly labels: readonly LabelPrior[];
 }
 
-const DEFAULT_SAMPLE_SIZE = 1;
-// These were tuned on simulated users. A population prior replaces them all with what it learns.
-const NOISE = 0.07;
-const SLIP_RATE = 0.05;
-/** Cut off at zero with a mean of 1, this leaves a standard deviation of 0.8. */
-const DIRECTED_VARIANCE = 2.25;
-/** Two values of a category then differ as much as the two ends of a number. */
-const CATEGORY_VARIANCE = 0.5;
-const THRESHOLD_VARIANCE = 2;
+export function labelMoments(prior: LabelPrior, label: string): [mean: number, variance: number] {
+  const place = prior.places.get(label);
+  return place === undefined
+    ? [0, prior.variance + prior.crowdVariance]
+    : [prior.means[place], prior.variance + prior.variances[place]];
+}
+
+type Layout = Omit<Model, "prior">;
+
 /** Between one attribute's weights in two contexts, so that an answer in one informs the other. */
 const CONTEXT_CORRELATION = 0.4;
+/** The standard deviation of a typical attribute's share of the score, over the items. */
+const SHARE_DEVIATION = 0.35;
+/** The top rating goes to the best twentieth of the items: this many standard deviations up. */
+const TOP_RATING = 1.7;
+
+function labelVariance({ fields }: Layout, { field, scale }: LabelGroup): number {
+  if (field) return TUNING.labelVariance / Math.max(1, scale?.perItem ?? 1);
+  return fields.size === 0 ? 1 : TUNING.appealDeviation ** 2;
+}
+
+/** Of the threshold for "none of these", until anything is known of it. */
+export function ownThreshold({ fields }: Pick<Model, "fields">): number {
+  return TUNING.thresholdMean * scoreDeviation(fields.size);
+}
+
+function scoreDeviation(attributes: number): number {
+  return attributes > 0 ? SHARE_DEVIATION * Math.sqrt(attributes) : 1;
+}
 
 /**
  * Presets may be in any unit. An attribute without one starts at a typical weight where it states
- * a direction, and at zero where it does not.
+ * a direction, and at zero where it does not. Either way it starts straight.
  */
-export function createPrior(
-  preset: ModelDefinition["prior"],
-  byName: ReadonlyMap<string, Encoding>,
-  directed: readonly boolean[],
-): Prior {
-  const presets = readPresets(preset?.weights ?? {}, byName);
-  const unit = unitOf([...presets.values()]);
-  const weights = Float64Array.from(directed, (isDirected, factor) =>
-    presets.has(factor) ? (presets.get(factor) ?? 0) / unit : Number(isDirected),
-  );
-  const sampleSize = preset?.sampleSize ?? DEFAULT_SAMPLE_SIZE;
-  const covariance = startingCovariance([...byName.values()], directed.length, sampleSize);
-  return {
-    weights,
-    sampleSize,
-    unit,
-    belief: beliefAround(weights, { covariance, noise: NOISE, slipRate: SLIP_RATE }, directed),
-  };
+export function createPrior(model: Layout): Prior {
+  const { factorCount: size, slots, directed } = model;
+  const presets = readPresets(model);
+  const unit = unitOf([presets.weights, ...presets.labels].flatMap((each) => [...each.values()]));
+  const sampleSize = model.definition.prior?.sampleSize ?? 1;
+  // Presets that are worth many answers are straight lines, and leave bends little room.
+  const room = 1 / Math.max(1, sampleSize);
+  const [weights, expected] = [new Float64Array(size), new Float64Array(size)];
+  const covariance = new Float64Array(size * size);
+  for (const encoding of model.encodings) {
+    const { start, factors, blocks } = encoding;
+    const end = start + blocks * factors.length;
+    for (let row = start; row < end; row++) {
+      const k = (row - start) % factors.length;
+      const { bend, variance } = factors[k];
+      const preset = presets.weights.get(row);
+      if (bend !== undefined) expected[row] = room * bend * (directed[row] ? weights[row - k] : 1);
+      else {
+        weights[row] = preset === undefined ? Number(directed[row]) : preset / unit;
+        const bent = directed[row] && isCurved(encoding) ? room * (1 - TUNING.lineMean) : 0;
+        expected[row] = weights[row] * (1 - bent);
+      }
+      const own = (variance / sampleSize) * (bend === undefined ? 1 : room);
+      for (let column = start + k; column < end; column += factors.length)
+        covariance[row * size + column] = row === column ? own : CONTEXT_CORRELATION * own;
+    }
+  }
+  const deviation = scoreDeviation(model.fields.size);
+  for (const [slot, mean, spread] of [
+    [slots.none, ownThreshold(model), Math.max(1, deviation)],
+    [slots.level, 0, deviation],
+    [slots.spread, TOP_RATING * deviation, deviation / 2],
+  ]) {
+    weights[slot] = expected[slot] = mean;
+    covariance[slot * (size + 1)] = spread ** 2;
+  }
+  const labels = model.groups.map((group, index) => ({
+    variance: labelVariance(model, group) / (group.field ? sampleSize : 1),
+    crowdVariance: 0,
+    places: new Map([...presets.labels[index].keys()].map((label, place) => [label, place])),
+    means: Array.from(presets.labels[index].values(), (weight) => weight / unit),
+    variances: new Array<number>(presets.labels[index].size).fill(0),
+  }));
+  const spread = { covariance, labels: [], noise: TUNING.noise, slipRate: TUNING.slipRate };
+  return { weights, sampleSize, unit, labels, belief: beliefAround(expected, spread, directed) };
 }
 
 /** Below this, scaling would overflow, and the preset is as good as zero. */
@@ -71,27 +136,6 @@ const SMALLEST_PRESET = 1e-100;
 function unitOf(weights: readonly number[]): number {
   const sizes = weights.map(Math.abs).filter((size) => size > SMALLEST_PRESET);
   return sizes.length > 0 ? sum(sizes) / sizes.length : 1;
-}
-
-function startingCovariance(
-  encodings: readonly Encoding[],
-  size: number,
-  sampleSize: number,
-): Matrix {
-  const covariance = new Float64Array(size * size);
-  covariance[size * size - 1] = THRESHOLD_VARIANCE;
-  for (const { attribute, positions, start, width, blocks } of encodings) {
-    const undirected = positions ? CATEGORY_VARIANCE : 1;
-    const variance = (attribute.better ? DIRECTED_VARIANCE : undirected) / sampleSize;
-    const end = start + blocks * width;
-    for (let row = start; row < end; row++) {
-      for (let column = start + ((row - start) % width); column < end; column += width) {
-        covariance[row * size + column] =
-          row === column ? variance : CONTEXT_CORRELATION * variance;
-      }
-    }
-  }
-  return covariance;
 }
 
 /** No Gaussian that is cut off at zero has a mean of zero. This is as low as one is pushed. */

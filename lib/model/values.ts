@@ -1,138 +1,64 @@
-import { LIMITS } from "../limits.ts";
-import { createVectors, type Vector } from "../math/vector.ts";
+// Checking the values that callers send.
+import type { Field, Value, Values } from "../attributes/kind.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
-import type { Context } from "./context.ts";
-import type { Attribute } from "./definition.ts";
-import { addFactors, type Encoding } from "./encoding.ts";
-import { byName } from "./fields.ts";
+import { byName, own } from "./fields.ts";
 import type { Model } from "./model.ts";
 
-export type Value = number | boolean | string;
-export type Values = Record<string, Value>;
+export const valuesSchema = byName<Value | null>(
+  "A value for each attribute that has no default. Null is unknown.",
+  {
+    anyOf: [
+      { type: ["number", "boolean", "string", "null"] },
+      { type: "array", items: { type: "string" } },
+    ],
+  },
+);
 
-/** One number per attribute: itself, 0 or 1, or a category's position. NaN is an unknown value. */
-export type Cells = Vector;
-export type Factors = Vector;
+type Fields = Pick<Model, "fields">;
 
-export const valuesSchema = byName<Value>("A value for each attribute that has no default.", {
-  type: ["number", "boolean", "string"],
-});
+export function findField({ fields }: Fields, name: string, path: Path): Field {
+  const field = fields.get(name);
+  if (field) return field;
+  const mend = fields.size > 0 ? `use ${quoteList([...fields.keys()])}` : "it has none";
+  throw new Problem("invalid", `is not an attribute of this model; ${mend}`, [...path, name]);
+}
 
-export function findEncoding(
-  byName: ReadonlyMap<string, Encoding>,
-  name: string,
-  path: Path,
-): Encoding {
-  const encoding = byName.get(name);
-  if (encoding) return encoding;
-  const detail = `is not an attribute of this model; use ${quoteList([...byName.keys()])}`;
-  throw new Problem("invalid", detail, [...path, name]);
+export function checkValue(field: Field, value: unknown, path: Path): void {
+  if (field.isSparse ? field.toLabels(value) : !Number.isNaN(field.toCell(value))) return;
+  const detail = `must be ${field.expected}, not ${quote(value)}`;
+  throw new Problem("invalid", detail, [...path, field.attribute.name]);
 }
 
 /** Refuses values that the model cannot read, or that lack one not declared `missing`. */
 export function checkValues(
-  model: Model,
+  model: Fields,
   values: Values,
   path: Path,
   missing: readonly string[] = [],
 ): void {
   for (const name of Object.keys(values)) {
-    const encoding = findEncoding(model.byName, name, path);
-    if (Number.isNaN(toCell(encoding, values[name]))) {
-      const detail = `must be ${expectation(encoding.attribute)}, not ${quote(values[name])}`;
-      throw new Problem("invalid", detail, [...path, name]);
-    }
+    const field = findField(model, name, path);
+    if (values[name] !== null) checkValue(field, values[name], path);
   }
-  for (const { attribute } of model.encodings) {
+  for (const { attribute, expected } of model.fields.values()) {
     const isGiven = Object.hasOwn(values, attribute.name) || missing.includes(attribute.name);
     if (!isGiven && attribute.default === undefined) {
-      const detail = `is missing; send ${expectation(attribute)}, or give the attribute a default`;
+      const detail = `is missing; send ${expected}, null if it is unknown, or give the attribute a default`;
       throw new Problem("invalid", detail, [...path, attribute.name]);
     }
   }
 }
 
-function expectation(attribute: Attribute): string {
-  if (attribute.type === "category") return `one of ${quoteList(attribute.values)}`;
-  if (attribute.type === "boolean") return "true or false";
-  return `a finite number within ±${LIMITS.magnitude.toExponential()}`;
-}
-
-function toCell({ attribute, positions }: Encoding, value: unknown): number {
-  if (positions) return positions.get(value) ?? Number.NaN;
-  if (typeof value !== attribute.type) return Number.NaN;
-  return Math.abs(Number(value)) <= LIMITS.magnitude ? Number(value) : Number.NaN;
-}
-
-/** A value stored under an earlier definition may no longer be readable: it becomes unknown. */
-function readCells(model: Model, values: Values, useDefaults: boolean): Cells {
-  const cells = new Float64Array(model.encodings.length);
-  for (let column = 0; column < cells.length; column++) {
-    const encoding = model.encodings[column];
-    const { name, default: fallback } = encoding.attribute;
-    if (Object.hasOwn(values, name)) cells[column] = toCell(encoding, values[name]);
-    else cells[column] = useDefaults ? toCell(encoding, fallback) : Number.NaN;
+/** The values that are known, defaults included, in the order of the attributes. */
+export function knownValues(
+  { fields }: Fields,
+  values: Values,
+  missing: readonly string[] = [],
+): Record<string, Value> {
+  const known: Record<string, Value> = {};
+  for (const [name, { attribute }] of fields) {
+    const value = Object.hasOwn(values, name) ? own(values, name) : attribute.default;
+    if (value !== undefined && value !== null && !missing.includes(name)) known[name] = value;
   }
-  return cells;
-}
-
-export function toCells(model: Model, values: Values, missing?: readonly string[]): Cells {
-  const cells = readCells(model, values, true);
-  if (!missing) return cells;
-  return cells.map((cell, column) =>
-    missing.includes(model.encodings[column].attribute.name) ? Number.NaN : cell,
-  );
-}
-
-/** For values that a user saw. A default set since then was not on the screen. */
-export function seenFactors(model: Model, values: Values, context?: Context): Factors {
-  return toFactors(model, readCells(model, values, false), context);
-}
-
-/** The known values, defaults included. */
-export function toValues(model: Model, cells: Cells): Values {
-  const values: Values = {};
-  model.encodings.forEach(({ attribute }, column) => {
-    const cell = cells[column];
-    if (Number.isNaN(cell)) return;
-    if (attribute.type === "category") values[attribute.name] = attribute.values[cell];
-    else values[attribute.name] = attribute.type === "boolean" ? cell === 1 : cell;
-  });
-  return values;
-}
-
-export function toFactors(model: Model, cells: Cells, context?: Context): Factors {
-  const factors = new Float64Array(model.factorCount);
-  for (let column = 0; column < cells.length; column++) {
-    addFactors(model.encodings[column], cells[column], context, factors);
-  }
-  return factors;
-}
-
-/** "None of these" is an option in the middle of every range, plus a factor of its own. */
-export function noneFactors(model: Model, context?: Context): Factors {
-  const factors = new Float64Array(model.factorCount);
-  factors[model.factorCount - 1] = 1;
-  for (const encoding of model.encodings) {
-    const cells = encoding.positions ? [...encoding.positions.values()] : [encoding.middle];
-    for (const cell of cells) addFactors(encoding, cell, context, factors, 1 / cells.length);
-  }
-  return factors;
-}
-
-/** Each option's difference from `origin`. */
-export function measureFrom(origin: Factors, options: readonly Factors[]): Factors[] {
-  return createVectors(options.length, origin.length).map((difference, index) =>
-    subtract(options[index], origin, difference),
-  );
-}
-
-/** A factor that is unknown on either side counts as no difference. */
-export function subtract(
-  left: Factors,
-  right: Factors,
-  difference: Factors = new Float64Array(left.length),
-): Factors {
-  for (let k = 0; k < left.length; k++) difference[k] = left[k] - right[k] || 0;
-  return difference;
+  return known;
 }

@@ -1,103 +1,163 @@
-import { dot, sum, type Vector } from "../math/vector.ts";
-import type { Context } from "./context.ts";
-import type { Attribute, Weight, Weights } from "./definition.ts";
-import { blockShares, type Encoding, toNaturalWeights } from "./encoding.ts";
+// A user's weights in the attributes' own names and units.
+import { type Curve, line, type Point, scoreAt } from "../math/curve.ts";
+import { sum, type Vector } from "../math/vector.ts";
+import type { Weight, Weights } from "./definition.ts";
+import { blockCurves, type Encoding, isCurved, momentsOf } from "./encoding.ts";
 import type { Model } from "./model.ts";
-import type { Belief } from "./prior.ts";
-import { noneFactors, type Values } from "./values.ts";
+import type { LabelBelief } from "./prior.ts";
 
-/** Per attribute and block: the score per natural unit or, for a category, of each value. */
-export function naturalBlocks(
-  model: Model,
-  weights: Vector,
-  unit = model.prior.unit,
-): number[][][] {
-  const scaled = weights.map((weight) => weight * unit);
-  return model.encodings.map((encoding) =>
-    Array.from({ length: encoding.blocks }, (_, block) =>
-      toNaturalWeights(encoding, scaled, block),
-    ),
-  );
+/** All that gives an option its score. */
+export interface Taste {
+  /** Per factor. */
+  readonly weights: Vector;
+  /** Where the user's scores for labels differ from the crowd's. */
+  readonly labels: readonly LabelBelief[];
 }
 
-/** Per attribute: its natural weights in one context. */
-export function naturalWeights(
-  model: Model,
-  weights: Vector,
-  context: Context | undefined,
-  unit?: number,
-): number[][] {
-  return naturalBlocks(model, weights, unit).map((blocks, column) => {
-    if (blocks.length === 1) return blocks[0];
-    const shares = blockShares(model.encodings[column], context);
-    return blocks[0].map((_, k) => sum(blocks.map((block, index) => shares[index] * block[k])));
-  });
-}
+/** For each value of the context that an attribute varies by, or else the one. */
+type PerBlock<T> = T | Record<string, T>;
 
-function keyed<T>(keys: readonly string[], entries: readonly T[]): Record<string, T> {
+export function keyed<T>(keys: readonly string[], entries: readonly T[]): Record<string, T> {
   return Object.fromEntries(keys.map((key, index) => [key, entries[index]]));
 }
 
-/** Puts numbers that are laid out as `naturalBlocks` under their names. */
-export function nameBlocks(model: Model, natural: readonly (readonly number[][])[]): Weights {
-  const named = model.encodings.map(({ attribute, by }, column) => {
-    const blocks = natural[column].map(
-      (levels): Weight =>
-        attribute.type === "category" ? keyed(attribute.values, levels) : levels[0],
-    );
-    return by ? keyed(by.values, blocks) : blocks[0];
-  });
-  return keyed([...model.byName.keys()], named);
+export function nameBlocks<T>({ by }: Encoding, blocks: readonly T[]): PerBlock<T> {
+  return by ? keyed(by.values, blocks) : blocks[0];
 }
 
-/** How far the score moves between the attribute's worst and best value, on average over its blocks. */
-export function swing({ positions, slope }: Encoding, blocks: readonly number[][]): number {
-  const swings = blocks.map((levels) =>
-    positions ? Math.max(...levels) - Math.min(...levels) : Math.abs(levels[0] / slope),
+/** The score of each level or else, alone, the slope of the line that lies closest over the items. */
+export function naturalWeights(encoding: Encoding, curve: Curve): number[] {
+  const { field, cells, shares, ends } = encoding;
+  if (field.levels) return field.levels.map((_, cell) => scoreAt(curve, cell) + 0);
+  if (!isCurved(encoding)) return [curve.slopes[0] + 0];
+  const [middle, deviation] = momentsOf(encoding, line(1));
+  if (!(deviation > 0 && cells.length > 1))
+    return [(scoreAt(curve, ends[1]) - scoreAt(curve, ends[0])) / (ends[1] - ends[0])];
+  const [mean] = momentsOf(encoding, curve);
+  const along = cells.map(
+    (cell, at) => shares[at] * (cell - middle) * (scoreAt(curve, cell) - mean),
   );
-  return sum(swings) / swings.length;
+  return [sum(along) / deviation ** 2 + 0];
+}
+
+export function nameLevels({ field }: Encoding, natural: readonly number[]): Weight {
+  return field.levels ? keyed(field.levels, natural) : natural[0];
+}
+
+export function pointsOf(curve: Curve): Point[] {
+  return curve.knots.map((value, index) => [value, scoreAt(curve, value, index + 1) + 0]);
+}
+
+/** A peak must stand this share of the curve's height above both ends. */
+const LEAST_PEAK = 0.01;
+
+function peakOf({ ends: [low, high] }: Encoding, curve: Curve): number | undefined {
+  const points = pointsOf(curve).filter(([value]) => value >= low && value <= high);
+  const scores = points.map(([, score]) => score);
+  const top = Math.max(...scores);
+  const lead = top - Math.max(scores[0], scores[scores.length - 1]);
+  return lead > LEAST_PEAK * (top - Math.min(...scores))
+    ? points[scores.indexOf(top)][0]
+    : undefined;
+}
+
+export function inUnits({ prior }: Model, weights: Vector): Vector {
+  return prior.unit === 1 ? weights : weights.map((weight) => weight * prior.unit);
+}
+
+/** The scores of one group's labels: the user's own and, `withCrowd`, the crowd's for the others. */
+export function labelScores(
+  { prior }: Model,
+  { labels }: Taste,
+  group: number,
+  withCrowd: boolean,
+): Record<string, number> {
+  const { places, means } = prior.labels[group];
+  // An item's id may be `__proto__`.
+  const scores: Record<string, number> = Object.create(null);
+  if (withCrowd) for (const [label, place] of places) scores[label] = means[place] * prior.unit;
+  for (const [own, label, mean] of labels) if (own === group) scores[label] = mean * prior.unit;
+  return scores;
+}
+
+/** In the order of the attributes. */
+export function inOrder<T>({ fields }: Model, entries: [string, T][]): Record<string, T> {
+  const byName = new Map(entries);
+  return Object.fromEntries([...fields.keys()].map((name) => [name, byName.get(name) as T]));
+}
+
+const crowdSquares = new WeakMap<readonly number[], number>();
+
+/** How far a sparse attribute moves the score from item to item, if its known labels are the common ones. */
+function labelDeviation(model: Model, { labels }: Taste, group: number): number {
+  const { places, means } = model.prior.labels[group];
+  if (!crowdSquares.has(means)) crowdSquares.set(means, sum(means.map((mean) => mean * mean)));
+  let [squares, count] = [crowdSquares.get(means) ?? 0, means.length];
+  for (const [own, label, mean] of labels) {
+    if (own !== group) continue;
+    const place = places.get(label);
+    squares += mean ** 2 - (place === undefined ? 0 : means[place] ** 2);
+    if (place === undefined) count++;
+  }
+  const { perItem = 1, variety = 1 } = model.groups[group].scale ?? {};
+  return Math.sqrt((perItem * Math.max(0, squares)) / Math.max(variety, count, 1));
+}
+
+/** Each attribute's share of how far the score moves from item to item. All zero if it never does. */
+export function importanceOf(model: Model, taste: Taste): Record<string, number> {
+  const deviations = model.encodings.map((encoding): [string, number] => {
+    const each = blockCurves(encoding, taste.weights).map((curve) => momentsOf(encoding, curve)[1]);
+    return [encoding.name, (encoding.occurrence * sum(each)) / each.length];
+  });
+  model.groups.forEach(({ name, field }, group) => {
+    if (field) deviations.push([name, labelDeviation(model, taste, group)]);
+  });
+  const total = sum(deviations.map(([, deviation]) => deviation)) || 1;
+  return inOrder(
+    model,
+    deviations.map(([name, deviation]) => [name, deviation / total]),
+  );
 }
 
 export interface WeightsByName {
   readonly weights: Weights;
-  /** Each attribute's share of all the swings. All zero while the user cares about nothing. */
   readonly importance: Record<string, number>;
 }
 
-export function describeWeights(model: Model, weights: Vector): WeightsByName {
-  const natural = naturalBlocks(model, weights);
-  const swings = model.encodings.map((encoding, column) => swing(encoding, natural[column]));
-  const total = sum(swings) || 1;
-  const importance = keyed(
-    [...model.byName.keys()],
-    swings.map((each) => each / total),
-  );
-  return { weights: nameBlocks(model, natural), importance };
+export function describeWeights(model: Model, taste: Taste, withCrowd = true): WeightsByName {
+  const weights = inUnits(model, taste.weights);
+  const entries = model.encodings.map((encoding): [string, Weight] => {
+    const blocks = blockCurves(encoding, weights).map((curve) => naturalWeights(encoding, curve));
+    const named = blocks.map((natural) => nameLevels(encoding, natural));
+    return [encoding.name, nameBlocks(encoding, named)];
+  });
+  model.groups.forEach(({ name, field }, group) => {
+    if (field) entries.push([name, labelScores(model, taste, group, withCrowd)]);
+  });
+  return { weights: inOrder(model, entries), importance: importanceOf(model, taste) };
 }
 
-/** The score below which the user would rather have nothing, once anything is known of it. */
-export function thresholdOf(
-  model: Model,
-  { weights, belief }: { weights: Vector; belief: Belief },
-  context?: Context,
-): number | undefined {
-  if (belief.mean[model.factorCount - 1] === 0 || (model.contexts.length > 0 && !context))
-    return undefined;
-  return dot(weights, noneFactors(model, context)) * model.prior.unit;
+/** An object of the entries that have a value, or nothing if none has. */
+export function ifAny<T>(entries: [string, T | undefined][]): Record<string, T> | undefined {
+  const present = entries.filter((entry): entry is [string, T] => entry[1] !== undefined);
+  return present.length > 0 ? Object.fromEntries(present) : undefined;
 }
 
-/** What a device needs beside the weights to score items itself. Most models need neither. */
-export function describeScoring({ definition }: Model): {
-  defaults?: Values;
-  by?: Record<string, string>;
-} {
-  const collect = <T>(
-    field: (attribute: Attribute) => T | undefined,
-  ): Record<string, T> | undefined => {
-    // A default of 0 or false adds nothing to a score.
-    const having = definition.attributes.filter(field);
-    if (having.length === 0) return undefined;
-    return Object.fromEntries(having.map((each) => [each.name, field(each) as T]));
+export interface CurvesByName {
+  readonly curves?: Record<string, PerBlock<Point[]>>;
+  readonly ideal?: Record<string, PerBlock<number>>;
+}
+
+export function describeCurves(model: Model, weights: Vector): CurvesByName {
+  const scaled = inUnits(model, weights);
+  const curved = model.encodings.filter(isCurved).map((encoding) => {
+    const curves = blockCurves(encoding, scaled);
+    const peaks = curves.map((curve) => peakOf(encoding, curve));
+    const ideal = encoding.by ? ifAny(Object.entries(keyed(encoding.by.values, peaks))) : peaks[0];
+    return { name: encoding.name, points: nameBlocks(encoding, curves.map(pointsOf)), ideal };
+  });
+  return {
+    curves: ifAny(curved.map(({ name, points }) => [name, points])),
+    ideal: ifAny<PerBlock<number>>(curved.map(({ name, ideal }) => [name, ideal])),
   };
-  return { defaults: collect((each) => each.default), by: collect((each) => each.by) };
 }

@@ -1,18 +1,21 @@
+import type { Candidates } from "../candidates/select.ts";
 import type { Fit } from "../learn/solve.ts";
 import { multiplyEach } from "../math/matrix.ts";
 import { normalCdf } from "../math/normal.ts";
 import { dot, largest, meanVector, sum, type Vector } from "../math/vector.ts";
-import type { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
-import type { Belief } from "../model/prior.ts";
-import { type Factors, measureFrom, noneFactors } from "../model/values.ts";
-import { SHORTLIST } from "./contests.ts";
+import { averageFeatures, measureFrom } from "../model/features.ts";
+import type { Model } from "../model/model.ts";
 import { centred, drawScores } from "./draws.ts";
-import { bestRows } from "./scores.ts";
+import { type Estimate, type Projected, project, withOption } from "./projection.ts";
+import { bestPlaces } from "./scores.ts";
+import { SHORTLIST } from "./shortlist.ts";
+
+type Belief = Estimate["belief"];
 
 export interface Chances {
-  /** That the user would pick this row out of them all. */
-  readonly of: (row: number) => number;
+  /** That the user would pick the candidate at this place out of them all. */
+  readonly of: (place: number) => number;
   /** That they would pick none, where that is on offer. */
   readonly none: number | undefined;
 }
@@ -27,10 +30,10 @@ const BISECTIONS = 30;
 const REACH = 6;
 
 /** The chance that the user means each option: a softmax for their noise, over draws of their weights. */
-function intendedChances(options: readonly Factors[], belief: Belief): Vector {
+function intendedChances(list: Projected, belief: Belief): Vector {
   const sharpness = 1 / (LOGIT_WIDTH * belief.noise);
-  const chances = new Float64Array(options.length);
-  drawScores(options, belief, (odds, share) => {
+  const chances = new Float64Array(list.options.length);
+  drawScores(list, belief, (odds, share) => {
     const best = largest(odds);
     for (let i = 0; i < odds.length; i++) {
       const behind = (odds[i] - best) * sharpness;
@@ -63,46 +66,47 @@ function passingChances(scores: Vector, deviation: number): (score: number) => n
   return (score) => chances[binOf(score)] / total;
 }
 
-function typicalDeviation(options: readonly Factors[], { covariance, noise }: Belief): number {
+function typicalDeviation(
+  { options, residuals }: Projected,
+  { covariance, noise }: Belief,
+): number {
   const offsets = measureFrom(meanVector(options), options);
   const variances = multiplyEach(covariance, offsets).map((column, index) =>
     dot(column, offsets[index]),
   );
-  return Math.sqrt(Math.max(0, sum(variances)) / options.length + noise * noise);
+  return Math.sqrt(Math.max(0, sum(variances) + sum(residuals)) / options.length + noise * noise);
 }
 
 /** Draws settle it among the leaders. The rest of a large catalog get a closed form. */
 export function pickChances(
-  catalog: Catalog,
+  model: Model,
+  { catalog, rows }: Candidates,
   scores: Vector,
   fit: Fit,
   context: Context | undefined,
   offersNone: boolean,
 ): Chances {
-  const { belief, scale } = centred(fit);
-  const leaders = bestRows(scores, SHORTLIST);
-  const options = catalog.factorsAt(leaders, context);
   const count = scores.length + Number(offersNone);
   if (count < 2) return { of: () => 1, none: offersNone ? 1 : undefined };
+  const leaders = bestPlaces(scores, SHORTLIST);
+  const sets = [{ catalog, rows: leaders.map((place) => rows[place]) }];
+  const { estimate, projected } = project(model, fit, sets, context);
+  const { belief, scale } = centred(estimate, model.slots.none);
   const passing =
     scores.length > SHORTLIST
-      ? passingChances(
-          scores,
-          (typicalDeviation(options, belief) * catalog.model.prior.unit) / scale,
-        )
+      ? passingChances(scores, (typicalDeviation(projected[0], belief) * model.prior.unit) / scale)
       : undefined;
-  const leadersShare = passing ? sum(leaders.map((row) => passing(scores[row]))) : 1;
-  const intended = intendedChances(
-    offersNone ? [...options, noneFactors(catalog.model, context)] : options,
-    belief,
-  );
+  const leadersShare = passing ? sum(leaders.map((place) => passing(scores[place]))) : 1;
+  const bar = offersNone && averageFeatures(model, context, model.slots.none).factors;
+  const offered = bar ? withOption(projected[0], bar, belief.mean.length) : projected[0];
+  const intended = intendedChances(offered, belief);
   const none = offersNone ? intended[leaders.length] : 0;
-  const byRow = new Map(leaders.map((row, place) => [row, intended[place] * leadersShare]));
+  const byPlace = new Map(leaders.map((place, index) => [place, intended[index] * leadersShare]));
   // A slip lands on any other option.
   const withSlips = (chance: number): number =>
     (1 - belief.slipRate) * chance + (belief.slipRate * (1 - chance)) / (count - 1);
   return {
-    of: (row) => withSlips(byRow.get(row) ?? (1 - none) * (passing?.(scores[row]) ?? 0)),
+    of: (place) => withSlips(byPlace.get(place) ?? (1 - none) * (passing?.(scores[place]) ?? 0)),
     none: offersNone ? withSlips(none) : undefined,
   };
 }

@@ -1,14 +1,18 @@
-import type { Fit } from "../learn/solve.ts";
 import { factorCholesky } from "../math/cholesky.ts";
 import { addOuter } from "../math/matrix.ts";
 import { randomNormal, seededRandom } from "../math/random.ts";
 import { createVectors, dot, dotEach, type Vector } from "../math/vector.ts";
-import type { Belief } from "../model/prior.ts";
-import { type Factors, measureFrom, subtract } from "../model/values.ts";
+import { measureFrom, subtract } from "../model/features.ts";
+import type { Estimate, Projected } from "./projection.ts";
+
+type Belief = Estimate["belief"];
 
 /** Few options get many pairs of draws, and so a finer estimate, for the same work. */
 const SCORES_DRAWN = 6400;
 const PAIRS = { fewest: 32, most: 512 };
+
+/** Options' own errors reuse a few more rows, each turned by a prime for each pair. */
+const [OWN_ROWS, OWN_TURN] = [16, 101];
 
 /** Standard normal draws, made once: a row for each factor. The same belief gives the same estimate. */
 const normals: Vector[] = [];
@@ -21,9 +25,13 @@ function normalRow(factor: number): Vector {
   return normals[factor];
 }
 
-/** The belief moved onto the weights that are served, and widened by how far that is. */
-export function centred({ weights, belief }: Fit): { belief: Belief; scale: number } {
-  const ratio = Math.sqrt(dot(belief.mean, belief.mean) / dot(weights, weights));
+/** The belief moved onto the weights that are served, and widened by how far that is. The first `factors` set the scale. */
+export function centred(
+  { weights, belief }: Estimate,
+  factors: number,
+): { belief: Belief; scale: number } {
+  const size = (vector: Vector): number => Math.hypot(...vector.subarray(0, factors));
+  const ratio = size(belief.mean) / size(weights);
   const scale = ratio > 0 && ratio < Infinity ? ratio : 1;
   const mean = weights.map((weight) => weight * scale);
   const covariance = belief.covariance.slice();
@@ -48,26 +56,37 @@ export function drawMoves({ mean, covariance }: Belief, count: number): Vector[]
   });
 }
 
+function pairsFor(options: number): number {
+  return Math.max(PAIRS.fewest, Math.min(PAIRS.most, Math.floor(SCORES_DRAWN / 2 / options)));
+}
+
+/** The draws of the true weights that `drawScores` makes for this many options. */
+export function drawWeights(belief: Belief, options: number): Vector[] {
+  return drawMoves(belief, pairsFor(options)).flatMap((move) =>
+    [1, -1].map((side) => belief.mean.map((mean, k) => mean + side * move[k])),
+  );
+}
+
 /**
  * Calls `visit` with draws of the options' true scores, less the first one's, and the share that
  * each draw has. Draws come in mirrored pairs, so that they are centred exactly on the mean.
  */
 export function drawScores(
-  options: readonly Factors[],
+  { options, residuals }: Pick<Projected, "options" | "residuals">,
   belief: Belief,
   visit: (scores: Vector, share: number) => void,
 ): void {
-  const pairs = Math.max(
-    PAIRS.fewest,
-    Math.min(PAIRS.most, Math.floor(SCORES_DRAWN / 2 / options.length)),
-  );
+  const pairs = pairsFor(options.length);
   const differences = measureFrom(options[0], options);
   const centres = differences.map((difference) => dot(difference, belief.mean));
   const [above, below] = createVectors(2, options.length);
-  for (const move of drawMoves(belief, pairs)) {
+  const strays = residuals.map(Math.sqrt);
+  for (const [pair, move] of drawMoves(belief, pairs).entries()) {
+    const own = normalRow(belief.mean.length + (pair % OWN_ROWS));
+    const turn = OWN_TURN * pair;
     dotEach(differences, move, above);
     for (let option = 0; option < options.length; option++) {
-      const deviation = above[option];
+      const deviation = above[option] + strays[option] * own[(option + turn) % PAIRS.most];
       above[option] = centres[option] + deviation;
       below[option] = centres[option] - deviation;
     }

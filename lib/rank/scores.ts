@@ -1,93 +1,173 @@
+import type { Candidates } from "../candidates/select.ts";
+import { scoreAt } from "../math/curve.ts";
 import type { Vector } from "../math/vector.ts";
-import type { Catalog } from "../model/catalog.ts";
+import { type Catalog, derive } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
-import { naturalWeights } from "../model/weights.ts";
+import { blockShares, type Encoding, knotsOf, scoreCurve } from "../model/encoding.ts";
+import type { LabelLists } from "../model/labels.ts";
+import type { Model } from "../model/model.ts";
+import type { LabelPrior } from "../model/prior.ts";
+import { inUnits, type Taste } from "../model/weights.ts";
 
-/** Confidence, the next question and the ranking all score a catalog by the same weights. */
-const latest = new WeakMap<Catalog, { key: string; scores: Vector }>();
+/** Adds each row's share to `scores`, but for an unknown value. Gives how many of those there were. */
+type Adder = (rows: Int32Array, scores: Vector) => number;
 
-/** Scores a catalog's rows for one user: the sum, over the attributes, of weight times value. */
-export class Scorer {
-  readonly #catalog: Catalog;
-  readonly #slopes: Vector;
-  readonly #levels: (Vector | undefined)[];
-  readonly #key: string;
-  #averages: Vector | undefined;
+/** One attribute's, or the appeal's, share of the score. */
+interface Part {
+  readonly name: string;
+  /** NaN where the value is unknown. */
+  readonly cells?: Vector;
+  readonly add: Adder;
+}
 
-  constructor(catalog: Catalog, weights: Vector, context?: Context) {
-    const natural = naturalWeights(catalog.model, weights, context);
-    this.#catalog = catalog;
-    this.#key = `${catalog.size}/${natural}`;
-    this.#slopes = Float64Array.from(natural, ([slope]) => slope);
-    this.#levels = catalog.model.encodings.map(
-      ({ positions }, column) => positions && Float64Array.from(natural[column]),
-    );
-  }
-
-  #knownShare(cell: number, column: number): number {
-    const levels = this.#levels[column];
-    return levels ? levels[cell] : cell * this.#slopes[column];
-  }
-
-  /** An unknown value takes the average share, so that no item wins or loses by lacking one. */
-  share(row: number, column: number): number {
-    const cell = this.#catalog.cells[row * this.#slopes.length + column];
-    return Number.isNaN(cell) ? this.averageShares()[column] : this.#knownShare(cell, column);
-  }
-
-  /** Per attribute, over the rows that have a value for it. */
-  averageShares(): Vector {
-    const { cells, size } = this.#catalog;
-    const width = this.#slopes.length;
-    this.#averages ??= this.#slopes.map((_, column) => {
-      let total = 0;
-      let count = 0;
-      for (let index = column; index < size * width; index += width) {
-        if (Number.isNaN(cells[index])) continue;
-        total += this.#knownShare(cells[index], column);
-        count++;
-      }
-      return count > 0 ? total / count : 0;
-    });
-    return this.#averages;
-  }
-
-  /** O(rows * attributes). The result must not be changed. */
-  scores(): Vector {
-    const known = latest.get(this.#catalog);
-    if (known?.key === this.#key) return known.scores;
-    const { cells, size } = this.#catalog;
-    const [slopes, levels] = [this.#slopes, this.#levels];
-    const scores = new Float64Array(size);
-    for (let row = 0, at = 0; row < size; row++) {
-      let total = 0;
-      for (let column = 0; column < slopes.length; column++, at++) {
-        const cell = cells[at];
-        const own = levels[column];
-        if (Number.isNaN(cell)) total += this.share(row, column);
-        else total += own === undefined ? cell * slopes[column] : own[cell | 0];
-      }
-      scores[row] = total;
+function densePart(catalog: Catalog, encoding: Encoding, weights: Vector, context?: Context): Part {
+  const curve = scoreCurve(encoding, weights, blockShares(encoding, context));
+  const cells = catalog.column(encoding.column);
+  const pieces = catalog.pieces(encoding.column, knotsOf(encoding));
+  const add: Adder = (rows, scores) => {
+    let gaps = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const row = rows[at];
+      const share = scoreAt(curve, cells[row], pieces[row]);
+      if (Number.isNaN(share)) gaps++;
+      else scores[at] += share;
     }
-    latest.set(this.#catalog, { key: this.#key, scores });
-    return scores;
+    return gaps;
+  };
+  return { name: encoding.name, cells, add };
+}
+
+/** The crowd's score for each of `labels`. */
+function crowdScores(
+  { places, means }: LabelPrior,
+  labels: readonly (string | undefined)[],
+): Vector {
+  const scores = new Float64Array(labels.length);
+  for (let at = 0; at < labels.length && places.size > 0; at++)
+    scores[at] = means[places.get(labels[at] as string) ?? -1] ?? 0;
+  return scores;
+}
+
+function labelPart(model: Model, catalog: Catalog, taste: Taste, group: number): Part[] {
+  const [{ name, column }, prior, { unit }] = [
+    model.groups[group],
+    model.prior.labels[group],
+    model.prior,
+  ];
+  const own = taste.labels.filter(([each]) => each === group);
+  if (column === undefined && own.length === 0 && prior.places.size === 0) return [];
+  const lists = column === undefined ? undefined : (catalog.lists[column] as LabelLists);
+  const table = derive(catalog, prior, () =>
+    crowdScores(prior, lists?.labels ?? catalog.ids),
+  ).slice();
+  for (const [, label, mean] of own)
+    table[(lists ? lists.codeOf(label) : catalog.rowOf(label)) ?? -1] = mean;
+  if (column === undefined || !lists) {
+    const add: Adder = (rows, scores) => {
+      for (let at = 0; at < rows.length; at++) scores[at] += unit * table[rows[at]];
+      return 0;
+    };
+    return [{ name, add }];
   }
+  const [cells, { starts, codes }] = [catalog.column(column), lists];
+  const add: Adder = (rows, scores) => {
+    let gaps = 0;
+    for (let at = 0; at < rows.length; at++) {
+      const cell = cells[rows[at]];
+      let share = 0;
+      if (Number.isNaN(cell)) gaps++;
+      else
+        for (let k = starts[cell | 0], end = starts[(cell | 0) + 1]; k < end; k++)
+          share += table[codes[k]];
+      scores[at] += unit * share;
+    }
+    return gaps;
+  };
+  return [{ name, cells, add }];
+}
+
+function partsOf(model: Model, catalog: Catalog, taste: Taste, context?: Context): Part[] {
+  const weights = inUnits(model, taste.weights);
+  return [
+    ...model.encodings.map((encoding) => densePart(catalog, encoding, weights, context)),
+    ...model.groups.flatMap((_, group) => labelPart(model, catalog, taste, group)),
+  ];
+}
+
+/** Over the rows that have a value for it. */
+function averageShare({ add }: Part, rows: Int32Array): number {
+  const shares = new Float64Array(rows.length);
+  const known = rows.length - add(rows, shares);
+  let total = 0;
+  for (let at = 0; at < shares.length; at++) total += shares[at];
+  return total / (known || 1);
+}
+
+/** An unknown value takes the average share, so that no item wins or loses by lacking one. */
+function addShares(part: Part, rows: Int32Array, scores: Vector, average: () => number): void {
+  const { add, cells } = part;
+  if (add(rows, scores) === 0 || !cells) return;
+  const share = average();
+  for (let at = 0; at < rows.length; at++) if (Number.isNaN(cells[rows[at]])) scores[at] += share;
+}
+
+/** Confidence, the next question and the ranking all score the same rows by the same taste. */
+const latest = new WeakMap<Int32Array, { taste: Taste; context: string; scores: Vector }>();
+
+/** One for each of the candidates' rows. O(rows * attributes). The result must not be changed. */
+export function scoreCandidates(
+  model: Model,
+  { catalog, rows }: Candidates,
+  taste: Taste,
+  context?: Context,
+): Vector {
+  const [known, key] = [latest.get(rows), JSON.stringify(context ?? null)];
+  const isSame = known?.taste.weights === taste.weights && known.taste.labels === taste.labels;
+  if (isSame && known.context === key) return known.scores;
+  const scores = new Float64Array(rows.length);
+  for (const part of partsOf(model, catalog, taste, context))
+    addShares(part, rows, scores, () => averageShare(part, rows));
+  latest.set(rows, { taste, context: key, scores });
+  return scores;
+}
+
+export interface Shares {
+  readonly name: string;
+  /** One for each of the rows that were asked about. */
+  readonly shares: Vector;
+  /** Over all the candidates. */
+  readonly average: number;
+}
+
+/** What each attribute, and the appeal once any is known, adds to the scores of the `shown` rows. */
+export function explainScores(
+  model: Model,
+  { catalog, rows }: Candidates,
+  taste: Taste,
+  context: Context | undefined,
+  shown: Int32Array,
+): Shares[] {
+  return partsOf(model, catalog, taste, context).map((part) => {
+    const [shares, average] = [new Float64Array(shown.length), averageShare(part, rows)];
+    addShares(part, shown, shares, () => average);
+    return { name: part.name, shares, average };
+  });
 }
 
 /**
- * The rows with the highest scores, best first, and equal scores in the order of their rows.
- * O(rows * log limit): candidates gather in a buffer, which is cut back whenever it doubles.
+ * The places of the highest scores, best first, and equal scores in the order of their places.
+ * O(scores * log limit): candidates gather in a buffer, which is cut back whenever it doubles.
  */
-export function bestRows(scores: Vector, limit: number): number[] {
+export function bestPlaces(scores: Vector, limit: number): number[] {
   const byScore = (left: number, right: number): number =>
     scores[right] - scores[left] || left - right;
-  let rows: number[] = [];
+  let places: number[] = [];
   let floor = -Infinity;
-  for (let row = 0; row < scores.length; row++) {
-    if (scores[row] > floor && rows.push(row) >= 2 * limit) {
-      rows = rows.sort(byScore).slice(0, limit);
-      floor = scores[rows[limit - 1]];
+  for (let at = 0; at < scores.length; at++) {
+    if (scores[at] > floor && places.push(at) >= 2 * limit) {
+      places = places.sort(byScore).slice(0, limit);
+      floor = scores[places[limit - 1]];
     }
   }
-  return rows.sort(byScore).slice(0, limit);
+  return places.sort(byScore).slice(0, limit);
 }

@@ -1,68 +1,205 @@
+import { z } from "zod";
+import type { Answer } from "../answers/index.ts";
 import { nextLayoutQuestions } from "../ask/layouts.ts";
-import { type Progress, progressOf, questionsHaveEnded } from "../ask/progress.ts";
-import { nextQuestions, type Question } from "../ask/question.ts";
-import type { Work } from "../layout/search/work.ts";
+import { type Progress, progressSchema, questionsHaveEnded } from "../ask/progress.ts";
+import { nextQuestions, STRATEGY_NAMES } from "../ask/question.ts";
+import { constituentsSchema } from "../candidates/constituents.ts";
+import { candidateFields } from "../candidates/select.ts";
+import { type Contents, narrows, type Source, sourceOf } from "../candidates/source.ts";
+import { type Constraint, historyConstraints } from "../learn/constraints.ts";
+import { type Fit, solve } from "../learn/solve.ts";
+import { fitUser } from "../learn/user.ts";
+import { LIMITS } from "../limits.ts";
 import { seededRandom } from "../math/random.ts";
-import { checkContext } from "../model/context.ts";
-import { confidenceOf } from "../rank/confidence.ts";
-import type { QuestionInput } from "./requests.ts";
-import { type SolvedUser, stateOf } from "./state.ts";
-import { SUBJECT_FIELDS, type Subject } from "./subject.ts";
+import { checkContext, contextSchema } from "../model/context.ts";
+import { idSchema, listOf } from "../model/fields.ts";
+import { inlineOptionSchema } from "../model/items.ts";
+import type { Model } from "../model/model.ts";
+import { wholeOptionSchema } from "../model/totals.ts";
+import type { Path } from "../problem.ts";
+import { TUNING } from "../tuning.ts";
+import { withRole } from "./roles.ts";
+import { type FittedUser, learningWindow, progressOn, type SolvedUser, seenBy } from "./user.ts";
 
-/** Seeded by the answers that stand, so that a reload or an undo brings the same question back. */
-function ask(
-  user: SolvedUser,
-  subject: Subject,
-  asking: QuestionInput,
-  startSearch: () => Work,
-): Question[] {
-  const { id, model, answerCount, history, constraints, fit } = user;
-  if (questionsHaveEnded(history, answerCount)) return [];
-  const random = seededRandom(`${id}/${answerCount}`);
-  const request = { ...asking, ...fit, history, constraints };
-  return subject.layouts
-    ? nextLayoutQuestions(
-        model,
-        subject.layouts,
-        subject.constituents,
-        request,
-        random,
-        startSearch(),
-      )
-    : nextQuestions(subject.constituents, request, random);
+export const askingRequest = z.strictObject({
+  strategy: z.enum(STRATEGY_NAMES).optional().describe("`information` by default."),
+  size: z
+    .int()
+    .min(1)
+    .max(LIMITS.questionSize)
+    .optional()
+    .describe("Options in a question. One is a card to like, dislike or rate."),
+});
+
+export const nextRequest = askingRequest
+  .extend({
+    ...candidateFields,
+    layouts: listOf(idSchema, 0, LIMITS.layoutsPerRequest).optional(),
+    constituents: constituentsSchema.optional(),
+    context: contextSchema,
+    ahead: z.boolean().optional().describe("Adds the question that follows each answer."),
+  })
+  .meta({ id: "NextQuestion" });
+
+export const questionRequest = nextRequest.extend({
+  count: z
+    .int()
+    .min(1)
+    .max(LIMITS.questionsPerRequest)
+    .optional()
+    .describe("Adds `questions`, a varied batch."),
+});
+
+export type QuestionInput = z.infer<typeof questionRequest>;
+
+const differences = withRole(
+  "display",
+  z.array(z.string()).describe("The attributes that the options differ in."),
+);
+const context = withRole("verbatim", contextSchema.clone());
+
+export const followUpSchema = z
+  .object({
+    options: withRole("options", z.array(wholeOptionSchema)),
+    differences,
+    nodes: z.array(z.string()).describe("The nodes that the renderings differ in."),
+    context,
+  })
+  .meta({ id: "FollowUp", description: "Two whole renderings, where a local change cascades." });
+
+const laterSchema = z
+  .object({
+    options: withRole("options", z.array(inlineOptionSchema)),
+    differences,
+    context,
+    layout: z.string().optional(),
+    node: z.string().optional().describe("The layout's node, or the request's constituent."),
+    followUp: followUpSchema.optional(),
+  })
+  .meta({ id: "LaterQuestion" });
+
+export const questionSchema = laterSchema
+  .extend({
+    ahead: z
+      .array(z.union([laterSchema, z.null()]))
+      .optional()
+      .describe(
+        "For each option, the question after it is chosen. For a card: liked, then disliked.",
+      ),
+  })
+  .meta({ id: "Question" });
+
+export const nextQuestionSchema = z.union([questionSchema, z.null()]);
+
+export const unknownSchema = z
+  .array(z.string())
+  .optional()
+  .describe("Where the request listed items: the ids that the catalog does not have.");
+
+export const askedSchema = progressSchema.extend({
+  question: nextQuestionSchema,
+  questions: z.array(questionSchema).optional(),
+  unknown: unknownSchema,
+});
+
+type Question = z.infer<typeof questionSchema>;
+
+/** Refuses a request that the model cannot serve. */
+export function sourceFor(
+  contents: Contents,
+  user: Pick<FittedUser, "history">,
+  request: QuestionInput,
+  path: Path = [],
+): Source {
+  if (request.context) checkContext(contents.model.contexts, request.context, [...path, "context"]);
+  return sourceOf(contents, request, seenBy(user), path);
 }
 
-/** The reply to an answer or an undo. */
-export function stepOf(
+/**
+ * Questions close in on fine points, where a change of mind would not show. So a long-standing user
+ * is now and then asked as if their taste were new, and always after a surprise.
+ */
+function fitToAskBy(
+  model: Model,
+  { fit, answerCount }: FittedUser,
+  constraints: readonly Constraint[],
+): Fit {
+  const { doubt } = fit;
+  if (doubt && doubt.chance > TUNING.checkDoubt)
+    return solve(model, constraints.slice(-doubt.constraintCount));
+  const isDue = fit.constraintCount >= TUNING.checkFrom && answerCount % TUNING.checkEvery === 0;
+  return doubt && isDue ? solve(model, []) : fit;
+}
+
+/** Seeded by the answers that stand, so that a reload or an undo brings the same question back. */
+function ask(model: Model, source: Source, user: FittedUser, request: QuestionInput): Question[] {
+  const { id, answerCount, history } = user;
+  if (!source.canOffer || questionsHaveEnded(history, answerCount)) return [];
+  const constraints = historyConstraints(model, history);
+  const isOwn = (request.strategy ?? "information") === "information";
+  const fit = isOwn ? fitToAskBy(model, user, constraints) : user.fit;
+  const asking = { ...request, id, fit, history, constraints };
+  const random = seededRandom(`${id}/${answerCount}`);
+  return (source.layouts ? nextLayoutQuestions : nextQuestions)(model, source, asking, random);
+}
+
+/** What the reply to each plain answer would ask. */
+function lookAhead(
+  contents: Contents,
+  user: FittedUser,
+  request: QuestionInput,
+  { options: shown, context }: Question,
+): (Question | null)[] {
+  const { model } = contents;
+  const options = shown.map(({ id, values }) => ({ id, values }));
+  // No stored answer has an empty id.
+  const answers: Answer[] =
+    options.length === 1
+      ? (["like", "dislike"] as const).map((type) => ({ id: "", type, item: options[0], context }))
+      : options.map((_, chosen) => ({ id: "", type: "choice", options, chosen, context }));
+  const next = { ...request, count: undefined, context: request.context ?? context };
+  return answers.map((answer) => {
+    const history = learningWindow([...user.history, answer]);
+    const later = {
+      ...user,
+      history,
+      answerCount: user.answerCount + 1,
+      fit: fitUser(model, history),
+    };
+    return ask(model, sourceFor(contents, later, next), later, next)[0] ?? null;
+  });
+}
+
+/** The questions, and the progress on what they are about. */
+export function askFor(
+  contents: Contents,
   user: SolvedUser,
-  subject: Subject,
-  asking: QuestionInput,
-  startSearch: () => Work,
-) {
-  const [question = null] = ask(user, subject, asking, startSearch);
-  return { ...stateOf(user), question };
+  request: QuestionInput,
+  isOwnProgress: boolean = narrows(request) || request.context !== undefined,
+): { questions: Question[]; progress: Progress; unknown: string[] | undefined } {
+  const source = sourceFor(contents, user, request);
+  const progress = isOwnProgress
+    ? progressOn(contents, user, source, request.context)
+    : user.progress;
+  const questions = ask(contents.model, source, user, request);
+  if (request.ahead && questions[0])
+    questions[0] = { ...questions[0], ahead: lookAhead(contents, user, request, questions[0]) };
+  return { questions, progress, unknown: source.unknown };
 }
 
 export function questionOf(
+  contents: Contents,
   user: SolvedUser,
-  subject: Subject,
   request: QuestionInput,
-  startSearch: () => Work,
-) {
-  const { model, history, fit } = user;
-  const { context, count } = request;
-  if (context) checkContext(model.contexts, context, ["context"]);
-  const questions = ask(user, subject, request, startSearch);
+): z.infer<typeof askedSchema> {
+  const { questions, progress, unknown } = askFor(contents, user, request);
   const [question = null] = questions;
-  let progress: Progress = user.progress;
-  if (context || SUBJECT_FIELDS.some((name) => request[name]))
-    progress = progressOf(model, history, confidenceOf(model, subject.constituents, fit, context));
-  if (!question && !progress.done)
-    progress = { ...progress, done: true, doneBecause: "nothing-left" };
+  const ended = !question && !progress.done && { done: true, doneBecause: "nothing-left" as const };
   return {
     question,
-    questions: count ? questions : undefined,
+    questions: request.count ? questions : undefined,
     ...progress,
-    unknown: subject.unknown,
+    ...ended,
+    unknown,
   };
 }

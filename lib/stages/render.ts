@@ -1,39 +1,62 @@
 // `layouts` must hold the one that is named, if the model has it.
-import type { z } from "zod";
-import { findFollowUp } from "../layout/cascade.ts";
+import { z } from "zod";
+import type { Contents } from "../candidates/source.ts";
+import { type FollowUp, findFollowUp } from "../layout/cascade.ts";
 import type { Override } from "../layout/critique.ts";
-import { inContext, type Layout, noLayout } from "../layout/layout.ts";
-import { type Rendering, render } from "../layout/render.ts";
-import type { Work } from "../layout/search/work.ts";
+import { choicesSchema, sizeSchema } from "../layout/definition.ts";
+import { inContext, noLayout } from "../layout/layout.ts";
+import { createWork, render } from "../layout/render.ts";
 import { fitUser } from "../learn/user.ts";
-import { checkContext } from "../model/context.ts";
-import type { renderRequest } from "./requests.ts";
-import type { SolvedUser } from "./state.ts";
+import { type Context, checkContext, contextSchema } from "../model/context.ts";
+import { idSchema } from "../model/fields.ts";
+import { inUnits } from "../model/weights.ts";
+import type { FittedUser } from "./user.ts";
+
+export const renderRequest = z.strictObject({
+  layout: idSchema,
+  screen: sizeSchema.optional().describe("In place of the layout's own."),
+  pins: choicesSchema.optional(),
+  context: contextSchema,
+});
+
+export const renderingSchema = sizeSchema
+  .extend({
+    choices: z.record(z.string(), z.string()).describe("An option's id for each node's id."),
+    score: z.number(),
+    boxes: z.record(z.string(), sizeSchema.extend({ x: z.number(), y: z.number() })),
+  })
+  .meta({ id: "Rendering" });
+
+type Layouts = Pick<Contents, "model" | "layouts" | "makeRoom">;
 
 export function renderFor(
-  { model, fit }: SolvedUser,
-  layouts: ReadonlyMap<string, Layout>,
+  { model, layouts, makeRoom }: Layouts,
+  { fit }: Pick<FittedUser, "fit">,
   request: z.infer<typeof renderRequest>,
-  work: Work,
-): Rendering {
+): z.infer<typeof renderingSchema> {
   const layout = layouts.get(request.layout);
   if (!layout) throw noLayout(request.layout);
   checkContext(model.contexts, request.context, ["context"]);
-  const weights = fit.weights.map((weight) => weight * model.prior.unit);
-  return render(inContext(model, layout, request.context), weights, request, work);
+  return render(
+    inContext(model, layout, request.context),
+    inUnits(model, fit.weights),
+    request,
+    createWork({ onGrowth: makeRoom }),
+  );
 }
 
 /** The screen that the user overrode came from their weights before that, so the follow-up does too. */
 export function afterOverride(
-  { model, history }: SolvedUser,
-  layouts: ReadonlyMap<string, Layout>,
-  override: Override,
-  work: Work,
-) {
+  { model, layouts, makeRoom }: Layouts,
+  { history }: FittedUser,
+  override: Override & { id: string; context?: Context },
+): { followUp?: FollowUp } {
   const layout = layouts.get(override.layout);
   const place = history.findIndex(({ id }) => id === override.id);
   if (!layout || place < 0) return {};
   const { weights } = fitUser(model, history.slice(0, place));
   const change = { ...override, between: [override.from, override.to] };
-  return { followUp: findFollowUp(model, layout, weights, change, work) };
+  return {
+    followUp: findFollowUp(model, layout, weights, change, createWork({ onGrowth: makeRoom })),
+  };
 }

@@ -1,62 +1,135 @@
-// From a user's history to their fit, and the state that reports it.
-import { type Progress, progressOf } from "../ask/progress.ts";
+// The state that reports a user's fit.
+import { z } from "zod";
+import { progressSchema } from "../ask/progress.ts";
+import { historyConstraints } from "../learn/constraints.ts";
 import { reviewAnswers } from "../learn/review.ts";
-import { type Fit, historyConstraints } from "../learn/solve.ts";
-import { fitUser } from "../learn/user.ts";
-import type { Answer } from "../model/answers.ts";
-import type { Constraint } from "../model/constraints.ts";
+import type { Fit } from "../learn/solve.ts";
+import { dot, sum } from "../math/vector.ts";
+import type { Context } from "../model/context.ts";
+import { weightsSchema } from "../model/definition.ts";
+import { averageFeatures } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
-import { describeScoring, describeWeights, thresholdOf } from "../model/weights.ts";
-import { confidenceOf } from "../rank/confidence.ts";
+import { ownThreshold } from "../model/prior.ts";
+import { valuesSchema } from "../model/values.ts";
+import { describeCurves, describeWeights, ifAny, labelScores } from "../model/weights.ts";
 import { importanceRanges } from "../rank/importance.ts";
-import type { Subject } from "./subject.ts";
+import { withRole } from "./roles.ts";
+import type { SolvedUser } from "./user.ts";
 
-export interface LoggedUser {
-  readonly id: string;
-  readonly version: number;
-  readonly answerCount: number;
-  /** The model with the user's own prior. */
-  readonly model: Model;
-  /** The standing answers that learning reads, oldest first. */
-  readonly history: readonly Answer[];
+const numbers = z.record(z.string(), z.number());
+
+function perBlock<T extends z.ZodType>(entry: T) {
+  return z.record(z.string(), z.union([entry, z.record(z.string(), entry)]));
 }
 
-/** What is worth caching. */
-export interface Solved {
-  readonly fit: Fit;
-  readonly progress: Progress;
+export const curvesSchema = perBlock(z.array(z.array(z.number()).length(2)));
+
+export const importanceSchema = withRole(
+  "display",
+  numbers.describe("Each attribute's share of how far the score moves from item to item."),
+);
+
+export const thresholdSchema = z
+  .number()
+  .optional()
+  .describe("The score below which the user would pick nothing, or dislike an item.");
+
+export const stateSchema = progressSchema
+  .extend({
+    version: z.int().describe("Raised by every answer and every undo."),
+    answers: z.int().describe("How many answers stand."),
+    weights: weightsSchema,
+    curves: withRole(
+      "display",
+      curvesSchema
+        .optional()
+        .describe("Points `[value, score]`, joined by straight lines and flat beyond the ends."),
+    ),
+    ideal: withRole("verbatim", perBlock(z.number()).optional().describe("Where a curve peaks.")),
+    appeal: withRole(
+      "display",
+      numbers.optional().describe("What each item adds to its score beyond its attributes, by id."),
+    ),
+    partial: z
+      .literal(true)
+      .optional()
+      .describe(
+        "Of `appeal`, tags and open categories, it has only what this user answered about.",
+      ),
+    importance: importanceSchema,
+    threshold: thresholdSchema,
+    defaults: withRole(
+      "verbatim",
+      valuesSchema
+        .optional()
+        .describe("The attributes' defaults, other than 0 and false on a line."),
+    ),
+    by: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe("The context that each attribute varies by."),
+  })
+  .meta({ id: "State" });
+
+export const solutionSchema = stateSchema
+  .extend({
+    importanceRange: z
+      .record(z.string(), z.array(z.number()).length(2))
+      .describe("For each attribute, the low and high end of an 80% interval."),
+    margin: z.number().nullable().describe("The least score by which a preferred option leads."),
+    contradicted: z
+      .array(z.string())
+      .describe("The ids of the answers that the weights go against."),
+    verified: z
+      .boolean()
+      .describe("False if the solver's result failed its check and an estimate stands in."),
+  })
+  .meta({ id: "Solution" });
+
+export type State = z.infer<typeof stateSchema>;
+
+/** Nothing until an answer or the population has told of it. */
+export function thresholdOf(model: Model, fit: Fit, context?: Context): number | undefined {
+  const { slots, contexts, prior } = model;
+  if (fit.belief.mean[slots.none] === ownThreshold(model) || (contexts.length > 0 && !context))
+    return undefined;
+  return dot(fit.weights, averageFeatures(model, context, slots.none).factors) * prior.unit;
 }
 
-export interface SolvedUser extends LoggedUser, Solved {
-  /** Those of the history. */
-  readonly constraints: readonly Constraint[];
-}
+/** More of the crowd's labels than this would slow every answer down. `GET U/weights` has them all. */
+const MOST_LABELS_IN_STEP = 1000;
 
-/** `subject` is the model's default one. */
-export function solveHistory(user: LoggedUser, subject: Subject, known?: Fit): SolvedUser {
-  const { model, history } = user;
-  const constraints = historyConstraints(model, history);
-  const fit = known ?? fitUser(model, history, constraints);
-  const progress = progressOf(model, history, confidenceOf(model, subject.constituents, fit));
-  return { ...user, constraints, fit, progress };
-}
-
-export function stateOf({ model, version, answerCount, fit, progress }: SolvedUser) {
+export function stateOf(model: Model, user: SolvedUser, isStep = false): State {
+  const { version, answerCount, fit, progress } = user;
+  const labels = sum(model.prior.labels.map(({ places }) => places.size));
+  const isWhole = !isStep || labels <= MOST_LABELS_IN_STEP;
+  const { curves, ideal } = describeCurves(model, fit.weights);
+  const appealGroup = model.groups.findIndex(({ field }) => !field);
+  const appeal = appealGroup < 0 ? {} : labelScores(model, fit, appealGroup, isWhole);
+  const attributes = [...model.fields.values()].map(({ attribute }) => attribute);
+  const defaults = attributes.filter(
+    (each) => each.default || Object.hasOwn(curves ?? {}, each.name),
+  );
   return {
     version,
     answers: answerCount,
     ...progress,
-    ...describeWeights(model, fit.weights),
+    ...describeWeights(model, fit, isWhole),
+    curves,
+    ideal,
+    appeal: Object.keys(appeal).length > 0 ? appeal : undefined,
+    partial: isWhole ? undefined : true,
     threshold: thresholdOf(model, fit),
-    ...describeScoring(model),
+    defaults: ifAny(defaults.map((each) => [each.name, each.default])),
+    by: ifAny(attributes.map((each) => [each.name, each.by])),
   };
 }
 
-export function solutionOf(user: SolvedUser) {
-  const { model, fit, constraints } = user;
+export function solutionOf(model: Model, user: SolvedUser): z.infer<typeof solutionSchema> {
+  const { fit, history } = user;
   return {
-    ...stateOf(user),
-    ...reviewAnswers(model, fit.weights, constraints),
+    ...stateOf(model, user),
+    ...reviewAnswers(model, fit, historyConstraints(model, history)),
     importanceRange: importanceRanges(model, fit),
     verified: fit.verified,
   };

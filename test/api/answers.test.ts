@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../lib/limits.ts";
-import { ATTRIBUTES, choice, createShop, expectProblem, ITEMS } from "./service.ts";
+import { ATTRIBUTES, choice, createShop, expectProblem, ITEMS, LINEAR } from "./service.ts";
 
 const ANSWERS = "/users/u/answers";
 
@@ -17,13 +17,13 @@ describe("each kind of answer", () => {
   });
 
   it("a choice among several puts its pick first", async () => {
-    const shop = await createShop();
+    const shop = await createShop(LINEAR);
     await shop.ok("POST", ANSWERS, { type: "choice", options: ["a", "b", "c", "d"], chosen: 3 });
     expect((await order(shop))[0]).toBe("d");
   });
 
   it("a ranking is followed in full", async () => {
-    const shop = await createShop();
+    const shop = await createShop(LINEAR);
     await shop.ok("POST", ANSWERS, { type: "ranking", options: ["b", "d", "a", "c"] });
     expect(await order(shop)).toEqual(["b", "d", "a", "c"]);
   });
@@ -39,7 +39,7 @@ describe("each kind of answer", () => {
   });
 
   it("a tie levels its pair", async () => {
-    const { ok } = await createShop();
+    const { ok } = await createShop(LINEAR);
     await ok("POST", ANSWERS, { type: "tie", options: ["a", "b"] });
     const { items } = await ok("POST", "/users/u/rank", { items: ["a", "b"] });
     expect(items[0].score).toBeCloseTo(items[1].score, 8);
@@ -159,11 +159,14 @@ describe("history", () => {
   });
 
   it("survives editing and deleting items", async () => {
-    const { ok } = await createShop();
+    const { ok } = await createShop(LINEAR);
     const { weights } = await ok("POST", ANSWERS, [choice("b", "a"), choice("c", "d")]);
     const history = await ok("GET", ANSWERS);
     await ok("DELETE", "/items/b");
-    await ok("POST", "/items", [{ ...ITEMS[2], id: "a" }]);
+    await ok("POST", "/items", [
+      { ...ITEMS[1], id: "a" },
+      { ...ITEMS[0], id: "new" },
+    ]);
     expect(await ok("POST", "/users/u/solve")).toMatchObject({ answers: 2, weights });
     expect(await ok("GET", ANSWERS)).toEqual(history);
   });
@@ -219,7 +222,7 @@ describe("history", () => {
 
 describe("solve", () => {
   it("reports the margin and the contradicted answers", async () => {
-    const { ok } = await createShop();
+    const { ok } = await createShop(LINEAR);
     expect(await ok("POST", "/users/u/solve")).toMatchObject({ margin: null, contradicted: [] });
     await ok("POST", ANSWERS, [choice("b", "a"), choice("b", "a")]);
     const [b, a] = (await ok("POST", "/users/u/rank", { items: ["a", "b"] })).items;

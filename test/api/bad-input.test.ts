@@ -16,7 +16,7 @@ const many = (count) => Array.from({ length: count }, (_, i) => `v${i}`);
 
 const REFUSALS = {
   "PUT ": [
-    ["no attributes", { attributes: [] }, "attributes"],
+    ["nothing to tell items apart", { attributes: [], appeal: false }, "appeal"],
     ["an unknown type", attribute({ type: "text" }), "attributes[0].type"],
     ["a misspelt field", attribute({ beter: "lower" }), "attributes[0].beter"],
     ["an unknown direction", attribute({ better: "up" }), "attributes[0].better"],
@@ -57,9 +57,8 @@ const REFUSALS = {
     ["an unknown category value", item({ brand: "toString" }), "[1].values.brand"],
     ["a number as text", item({ price: "200" }), "[1].values.price"],
     ["a number for a boolean", item({ wifi: 1 }), "[1].values.wifi"],
-    ["null", item({ price: null }), "[1].values.price"],
     ["a missing value", item({ price: undefined }), "[1].values.price"],
-    ["no values", [{ id: "x" }], "[0].values"],
+    ["no values", [{ id: "x" }], "[0].values.price"],
     ["a number that overflows", withText(item({ price: "TEXT" }), "1e999"), "[1].values.price"],
     ["a number whose score would overflow", item({ price: 1e308 }), "[1].values.price"],
     ["a repeated id", item({}, { id: "fine" }), "[1].id"],
@@ -76,7 +75,7 @@ const REFUSALS = {
   "POST /users/u/answers": [
     ["no body", undefined, "type"],
     ["null", "null", undefined],
-    ["an unknown type", { type: "like", options: ["a", "b"] }, "type"],
+    ["an unknown type", { type: "love", options: ["a", "b"] }, "type"],
     ["chosen past the end", { ...choice("a", "b"), chosen: 2 }, "chosen"],
     ["chosen below zero", { ...choice("a", "b"), chosen: -1 }, "chosen"],
     ["chosen between two", { ...choice("a", "b"), chosen: 0.5 }, "chosen"],

@@ -47,8 +47,12 @@ describe("the cache", () => {
   it("keeps a user's fit through a change of items, and not their confidence", async () => {
     const { ok } = await createShop();
     const before = await ok("POST", "/users/u/answers", Array(300).fill(choice("b", "a")));
-    const twin = { ...ITEMS[1], id: "twin" };
-    await ok("POST", "/items", [{ ...twin, values: { ...twin.values, brand: "acme" } }]);
+    // The same values in other items, so that the scales stay.
+    const [a, b] = ITEMS;
+    await ok("POST", "/items", [
+      { ...a, values: { ...a.values, brand: b.values.brand } },
+      { ...b, values: { ...b.values, brand: a.values.brand } },
+    ]);
     forgetAll();
     const cost = await measure((options) => ok("POST", "/users/u/rank", {}, options));
     expect(cost).toMatchObject({ written: 0 });

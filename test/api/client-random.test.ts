@@ -67,7 +67,7 @@ it.each([1, 2])(
     const { items } = await shop.ok("POST", "/users/u/rank");
     const onDevice = await connect({ fetch: offline, storage }).user("m", "u").rankOnDevice(ITEMS);
     expect(onDevice.map(({ id, score }) => [id, score])).toEqual(
-      items.map(({ id, score }) => [id, score]),
+      items.map(({ id, score }) => [id, expect.closeTo(score, 12)]),
     );
   },
 );

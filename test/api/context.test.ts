@@ -1,14 +1,14 @@
 import { describe, expect, it } from "vitest";
 import { utility } from "../../bench/simulated/world.ts";
 import { EXAMPLES } from "../../examples/index.ts";
-import { choice, createShop, expectProblem } from "./service.ts";
+import { choice, createShop, expectProblem, linear } from "./service.ts";
 
 const { model, items } = EXAMPLES.notifications;
 const LIKED = { "at-desk": "screen", "in-meeting": "email", driving: "call" };
 
 describe.each(["max-margin", "bayesian"])("with the %s learner", (learner) => {
   it("the way to notify follows the chances of each activity", async () => {
-    const { ok } = await createShop({ ...model, learner }, items);
+    const { ok } = await createShop(linear({ ...model, learner }), items);
     let { question } = await ok("POST", "/users/u/question");
     for (let asked = 0; asked < 36; asked++) {
       const { options, context } = question;
@@ -43,7 +43,7 @@ describe.each(["max-margin", "bayesian"])("with the %s learner", (learner) => {
       10,
     );
 
-    await ok("PUT", "", { ...model, learner, prior: { weights } });
+    await ok("PUT", "", linear({ ...model, learner, prior: { weights } }));
     expect((await ok("GET", "/users/new/weights")).weights.channel.driving.call).toBeCloseTo(
       weights.channel.driving.call,
       10,
@@ -52,7 +52,7 @@ describe.each(["max-margin", "bayesian"])("with the %s learner", (learner) => {
 
   it('"none of these" teaches a threshold', async () => {
     const attributes = [{ name: "price", type: "number", better: "lower", range: [0, 1000] }];
-    const { ok } = await createShop({ attributes, learner }, []);
+    const { ok } = await createShop(linear({ attributes, learner }), []);
     const at = (price) => ({ values: { price } });
     expect(
       (await ok("POST", "/users/u/answers", choice(at(100), at(900)))).threshold,

@@ -96,7 +96,8 @@ it("gives the same in contexts", async () => {
 it("gives the same for layouts", async () => {
   const { both } = await openBoth(EXAMPLES["supple-pointer"]);
   await answerQuestions(both, 2);
-  const { layout, node, options } = (await both("question", { layouts: ["stereo"] })).question;
+  const { questions } = await both("question", { layouts: ["stereo"], count: 10 });
+  const { layout, node, options } = questions.find(({ followUp }) => followUp);
   const [from, to] = options.map(({ id }) => id);
   const reply = await both("answer", { id: "c", type: "critique", layout, node, from, to });
   await both("answer", { id: "d", type: "choice", options: reply.followUp.options, chosen: 1 });
@@ -142,7 +143,7 @@ it("refuses the same input in the same words", async () => {
   const [twice, wrong] = [[ITEMS[0], ITEMS[0]], [{ id: "x", values: { brand: "acne" } }]];
   const [repeated, csv] = [{ attributes: [...ATTRIBUTES, ATTRIBUTES[0]] }, "id,price\na,low\n"];
   for (const [action, ...request] of [
-    [() => createModel({ attributes: [] }), "PUT", "", { attributes: [] }],
+    [() => createModel({}), "PUT", "", {}],
     [() => createModel(repeated), "PUT", "", repeated],
     [() => createModel(definition, { items: twice }), "POST", "/items", twice],
     [() => createModel(definition, { items: wrong }), "POST", "/items", wrong],

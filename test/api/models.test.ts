@@ -8,7 +8,7 @@ describe("models", () => {
     const model = await ok("GET", "");
     expect(model).toEqual({
       id: "m",
-      learner: "max-margin",
+      learner: "bayesian",
       attributes: ATTRIBUTES,
       itemCount: 4,
       scales: expect.any(Object),
@@ -48,12 +48,11 @@ describe("models", () => {
       wifi: near(0.5),
       brand: { acme: near(0.3), zenith: 0 },
     });
-    expect(state.importance).toEqual({
-      price: near(3.2 / 4.6),
-      screen: near(0.6 / 4.6),
-      wifi: near(0.5 / 4.6),
-      brand: near(0.3 / 4.6),
-    });
+    const { price, screen, wifi, brand } = state.importance;
+    expect(price + screen + wifi + brand).toEqual(near(1));
+    // Half the items have each value of these two, so they stand as their weights do.
+    expect(wifi / brand).toEqual(near(0.5 / 0.3));
+    expect(price).toBeGreaterThan(0.5);
   });
 
   it("hold to the presets for longer with a larger sample size", async () => {

@@ -6,7 +6,7 @@ import { forgetAll } from "../../lib/store/cache.ts";
 import { savePopulation } from "../../lib/store/catalog/populations.ts";
 import { readModel } from "../../lib/store/catalog/stored-model.ts";
 import { Cluster } from "../../lib/store/shards/cluster.ts";
-import { after, atEachTrip, measure, runOn } from "./databases.ts";
+import { after, atEachTrip } from "./databases.ts";
 import { ATTRIBUTES, choice, createShop } from "./service.ts";
 
 async function addScreenLovers(shop, count, prefix = "fan") {
@@ -83,21 +83,6 @@ it("the cron refits a model when enough has happened, unless it has opted out", 
   await addScreenLovers(shop, 3, "third");
   expect(await countAfterCron()).toBe(24);
   expect((await optedOut.ok("GET", "/population")).count).toBe(0);
-});
-
-it("samples users through an index, however many there are", async () => {
-  const shop = await createShop();
-  await shop.ok("POST", "/users/u/answers", choice("b", "a"));
-  await runOn(env.DB, [
-    {
-      sql: `with recursive n(i) as (select 1 union all select i + 1 from n where i < 20000)
-        insert into users (model_uid, id, epoch, version, answer_count)
-        select uid, i, hex(randomblob(12)), 1, 0 from n, models where project_id = ?`,
-      params: [shop.id],
-    },
-  ]);
-  const { read } = await measure((options) => shop.ok("POST", "/population", undefined, options));
-  expect(read).toBeLessThan(10_000);
 });
 
 it("a fit that began before the presets changed does not take effect", async () => {

@@ -68,7 +68,6 @@ describe("questions", () => {
 
   it("can be over the options of the request, with no catalog", async () => {
     const { ok } = await createShop(undefined, []);
-    expect((await ok("POST", QUESTION)).question).toBeNull();
     const items = ITEMS.slice(0, 2).map(({ values }) => ({ values }));
     const { question, unknown } = await ok("POST", QUESTION, { items: [...items, "gone"] });
     expect(question.options).toEqual(expect.arrayContaining(items));

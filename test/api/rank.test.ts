@@ -1,12 +1,12 @@
 import { describe, expect, it } from "vitest";
 import { utility } from "../../bench/simulated/world.ts";
-import { ATTRIBUTES, choice, createShop, ITEMS } from "./service.ts";
+import { ATTRIBUTES, choice, createShop, ITEMS, LINEAR } from "./service.ts";
 
 const RANK = "/users/u/rank";
 
 describe("rank", () => {
   it("scores by weight times value, best first, and passes meta along", async () => {
-    const { ok } = await createShop();
+    const { ok } = await createShop(LINEAR);
     const { weights } = await ok("POST", "/users/u/answers", [choice("b", "a"), choice("c", "d")]);
     const expected = ITEMS.map(({ id, values, meta }) => ({
       id,
@@ -19,7 +19,7 @@ describe("rank", () => {
   });
 
   it("explains each score by its attributes' shares", async () => {
-    const { ok } = await createShop();
+    const { ok } = await createShop(LINEAR);
     const { weights } = await ok("POST", "/users/u/answers", choice("b", "a"));
     const { items, average } = await ok("POST", RANK, { explain: true, limit: 3 });
     for (const { explain, score } of items) {

@@ -67,6 +67,14 @@ export const ATTRIBUTES = [
   { name: "brand", type: "category", values: ["acme", "zenith"] },
 ];
 
+/** The paper's own form: max-margin, and a score that is a weighted sum. */
+export const LINEAR = linear({ attributes: ATTRIBUTES, learner: "max-margin" });
+
+export function linear(model) {
+  const straight = (each) => (each.type === "number" ? { ...each, shape: "line" } : each);
+  return { ...model, attributes: model.attributes.map(straight), appeal: false };
+}
+
 export const ITEMS = [
   { id: "a", values: { price: 200, screen: 5, wifi: true, brand: "acme" }, meta: { name: "A" } },
   { id: "b", values: { price: 700, screen: 6.5, wifi: true, brand: "zenith" } },

@@ -1,11 +1,8 @@
 // Random lives of a few users, against a model that is only lists of answers.
 import * as fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { fitPopulation } from "../../lib/learn/population/fit.ts";
-import { withPopulation } from "../../lib/learn/population/population.ts";
-import { takeSample } from "../../lib/learn/population/sample.ts";
+import { fitHistories, createShop as openShop } from "../../bench/simulated/session.ts";
 import { fitUser } from "../../lib/learn/user.ts";
-import { createModel } from "../../lib/model/model.ts";
 import { describeWeights } from "../../lib/model/weights.ts";
 import { forgetAll } from "../../lib/store/cache.ts";
 import { dumpAll, startAfresh } from "./databases.ts";
@@ -80,19 +77,19 @@ class Expected {
   }
 
   async refit() {
-    const model = createModel(this.definition);
+    const { model } = openShop(this.definition, ITEMS);
     const histories = [...this.users.keys()].map((user) => this.history(user));
-    this.population = fitPopulation(model, await takeSample(model, histories));
+    this.population = await fitHistories(model, histories);
   }
 
   state(user) {
     const { version = 0 } = this.users.get(user) ?? {};
-    const model = withPopulation(createModel(this.definition), this.population);
+    const { model } = openShop(this.definition, ITEMS, this.population);
     const history = this.history(user);
     return {
       version,
       answers: history.length,
-      ...describeWeights(model, fitUser(model, history).weights),
+      ...describeWeights(model, fitUser(model, history)),
     };
   }
 }
@@ -117,7 +114,7 @@ const roughly = (value) =>
     : Object.fromEntries(Object.entries(value).map(([key, each]) => [key, roughly(each)]));
 
 async function live(steps) {
-  const shop = await createShop();
+  const shop = await createShop(DEFINITIONS[0]);
   const expected = new Expected();
   const done = [];
   const actions = {

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { type FileModel, readStudy, type StudyOptions } from "../../lib/files/index.ts";
-import { answerSchema } from "../../lib/ingest/input.ts";
+import { answerSchema } from "../../lib/stages/answer.ts";
 
 const read = (lines: string[], options?: StudyOptions, model?: FileModel) =>
   readStudy(Buffer.from(lines.join("\n")), options, model);

@@ -38,7 +38,10 @@ test("weights get a column for each context and category value", () => {
       { name: "seat", type: "category", values: ["hard", "soft"], by: "trip" },
     ],
   });
-  const state = describeWeights(createModel(definition), Float64Array.of(1, 2, 3, 4, 5, 6, 7, 0));
+  const state = describeWeights(createModel(definition), {
+    weights: Float64Array.of(1, 2, 3, 4, 5, 6, 7, 0, 0, 0),
+    labels: [],
+  });
   const { header, rows } = weightsTable(definition, [
     { id: "ann", answers: 3, ...state },
     { id: "bo", answers: 0, weights: { a: {} }, importance: {} },

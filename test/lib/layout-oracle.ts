@@ -5,8 +5,8 @@ import { createModel } from "../../lib/model/model.ts";
 export const model = createModel({
   learner: "max-margin",
   attributes: [
-    { name: "a", type: "number", range: [0, 1], default: 0 },
-    { name: "b", type: "number", range: [0, 1], default: 1 },
+    { name: "a", type: "number", range: [0, 1], shape: "line", default: 0 },
+    { name: "b", type: "number", range: [0, 1], shape: "line", default: 1 },
   ],
 });
 

@@ -21,7 +21,7 @@ function compile(name, device, trace) {
 
 function minding(...names) {
   const weights = targetWeights("pointer");
-  for (const name of names) weights[model.byName.get(name).start] *= 10;
+  for (const name of names) weights[model.encodings.find((each) => each.name === name).start] *= 10;
   return weights;
 }
 

@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { drawItems, makeAttributes, utility } from "../../bench/simulated/world.ts";
-import { historyConstraints, solve } from "../../lib/learn/solve.ts";
+import { historyConstraints } from "../../lib/learn/constraints.ts";
+import { solve } from "../../lib/learn/solve.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { createModel } from "../../lib/model/model.ts";
@@ -11,8 +12,9 @@ import { couldPrefer, shops } from "./arbitrary.ts";
 const ranking = (options, id = "x") => ({ id, type: "ranking", options });
 
 function learnWith(learner, { definition }, history) {
-  const model = createModel({ ...definition, learner });
-  return describeWeights(model, solve(model, historyConstraints(model, history)).weights).weights;
+  const attributes = definition.attributes.map((each) => ({ ...each, shape: "line" }));
+  const model = createModel({ ...definition, attributes, learner });
+  return describeWeights(model, solve(model, historyConstraints(model, history))).weights;
 }
 
 function lead(weights, [winner, loser]) {

@@ -43,7 +43,8 @@ it("goes on from a saved log, which still knows its retries and undos", () => {
 it("loads a log into a model whose items and attributes have changed", () => {
   const user = answered();
   const bare = createModel(phones.model).user("u", user.log());
-  expect(bare.answer(ANSWERS).weights).toEqual(user.state().weights);
+  expect(bare.answer(ANSWERS).answers).toBe(user.state().answers);
+  expect(bare.rank({ items: phones.items }).items[0].id).toBe(user.rank().items[0].id);
   const attributes = [phones.model.attributes[1], { name: "weight", type: "number" }];
   const changed = createModel({ learner: "bayesian", attributes });
   const { weights } = changed.user("u", user.log()).state();
@@ -83,13 +84,14 @@ it("is not reached by changes to what it was given, or to what it gave", () => {
   expect(read()).toBe(before);
 });
 
-it("learns from the newest 1,000 answers", () => {
+it("learns from the newest 1,000 answers, and lets no skip push one out", () => {
   const user = model.user("u");
-  user.answer(ANSWERS[1]);
-  const skips = Array(999).fill({ type: "skip", options: [a, b] });
-  const { weights } = model.user("u").state();
-  expect(user.answer(skips).weights).not.toEqual(weights);
-  expect(user.answer(skips[0])).toMatchObject({ answers: 1001, weights, question: null });
+  const { weights } = user.answer(ANSWERS[1]);
+  expect(weights).not.toEqual(model.user("u").state().weights);
+  user.answer(Array(1000).fill({ type: "skip", options: [a, b] }));
+  expect(user.state()).toMatchObject({ answers: 1001, weights });
+  const ties = Array(1000).fill({ type: "tie", options: [a, b] });
+  expect(user.answer(ties).weights).toEqual(model.user("u").answer(ties).weights);
 });
 
 it("goes from a file to a ranking, and reports bad rows only in a dry run", () => {

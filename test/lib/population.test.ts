@@ -2,25 +2,26 @@ import { expect, it } from "vitest";
 import { mean } from "../../bench/report.ts";
 import { createJudge } from "../../bench/simulated/judge.ts";
 import { drawPopulation } from "../../bench/simulated/populations.ts";
-import { firstSteps, session } from "../../bench/simulated/session.ts";
+import { createShop, firstSteps, fitHistories, session } from "../../bench/simulated/session.ts";
 import { drawItems, makeAttributes } from "../../bench/simulated/world.ts";
-import { fitPopulation } from "../../lib/learn/population/fit.ts";
-import { describePrior, withPopulation } from "../../lib/learn/population/population.ts";
+import { historyConstraints } from "../../lib/learn/constraints.ts";
+import { withPopulation } from "../../lib/learn/population/population.ts";
+import { fitSample } from "../../lib/learn/population/refit.ts";
 import { SAMPLE, takeSample } from "../../lib/learn/population/sample.ts";
 import { randomIndex, seededRandom, shuffle } from "../../lib/math/random.ts";
-import { Catalog } from "../../lib/model/catalog.ts";
 import { createModel } from "../../lib/model/model.ts";
+import { priorOf } from "../../lib/stages/population.ts";
 
 const random = seededRandom("population test");
 const attributes = makeAttributes(6);
-const model = createModel({ learner: "bayesian", attributes });
 const items = drawItems(attributes, 30, random);
-const catalog = Catalog.of(model, items);
+const shop = createShop({ learner: "bayesian", attributes }, items);
+const { model } = shop;
 const drawTaste = drawPopulation("alike", attributes, random);
 const drawUser = () => ({ seed: String(random()), taste: drawTaste(), slipRate: 0.1 });
 const histories = Array.from(
   { length: 200 },
-  () => firstSteps(session(model, catalog, drawUser()), 10)[10].history,
+  () => firstSteps(session(shop, drawUser()), 10)[10].history,
 );
 const newcomers = Array.from({ length: 80 }, drawUser);
 const unseen = Array.from({ length: 10 }, () => drawItems(attributes, 20, random));
@@ -31,22 +32,19 @@ const junk = Array.from({ length: 1000 }, (_, id) => ({
   chosen: randomIndex(2, random),
 }));
 
-async function learnFrom(sample) {
-  return fitPopulation(model, await takeSample(model, sample));
-}
+const learnFrom = (sample) => fitHistories(model, sample);
 
-function regretAfter(answers, population = null, base = model) {
-  const own = withPopulation(base, population);
-  const last = (user) => firstSteps(session(own, catalog, user), answers)[answers].fit;
-  return mean(newcomers.map((user) => createJudge(own, user.taste, unseen)(last(user))));
+function regretAfter(answers, population = null, learner = "bayesian") {
+  const own = createShop({ learner, attributes }, items, population);
+  const last = (user) => firstSteps(session(own, user), answers)[answers];
+  return mean(newcomers.map((user) => createJudge(user.taste, unseen)(last(user))));
 }
 
 it.each(["bayesian", "max-margin"])(
   "makes 5 answers worth 15 to the %s learner",
   async (learner) => {
-    const base = createModel({ learner, attributes });
-    expect(regretAfter(5, await learnFrom(histories), base)).toBeLessThan(
-      regretAfter(15, null, base),
+    expect(regretAfter(5, await learnFrom(histories), learner)).toBeLessThan(
+      regretAfter(15, null, learner),
     );
   },
 );
@@ -63,23 +61,37 @@ it("is not spoiled by junk among few users or many", async () => {
   expect(regretAfter(5, await learnFrom([junk, ...histories]))).toBeLessThan(0.5 * none);
 });
 
-it("stays where it is when the answers hold no evidence", () => {
-  const before = describePrior(model);
-  const whisper = { kind: "prefer", answer: "x", difference: model.prior.weights.map(() => 1e-9) };
-  const users = [...Array(3).fill([whisper]), ...Array(7).fill([])];
-  const after = describePrior(withPopulation(model, fitPopulation(model, users)));
-  for (const { name, type } of attributes.filter((each) => each.type !== "category")) {
-    expect(after.spread[name] / before.spread[name], type).toBeCloseTo(1, 1);
-    expect(Math.abs(after.mean[name] - before.mean[name]) / before.spread[name]).toBeLessThan(0.05);
-  }
+it("is not served where it predicts new users worse than the model's own prior", async () => {
+  // Every fourth user is held out, and these answer the opposite of the rest.
+  const contrary = histories.map((history, index) =>
+    index % 4 === 0 ? history.map((answer) => ({ ...answer, chosen: 1 - answer.chosen })) : history,
+  );
+  expect(
+    withPopulation(
+      model,
+      fitSample(
+        model,
+        contrary.map((history) => historyConstraints(model, history)),
+      ),
+    ),
+  ).toBe(model);
+});
+
+it("is ignored if what was stored is not finite", async () => {
+  const population = await learnFrom(histories.slice(0, 40));
+  expect(withPopulation(model, population)).not.toBe(model);
+  const broken = { ...population, mean: population.mean.with(0, Number.NaN) };
+  expect(withPopulation(model, JSON.parse(JSON.stringify(broken)))).toBe(model);
 });
 
 it("carries over to a model with other ranges, order and attributes", async () => {
   const population = await learnFrom(histories);
   const added = { name: "added", type: "boolean", better: "higher" };
   const changed = [added, ...attributes.slice(1), { ...attributes[0], range: [0, 5000] }];
-  const before = describePrior(withPopulation(model, population));
-  const after = describePrior(withPopulation(createModel({ attributes: changed }), population));
+  const before = priorOf(withPopulation(model, population));
+  const after = priorOf(
+    withPopulation(createModel({ attributes: changed }, model.scales), population),
+  );
   expect(after.mean.added).toBe(1);
   for (const part of ["mean", "spread"]) {
     expect(after[part].cost0 / before[part].cost0).toBeCloseTo(1, 2);
@@ -89,8 +101,8 @@ it("carries over to a model with other ranges, order and attributes", async () =
 
 it("takes a bounded sample of an endless population", async () => {
   function* endless() {
-    for (;;) yield junk;
+    for (;;) yield { answers: junk, place: 0 };
   }
-  const users = await takeSample(model, endless());
-  expect([users.length, users[0].length]).toEqual([SAMPLE.users, SAMPLE.answersEach]);
+  const { histories: users, isWhole } = await takeSample(model, endless);
+  expect([isWhole, users[0].length]).toEqual([false, SAMPLE.answersEach]);
 });

@@ -1,19 +1,22 @@
 import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { nextQuestions, STRATEGY_NAMES } from "../../lib/ask/question.ts";
-import { historyConstraints, solve } from "../../lib/learn/solve.ts";
+import { allOf } from "../../lib/candidates/select.ts";
+import { historyConstraints } from "../../lib/learn/constraints.ts";
+import { solve } from "../../lib/learn/solve.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { Catalog } from "../../lib/model/catalog.ts";
 import { createModel } from "../../lib/model/model.ts";
-import { bestRows } from "../../lib/rank/scores.ts";
+import { bestPlaces } from "../../lib/rank/scores.ts";
 import { couldPrefer, shops } from "./arbitrary.ts";
 
 function ask(model, items, history, strategy) {
   const constraints = historyConstraints(model, history);
-  const request = { strategy, history, constraints, ...solve(model, constraints) };
+  const request = { strategy, history, constraints, id: "u", fit: solve(model, constraints) };
   return (
     nextQuestions(
-      [{ catalog: Catalog.of(model, items) }],
+      model,
+      { sets: () => [allOf(Catalog.of(model.definition.attributes, items))] },
       request,
       seededRandom(String(history.length)),
     )[0] ?? null
@@ -114,9 +117,10 @@ it("the information strategy spreads a batch over what is unknown", () => {
   const attributes = ["x", "y", "z"].map((name) => ({ name, type: "number", range: [0, 1] }));
   const model = createModel({ attributes });
   const items = [0, 1, 0.99, 0.98].flatMap((x) => [point(`x${x}`, x, 0), point(`y${x}`, x, 0.6)]);
-  const request = { count: 2, history: [], constraints: [], ...solve(model, []) };
+  const request = { count: 2, history: [], constraints: [], id: "u", fit: solve(model, []) };
   const slopes = nextQuestions(
-    [{ catalog: Catalog.of(model, items) }],
+    model,
+    { sets: () => [allOf(Catalog.of(model.definition.attributes, items))] },
     request,
     seededRandom("batch"),
   ).map(({ options: [left, right] }) =>
@@ -129,7 +133,7 @@ it("finds the best rows as a stable sort would", async () => {
   const scores = fc.array(fc.integer({ min: -5, max: 5 }), { maxLength: 200, size: "max" });
   const property = fc.property(scores, fc.integer({ min: 1, max: 30 }), (values, limit) => {
     const sorted = [...values.keys()].sort((left, right) => values[right] - values[left]);
-    expect(bestRows(Float64Array.from(values), limit)).toEqual(sorted.slice(0, limit));
+    expect(bestPlaces(Float64Array.from(values), limit)).toEqual(sorted.slice(0, limit));
   });
   await fc.assert(property, { seed: 7 });
 });

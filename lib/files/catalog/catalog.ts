@@ -1,5 +1,5 @@
+import type { Attribute } from "../../attributes/index.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Attribute } from "../../model/definition.ts";
 import type { Item } from "../../model/items.ts";
 import { checkCoverage } from "../columns/match.ts";
 import {

@@ -1,5 +1,5 @@
 // A model's attributes, found among a file's headers.
-import type { Attribute } from "../../model/definition.ts";
+import type { Attribute } from "../../attributes/index.ts";
 import { quoteList } from "../../problem.ts";
 import type { ProblemLog } from "../problems.ts";
 import { type Column, labelOf, nameKey } from "../table/names.ts";

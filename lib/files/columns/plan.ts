@@ -1,7 +1,8 @@
 // What each column of a file is for.
 
 import { z } from "zod";
-import type { Attribute, ContextDefinition } from "../../model/definition.ts";
+import type { Attribute } from "../../attributes/index.ts";
+import type { ContextDefinition } from "../../model/definition.ts";
 import type { TableOptions } from "../options.ts";
 import { ProblemLog } from "../problems.ts";
 import type { Column } from "../table/names.ts";

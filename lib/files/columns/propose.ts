@@ -1,7 +1,7 @@
 // Attributes from a file alone. Which end is `better` is never guessed.
 
+import type { Attribute } from "../../attributes/index.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Attribute } from "../../model/definition.ts";
 import { knownUnit } from "../cells/units.ts";
 import { oneLine, wordKey } from "../cells/words.ts";
 import type { ProblemLog } from "../problems.ts";
@@ -70,7 +70,7 @@ function propose(survey: Survey, isCategory: boolean): Attribute | string {
 }
 
 function factorsOf({ attribute }: Binding): number {
-  return attribute.type === "category" ? attribute.values.length : 1;
+  return attribute.type === "category" ? (attribute.values?.length ?? 0) : 1;
 }
 
 export interface Proposal {

@@ -1,6 +1,6 @@
 // The second pass over a table: a row's cells as the values of attributes.
-import type { Attribute } from "../../model/definition.ts";
-import type { Value, Values } from "../../model/values.ts";
+import type { Attribute } from "../../attributes/index.ts";
+import type { Value, Values } from "../../attributes/kind.ts";
 import { quote, quoteList } from "../../problem.ts";
 import type { Decimal } from "../cells/numbers.ts";
 import { parseBoolean, wordKey } from "../cells/words.ts";
@@ -45,7 +45,7 @@ function createCategoryReader(values: readonly string[]): CellReader {
 
 function createCellReader({ attribute, survey }: Binding, decimals: Decimals): CellReader {
   if (attribute.type === "number") return createNumberReader(survey, attribute.unit, decimals);
-  if (attribute.type === "category") return createCategoryReader(attribute.values);
+  if (attribute.type === "category") return createCategoryReader(attribute.values ?? []);
   return (text) => parseBoolean(text) ?? NOT_BOOLEAN;
 }
 
@@ -97,7 +97,7 @@ export function createRowReader(
         const detail = `${text ? "marks a gap" : "is empty"}, so the value counts as unknown`;
         log.add("gap", { row, column, value: text }, detail);
         missing.push(name);
-      } else if (typeof value === "object") {
+      } else if (typeof value === "object" && "refused" in value) {
         log.add("error", { row, column, value: text }, value.refused);
       } else entries.push([name, value]);
     }

@@ -1,5 +1,5 @@
+import type { Attribute } from "../../attributes/index.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Attribute } from "../../model/definition.ts";
 import { own } from "../../model/fields.ts";
 import type { Option } from "../../model/items.ts";
 import type { Reading } from "../columns/reader.ts";

@@ -1,4 +1,4 @@
-import type { Attribute } from "../../model/definition.ts";
+import type { Attribute } from "../../attributes/index.ts";
 import { oneLine } from "../cells/words.ts";
 import { checkCoverage } from "../columns/match.ts";
 import {

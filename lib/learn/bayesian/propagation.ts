@@ -1,8 +1,30 @@
 import { addOuter, type Matrix, multiply } from "../../math/matrix.ts";
 import { addScaled, dot, type Vector } from "../../math/vector.ts";
-import type { Constraint } from "../../model/constraints.ts";
-import type { Belief } from "../../model/prior.ts";
-import { createSites, type Group, isPreference, type Site, slipChance, tiltOf } from "./sites.ts";
+import type { Belief, Prior } from "../../model/prior.ts";
+import type { Constraint } from "../constraints.ts";
+import { LabelScores, putBack, takeOut } from "./labels.ts";
+import {
+  createSites,
+  type Group,
+  isPreference,
+  likelihoodsOf,
+  type Site,
+  slipChance,
+  tiltOf,
+} from "./sites.ts";
+
+/** As much of a model as a belief depends on. */
+export interface Start {
+  readonly directed: readonly boolean[];
+  readonly prior: Pick<Prior, "belief" | "labels">;
+}
+
+/** How likely a piece of an answer was, by the pieces before it alone. */
+export interface Forecast {
+  readonly answer: string;
+  readonly meant: number;
+  readonly slipped: number;
+}
 
 /** No one step may shrink a variance by more than this, so that rounding cannot make it negative. */
 const LEAST_VARIANCE_KEPT = 1e-6;
@@ -25,6 +47,7 @@ export class Propagation {
   /** How many answers could have been slips, and how many of them are expected to be. */
   readonly answers: number;
   slips: number;
+  readonly labels = new LabelScores();
   readonly #groups: readonly Group[];
   readonly #size: number;
   readonly #mean: Vector;
@@ -32,19 +55,20 @@ export class Propagation {
   readonly #column: Vector;
   #prior: Belief;
 
-  constructor(prior: Belief, directed: readonly boolean[], constraints: readonly Constraint[]) {
+  constructor({ prior, directed }: Start, constraints: readonly Constraint[]) {
     this.#size = directed.length + 1;
     this.#mean = new Float64Array(this.#size);
     this.#covariance = new Float64Array(this.#size ** 2);
     this.#column = new Float64Array(this.#size);
-    this.#groups = createSites(directed, constraints);
-    this.#prior = prior;
+    this.#groups = createSites(directed, constraints, this.labels);
+    this.#prior = prior.belief;
     this.answers = this.#groups.filter(isPreference).length;
-    this.slips = prior.slipRate * this.answers;
-    this.restart(prior);
+    this.slips = prior.belief.slipRate * this.answers;
+    this.labels.restart(prior);
+    this.restart(prior.belief);
   }
 
-  /** Takes another prior, and keeps what the sites have settled on as a warm start. */
+  /** Takes another prior for the factors, and keeps what the sites have settled on as a warm start. */
   restart(prior: Belief): void {
     const factors = this.#size - 1;
     this.#prior = prior;
@@ -79,7 +103,21 @@ export class Propagation {
     return largestMove;
   }
 
+  /** The first sweep, which meets the answers in their order. */
+  forecast(): Forecast[] {
+    this.sweep();
+    return this.#groups.flatMap((group) => {
+      const [{ answer }] = group;
+      const [meant, slipped] = likelihoodsOf(group);
+      return answer === undefined ? [] : { answer, meant, slipped };
+    });
+  }
+
   belief(): Belief {
+    return { ...this.factorBelief(), labels: this.labels.beliefs() };
+  }
+
+  factorBelief(): Omit<Belief, "labels"> {
     const factors = this.#size - 1;
     const covariance = new Float64Array(factors * factors);
     for (let row = 0; row < factors; row++) {
@@ -126,28 +164,36 @@ export class Propagation {
     const mean = dot(site.direction, this.#mean);
     const variance = dot(site.direction, multiply(this.#covariance, site.direction, this.#column));
     const cavityVariance = variance / (1 - variance * site.precision);
-    if (!(variance > 0 && cavityVariance > 0 && cavityVariance < Infinity)) return 0;
+    if (!(cavityVariance >= 0 && cavityVariance < Infinity)) return 0;
     const cavityMean = mean + cavityVariance * (site.precision * mean - site.shift);
-    const { slope, bend } = tiltOf(
-      site,
-      group,
-      cavityMean,
-      cavityVariance,
-      this.#prior.noise,
-      slipRate,
-    );
+    let [gapMean, gapVariance] = [cavityMean, cavityVariance];
+    for (const message of site.labels) {
+      takeOut(message);
+      gapMean += message.amount * message.mean;
+      gapVariance += message.amount ** 2 * message.variance;
+    }
+    const tilt = tiltOf(site, group, gapMean, gapVariance, this.#prior.noise, slipRate);
+    const { slope } = tilt;
     // A likely slip would widen the belief. That is left out, which keeps every step stable.
-    const kept = Math.min(1, Math.max(LEAST_VARIANCE_KEPT, 1 - cavityVariance * bend));
+    const bend = Math.max(0, Math.min(tilt.bend, (1 - LEAST_VARIANCE_KEPT) / gapVariance));
+    if (!(gapVariance > 0 && Number.isFinite(slope + bend))) return 0;
+    let labelMove = 0;
+    for (const message of site.labels) {
+      const { amount, mean, variance } = message;
+      const precision = (amount ** 2 * bend) / (1 - amount ** 2 * bend * variance);
+      const shift = amount * slope + precision * (mean + variance * amount * slope);
+      labelMove = Math.max(labelMove, putBack(message, precision, shift));
+    }
     const newMean = cavityMean + cavityVariance * slope;
-    const precision = (1 / kept - 1) / cavityVariance;
+    const precision = bend / (1 - cavityVariance * bend);
     const shift = slope + precision * newMean;
     const move = Math.abs(newMean - mean) / Math.sqrt(variance);
     const change = move + Math.abs(precision - site.precision) * variance;
-    if (!(change > LEAST_CHANGE && change < Infinity)) return 0;
+    if (!(change > LEAST_CHANGE && change < Infinity)) return labelMove;
     this.#absorb(mean, variance, precision - site.precision, shift - site.shift);
     site.precision = precision;
     site.shift = shift;
-    return move;
+    return Math.max(move, labelMove);
   }
 
   /** Multiplies the Gaussian by one in the gap whose covariance with the weights is in `#column`. */

@@ -1,16 +1,24 @@
 // Each kind of evidence, and how likely it is under a Gaussian over the score gap that it speaks of.
 import { inverseMills, normalCdf, normalPdf } from "../../math/normal.ts";
-import { createVectors, type Vector } from "../../math/vector.ts";
-import type { Constraint } from "../../model/constraints.ts";
+import { createVectors, dot, type Vector } from "../../math/vector.ts";
+import { TUNING } from "../../tuning.ts";
+import type { Constraint } from "../constraints.ts";
+import type { LabelMessage, LabelScores } from "./labels.ts";
 
 /** One piece of evidence, and the Gaussian in `direction · weights` that stands in for it. */
 export interface Site {
   readonly kind: Constraint["kind"] | "positive";
+  readonly answer: string | undefined;
   /** The factors, and then the winner's noise. */
   readonly direction: Vector;
+  readonly labels: readonly LabelMessage[];
+  /** The variance of the gap's error, in units of that of one option's score. */
+  readonly noises: number;
+  readonly misfit: number;
+  readonly attention: number;
   precision: number;
   shift: number;
-  /** For a preference: the chance that it holds, by all the other evidence. */
+  /** How likely it is by all the other evidence, if the user meant it. */
   holds: number;
 }
 
@@ -29,13 +37,20 @@ export interface Tilt {
 export function createSites(
   directed: readonly boolean[],
   constraints: readonly Constraint[],
+  labels: LabelScores,
 ): Group[] {
   const size = directed.length + 1;
   const directions = createVectors(directed.filter(Boolean).length + constraints.length, size);
   let used = 0;
-  const createSite = (kind: Site["kind"]): Site => ({
+  const createSite = (kind: Site["kind"], constraint?: Constraint): Site => ({
     kind,
+    answer: constraint?.answer,
     direction: directions[used++],
+    labels: constraint?.terms.map((term) => labels.connect(term)) ?? [],
+    // A pick's winner has its noise apart.
+    noises: kind === "pick" ? 1 : 2 * (constraint?.vagueness ?? 1) ** 2,
+    misfit: constraint ? TUNING.misfit ** 2 * dot(constraint.difference, constraint.difference) : 0,
+    attention: constraint?.attention ?? 1,
     precision: 0,
     shift: 0,
     holds: 1,
@@ -47,11 +62,14 @@ export function createSites(
     site.direction[factor] = 1;
     groups.push([site]);
   });
-  constraints.forEach(({ kind, difference, answer }, index) => {
-    const site = createSite(kind);
+  constraints.forEach((constraint, index) => {
+    const { kind, difference, answer } = constraint;
+    const site = createSite(kind, constraint);
     site.direction.set(difference);
     if (kind === "pick") site.direction[size - 1] = 1;
-    if (kind === "pick" && constraints[index - 1]?.answer === answer) groups.at(-1)?.push(site);
+    const previous = constraints[index - 1];
+    if (kind === "pick" && previous?.kind === kind && previous.answer === answer)
+      groups.at(-1)?.push(site);
     else groups.push([site]);
   });
   return groups;
@@ -67,11 +85,19 @@ function jointChance(group: Group, except?: Site): number {
   return chance;
 }
 
-/** A slip lands on any one of the options that the user did not mean. */
-export function slipChance(group: Group, slipRate: number): number {
+/** How likely a tie is to come of a slip, against one between options that are truly level. */
+const STRAY_TIE = 0.5;
+
+/** How likely a group is if the user meant it, and if they slipped onto any other option. */
+export function likelihoodsOf(group: Group): [meant: number, slipped: number] {
   const holds = jointChance(group);
-  const astray = ((1 - holds) * slipRate) / group.length;
-  return astray / (astray + holds * (1 - slipRate));
+  if (isPreference(group)) return [holds, (1 - holds) / group.length];
+  return [holds, group[0].kind === "tie" ? STRAY_TIE : holds];
+}
+
+export function slipChance(group: Group, slipRate: number): number {
+  const [meant, slipped] = likelihoodsOf(group);
+  return (slipped * slipRate) / (slipped * slipRate + meant * (1 - slipRate));
 }
 
 /** Also notes in the site how likely it is to hold. */
@@ -84,25 +110,42 @@ export function tiltOf(
   slipRate: number,
 ): Tilt {
   if (site.kind === "positive") return tiltPositive(mean, variance);
-  if (site.kind === "tie") return tiltTie(mean, variance, 2 * noise * noise, slipRate);
-  // A probit on a floor: a slip excuses all of its answer's picks at once.
+  if (site.kind === "scale") return tiltScale(site, mean, variance, noise);
+  const width = site.noises * noise * noise + site.misfit;
+  if (site.kind === "tie") return tiltTie(site, mean, variance, width, slipRate);
+  // A probit on a floor: a slip excuses all of its answer's picks at once, and inattention this one.
   const astray = slipRate / group.length;
   const floor = astray / ((1 - slipRate - astray) * jointChance(group, site));
-  const deviation = Math.sqrt(variance + (site.kind === "pick" ? 1 : 2) * noise * noise);
+  const deviation = Math.sqrt(variance + width);
   const z = mean / deviation;
-  site.holds = normalCdf(z);
-  const slope = normalPdf(z) / ((floor + site.holds) * deviation);
+  site.holds = 1 - site.attention + site.attention * normalCdf(z);
+  const slope = (site.attention * normalPdf(z)) / ((floor + site.holds) * deviation);
   return { slope, bend: slope * (slope + z / deviation) };
 }
 
-/** A bell around zero, as wide as the pair's noise, on a floor of slips. */
-function tiltTie(mean: number, variance: number, width: number, slipRate: number): Tilt {
+/** A bell around zero, as wide as the noise, on a floor of slips. */
+function tiltTie(
+  site: Site,
+  mean: number,
+  variance: number,
+  width: number,
+  slipRate: number,
+): Tilt {
   const spread = variance + width;
-  const meant =
-    (1 - slipRate) * Math.sqrt(width / spread) * Math.exp((-0.5 * mean * mean) / spread);
-  const trust = meant / (meant + slipRate / 2);
+  site.holds = Math.sqrt(width / spread) * Math.exp((-0.5 * mean * mean) / spread);
+  const trust = 1 - slipChance([site], slipRate);
   const pull = -mean / spread;
   return { slope: trust * pull, bend: trust / spread - trust * (1 - trust) * pull * pull };
+}
+
+/**
+ * A measurement's density is proportional to the unit that it was made in. Without this, shrinking
+ * every weight would explain all ratings best. Laplace's approximation, at the mode.
+ */
+function tiltScale(site: Site, mean: number, variance: number, noise: number): Tilt {
+  const mode = (mean + Math.sqrt(mean * mean + 4 * variance)) / 2;
+  site.holds = mode / noise;
+  return { slope: 1 / mode, bend: 1 / (mode * mode + variance) };
 }
 
 /** A stated direction has neither noise nor slips. */

@@ -1,13 +1,12 @@
 import type { Vector } from "../../math/vector.ts";
-import type { Constraint } from "../../model/constraints.ts";
 import type { Model } from "../../model/model.ts";
-import { maxMarginProgram } from "./program.ts";
+import { type Inequality, maxMarginProgram } from "./program.ts";
 import { minimizeHinges } from "./working-set.ts";
 
 /** ARNAULD's maximum-margin learner. A factor that no answer touches keeps its prior weight. */
 export function learnMaxMargin(
   model: Model,
-  constraints: readonly Constraint[],
+  constraints: readonly Inequality[],
 ): { weights: Vector; verified: boolean } {
   const weights = model.prior.weights.slice();
   const program = maxMarginProgram(model, constraints);

@@ -5,8 +5,8 @@ import {
   largestMagnitude,
   type Vector,
 } from "../../math/vector.ts";
-import type { Constraint } from "../../model/constraints.ts";
 import type { Model } from "../../model/model.ts";
+import type { Constraint } from "../constraints.ts";
 import type { Hinge, HingeProgram } from "./hinges.ts";
 
 /**
@@ -27,31 +27,46 @@ export const NEGLIGIBLE = 1e-6;
 /** An option that gains less than this share of what it loses cannot overturn the prior alone. */
 export const SMALLEST_GAIN = 1e-3;
 
+/** A constraint whose labels, and whatever else the program does not learn, add `offset` to its gap. */
+export type Inequality = Pick<Constraint, "kind" | "difference" | "attention" | "vagueness"> & {
+  readonly offset?: number;
+};
+
 interface Row {
   readonly direction: Vector;
   readonly isTie: boolean;
+  readonly offset: number;
+  /** A vague constraint, or one that the user may not have weighed, counts for less than 1. */
   count: number;
 }
 
 /** Each difference is scaled to a largest entry of 1, so close and far pairs count alike. */
-function toRows(constraints: readonly Constraint[], size: number): Row[] {
+function toRows(constraints: readonly Inequality[], size: number): Row[] {
   const ties = constraints.filter(({ kind }) => kind === "tie");
   const directions = createVectors(constraints.length + ties.length, size);
   // A tie has a row for each side.
-  return [...constraints, ...ties].map(({ kind, difference }, row) => {
+  return [...constraints, ...ties].map((constraint, row) => {
+    const { kind, difference, offset = 0, attention = 1, vagueness = 1 } = constraint;
     const scale = (row < constraints.length ? 1 : -1) * largestMagnitude(difference);
     const direction = directions[row];
     for (let k = 0; k < size; k++) {
       const entry = difference[k] / scale;
       if (Math.abs(entry) >= NEGLIGIBLE) direction[k] = entry;
     }
-    return { direction, isTie: kind === "tie", count: 1 };
+    return {
+      direction,
+      isTie: kind === "tie",
+      offset: offset / scale,
+      count: attention / vagueness,
+    };
   });
 }
 
 function compareRows(left: Row, right: Row): number {
   return (
-    Number(left.isTie) - Number(right.isTie) || compareVectors(left.direction, right.direction)
+    Number(left.isTie) - Number(right.isTie) ||
+    compareVectors(left.direction, right.direction) ||
+    left.offset - right.offset
   );
 }
 
@@ -60,7 +75,7 @@ function mergeRows(rows: Row[]): Row[] {
   const merged: Row[] = [];
   for (const row of rows.sort(compareRows)) {
     const last = merged.at(-1);
-    if (last && compareRows(last, row) === 0) last.count++;
+    if (last && compareRows(last, row) === 0) last.count += row.count;
     else merged.push(row);
   }
   return merged;
@@ -80,7 +95,7 @@ function answerHinges(model: Model, rows: Row[], factors: number[], total: numbe
   // Measuring a row by its gain makes a lone answer flip its pair, however little the winner gains.
   // As evidence grows the measure tends to 1, or one slip on a lopsided pair would outvote the rest.
   const leastMeasure = Math.max(SMALLEST_GAIN, 1 - 1 / (total * prior.sampleSize));
-  return rows.map(({ direction, isTie, count }) => {
+  return rows.map(({ direction, isTie, offset, count }) => {
     const columns: number[] = [];
     const coefficients: number[] = [];
     for (let column = 0; column < factors.length; column++) {
@@ -94,7 +109,7 @@ function answerHinges(model: Model, rows: Row[], factors: number[], total: numbe
     return {
       columns,
       coefficients,
-      target: (isTie ? 0 : measure) - dot(direction, prior.weights),
+      target: (isTie ? 0 : measure) - dot(direction, prior.weights) - offset,
       price: (count * SLACK_PRICE) / (prior.sampleSize * measure),
     };
   });
@@ -118,7 +133,7 @@ function priorHinges({ prior, directed }: Model, factors: number[]): Hinge[] {
 
 export function maxMarginProgram(
   model: Model,
-  constraints: readonly Constraint[],
+  constraints: readonly Inequality[],
 ): MaxMarginProgram {
   const rows = mergeRows(toRows(constraints, model.factorCount));
   const factors = [...model.directed.keys()].filter((factor) =>

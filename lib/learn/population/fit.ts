@@ -1,49 +1,58 @@
+import { LIMITS } from "../../limits.ts";
 import { addOuter, diagonal } from "../../math/matrix.ts";
 import { addScaled, sum, type Vector } from "../../math/vector.ts";
-import type { Constraint } from "../../model/constraints.ts";
 import type { Model } from "../../model/model.ts";
 import type { Belief } from "../../model/prior.ts";
+import { TUNING } from "../../tuning.ts";
+import type { Natural } from "../bayesian/labels.ts";
 import { learnBelief } from "../bayesian/learner.ts";
 import { Propagation } from "../bayesian/propagation.ts";
-import { type Population, toPopulation } from "./population.ts";
-import { roundsFor } from "./sample.ts";
-
-/** Fewer would teach next to nothing, and the prior would tell on them. */
-const FEWEST_USERS = 10;
+import type { Constraint } from "../constraints.ts";
+import { Tally } from "./crowd.ts";
+import { crowdName, type Population, toPopulation } from "./population.ts";
 
 // These were tuned on simulated users and on the population halves of three real studies.
 /** Against the noise, real people's weights are this much smaller than the model's own prior has them. */
 const STARTING_SCALE = 0.25;
 /** The root mean square difference of two values that are spread evenly over their range. */
 const EVEN_DIFFERENCE = 0.4;
-/** EM is slow to find a scale. So a factor whose differences are far below that starts larger. */
-const STRETCH_POWER = 1.25;
+/** EM is slow to find a scale. So an attribute whose differences are far below that starts larger, up to this. */
+const MOST_STRETCH = 30;
 /** The model's own prior counts as (FEW_USERS / n)^2 users: most of the fit at 10, none at 200. */
 const FEW_USERS = 40;
-/** It also always counts as this many users for the mean, and for the correlations. */
+/** It also always counts as this many users for the mean. */
 const MEAN_USERS = 1;
-const CORRELATION_USERS = 3;
 /** And as this many answers for the slip rate. */
 const SLIP_ANSWERS = 100;
 
-type Users = readonly (readonly Constraint[])[];
+export type Users = readonly (readonly Constraint[])[];
 
 /** The root mean square of each factor's non-zero differences, or 0 if no answer touches it. */
 function typicalDifferences(users: Users, size: number): Vector {
   const squares = new Float64Array(size);
   const counts = new Float64Array(size);
   for (const { difference } of users.flat()) {
-    difference.forEach((entry, k) => {
-      squares[k] += entry * entry;
-      if (entry !== 0) counts[k]++;
-    });
+    for (let k = 0; k < size; k++) {
+      squares[k] += difference[k] ** 2;
+      if (difference[k] !== 0) counts[k]++;
+    }
   }
   return squares.map((square, k) => Math.sqrt(square / Math.max(counts[k], 1)));
 }
 
-function startingScale(difference: number): number {
-  const stretch = difference > 0 ? EVEN_DIFFERENCE / difference : 1;
-  return STARTING_SCALE * Math.max(1, stretch) ** STRETCH_POWER;
+/** A bend is stretched with its straight factor. A constant column has nothing to stretch. */
+function startingScales({ encodings, scales }: Model, differences: Vector): Vector {
+  const result = differences.map(() => STARTING_SCALE);
+  for (const { start, blocks, factors, isScaled, name } of encodings) {
+    if (!isScaled && Object.hasOwn(scales.attributes, name)) continue;
+    for (let at = 0; at < blocks * factors.length; at++) {
+      const k = at % factors.length;
+      const difference = differences[start + at - (factors[k].bend === undefined ? 0 : k)];
+      const stretch = difference > 0 ? Math.min(MOST_STRETCH, EVEN_DIFFERENCE / difference) : 1;
+      result[start + at] *= Math.max(1, stretch) ** TUNING.stretchPower;
+    }
+  }
+  return result;
 }
 
 function rescale(belief: Belief, scales: Vector): Belief {
@@ -57,23 +66,50 @@ function rescale(belief: Belief, scales: Vector): Belief {
   };
 }
 
+/** One user, with what they last said of each label. */
+export class Member {
+  readonly propagation: Propagation;
+  #messages: Natural[] = [];
+
+  constructor(model: Model, constraints: readonly Constraint[]) {
+    this.propagation = new Propagation(model, constraints);
+  }
+
+  /** Sweeps under the prior and what the others have said, and replaces this user's part in the tallies. */
+  speak(prior: Belief, tallies: readonly Tally[], sweeps = 1): void {
+    const { all } = this.propagation.labels;
+    all.forEach((score, at) => {
+      if (this.#messages[at]) tallies[score.group].add(score.label, this.#messages[at], -1);
+      tallies[score.group].inform(score);
+    });
+    this.propagation.restart(prior);
+    for (let left = sweeps; left > 0; left--) this.propagation.sweep();
+    this.#messages = all.map((score) => tallies[score.group].hear(score));
+  }
+}
+
 /**
  * One round of EM. The users' beliefs are set against `blank`, the belief of a user with no
  * answers, and not against the prior: otherwise the cut at zero would count anew in each round.
  */
-function followUsers(prior: Belief, blank: Belief, users: readonly Propagation[]): Belief {
+function followUsers(
+  prior: Belief,
+  blank: Belief,
+  members: readonly Member[],
+  tallies: readonly Tally[],
+): Belief {
   const shift = new Float64Array(prior.mean.length);
   const covariance = prior.covariance.map((entry, index) => entry - blank.covariance[index]);
   let slips = 0;
   let answers = 0;
-  for (const user of users) {
-    user.restart(prior);
-    user.sweep();
-    const belief = user.belief();
+  for (const member of members) {
+    member.speak(prior, tallies);
+    const user = member.propagation;
+    const belief = user.factorBelief();
     addScaled(belief.mean, blank.mean, -1);
-    addScaled(shift, belief.mean, 1 / users.length);
-    addScaled(covariance, belief.covariance, 1 / users.length);
-    addOuter(covariance, belief.mean, 1 / users.length);
+    addScaled(shift, belief.mean, 1 / members.length);
+    addScaled(covariance, belief.covariance, 1 / members.length);
+    addOuter(covariance, belief.mean, 1 / members.length);
     slips += user.slips;
     answers += user.answers;
   }
@@ -98,7 +134,7 @@ function shrink(
   const ownShare = few / (few + count);
   const meanShare = (few + MEAN_USERS) / (few + MEAN_USERS + count);
   const slipShare = Math.max(ownShare, SLIP_ANSWERS / (SLIP_ANSWERS + answers));
-  const correlationKept = count / (count + CORRELATION_USERS);
+  const correlationKept = count / (count + TUNING.correlationUsers);
   // A few users do not get to set the scale either.
   const size = scale ** (1 - ownShare);
   const isVariance = (index: number): boolean => index % (own.mean.length + 1) === 0;
@@ -115,44 +151,80 @@ function shrink(
 }
 
 /**
- * Empirical Bayes: the Gaussian over weights, and the noise and slip rate, that best explain these
- * users' answers. Each user counts once, however many answers they gave.
+ * Empirical Bayes: the Gaussian over weights, the labels' scores, and the noise and slip rate that
+ * best explain some users' answers. Each user counts once, however many answers they gave. The
+ * noise is held still while the weights find their scale.
  */
-export function fitPopulation(model: Model, users: Users): Population {
-  const { directed } = model;
-  const own = model.prior.belief;
-  const differences = typicalDifferences(users, model.factorCount);
-  const touched = [...differences.keys()].filter((k) => differences[k] > 0);
-  if (users.length < FEWEST_USERS || touched.length === 0)
-    return toPopulation(model, own, [], users.length);
-  const sizeOf = (blank: Belief): number => {
-    const variances = diagonal(blank.covariance);
-    return sum(touched.map((k) => Math.sqrt(blank.mean[k] ** 2 + variances[k])));
-  };
-  const ownSize = sizeOf(learnBelief(own, directed, []));
-  const evidence = users.length ** 3 / (users.length ** 3 + FEW_USERS ** 2);
-  let prior = rescale(
-    own,
-    differences.map((each) => startingScale(each) ** evidence),
-  );
-  const propagations = users.map((user) => new Propagation(prior, directed, user));
-  const answers = sum(propagations.map((each) => each.answers));
-  let blank = learnBelief(prior, directed, []);
-  for (let left = roundsFor(model); left > 0; left--) {
-    prior = shrink(
-      followUsers(prior, blank, propagations),
-      own,
-      sizeOf(blank) / ownSize,
-      users.length,
-      answers,
-    );
-    blank = learnBelief(prior, directed, []);
+export class PopulationFit {
+  readonly #model: Model;
+  readonly #touched: number[];
+  readonly #tallies: Tally[];
+  readonly #members: Member[] = [];
+  readonly #ownSize: number;
+  #prior: Belief;
+
+  /** `users` are all those who will join. */
+  constructor(model: Model, users: Users) {
+    const { belief, labels } = model.prior;
+    const differences = typicalDifferences(users, model.factorCount);
+    const evidence = users.length ** 3 / (users.length ** 3 + FEW_USERS ** 2);
+    const scales = startingScales(model, differences).map((scale) => scale ** evidence);
+    this.#model = model;
+    this.#touched = [...differences.keys()].filter((k) => differences[k] > 0);
+    this.#ownSize = this.#sizeOf(this.#blank(belief));
+    this.#prior = rescale(belief, scales);
+    this.#tallies = labels.map((presets, group) => {
+      const variance =
+        presets.variance * (this.#learnsOwn(group) ? STARTING_SCALE ** (2 * evidence) : 1);
+      return new Tally(presets, { variance, crowdVariance: variance });
+    });
   }
-  // The noise was held still while the weights found their scale. Now they return to a size of 1.
-  const scale = ownSize / sizeOf(blank);
-  const belief = rescale(
-    { ...prior, noise: prior.noise * scale },
-    differences.map(() => scale),
-  );
-  return toPopulation(model, belief, touched, users.length);
+
+  /** Beside attributes, a user's own liking for an item cannot be told from their noise. */
+  #learnsOwn(group: number): boolean {
+    return this.#model.groups[group].field !== undefined || this.#model.fields.size === 0;
+  }
+
+  #blank(belief: Belief): Belief {
+    return learnBelief({ ...this.#model, prior: { ...this.#model.prior, belief } }, []);
+  }
+
+  #sizeOf({ mean, covariance }: Belief): number {
+    const variances = diagonal(covariance);
+    return sum(this.#touched.map((k) => Math.sqrt(mean[k] ** 2 + variances[k]))) || 1;
+  }
+
+  /**
+   * Takes more users in, and runs rounds of EM over all of them. Appeals settle far faster than
+   * weights, and would take what attributes explain. So they are held at nothing `withoutAppeal`.
+   */
+  learn(users: Users, rounds: number, withoutAppeal = false): void {
+    const members = this.#members;
+    for (const user of users) members.push(new Member(this.#model, user));
+    const answers = sum(members.map(({ propagation }) => propagation.answers));
+    for (let left = rounds; left > 0; left--) {
+      for (const [group, tally] of this.#tallies.entries())
+        tally.isHeld = withoutAppeal && !this.#learnsOwn(group);
+      const blank = this.#blank(this.#prior);
+      const followed = followUsers(this.#prior, blank, members, this.#tallies);
+      const scale = this.#sizeOf(blank) / this.#ownSize;
+      this.#prior = shrink(followed, this.#model.prior.belief, scale, members.length, answers);
+      for (const [group, tally] of this.#tallies.entries()) tally.refit(this.#learnsOwn(group));
+    }
+  }
+
+  /** With the weights back at a typical size of 1. */
+  population(): Population {
+    const [model, prior] = [this.#model, this.#prior];
+    const scale = this.#ownSize / this.#sizeOf(this.#blank(prior));
+    const belief = rescale(
+      { ...prior, noise: prior.noise * scale },
+      prior.mean.map(() => scale),
+    );
+    const crowds = this.#tallies.flatMap((tally, group) =>
+      tally.size > 0 ? tally.toCrowd(crowdName(model.groups[group]), scale, LIMITS.items) : [],
+    );
+    const population = toPopulation(model, belief, this.#touched, this.#members.length);
+    return crowds.length > 0 ? { ...population, crowds } : population;
+  }
 }

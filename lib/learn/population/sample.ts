@@ -1,39 +1,74 @@
 // How much a population fit takes on. Counts bound it, so that it fits a Worker at any number of users.
-import type { Answer } from "../../model/answers.ts";
-import type { Constraint } from "../../model/constraints.ts";
+import { type Answer, shownOptions } from "../../answers/index.ts";
+import { LIMITS } from "../../limits.ts";
 import type { Model } from "../../model/model.ts";
-import { historyConstraints } from "../solve.ts";
+import { TUNING } from "../../tuning.ts";
 
-export const SAMPLE = { users: 1000, answersEach: 40, constraintsEach: 100 } as const;
+/** One user's standing answers, oldest first. */
+export interface UserHistory {
+  /** Undefined where the reader could go no further. This is then the last one. */
+  readonly answers: readonly Answer[] | undefined;
+  /** From 0 to 1. Places are spread evenly, and say nothing of tastes. */
+  readonly place: number;
+}
 
-/** Visits to an entry of a covariance: a few seconds, of the 30 that a request may take. */
-const WORK = 3e9;
-const ROUNDS = { most: 30, fewest: 8 };
+/** Every user, in the order of their places from `from` on and round again. */
+export type Histories = (
+  from: number,
+  answersEach: number,
+) => AsyncIterable<UserHistory> | Iterable<UserHistory>;
+
+export const SAMPLE = { users: 10_000, answersEach: 40, constraintsEach: 100 } as const;
+
+/** In visits to an entry of a covariance: a few seconds, of the 30 that a request may take. */
+export const WORK = 3e9;
+/** What a constraint, or one of its labels, costs beside its factors. */
+const OVERHEAD = 300;
+/** Of the sampled options, which are all in memory at once: their values, and what each takes itself. */
+const VALUES = { most: 1_200_000, perOption: 20 };
+const FEWEST_ROUNDS = 8;
 /** A larger model gives up rounds, to leave more of the work for users. */
 const FACTORS_AT_MOST_ROUNDS = 30;
 
 export function roundsFor({ factorCount }: Model): number {
-  const rounds = Math.round((ROUNDS.most * FACTORS_AT_MOST_ROUNDS) / factorCount);
-  return Math.max(ROUNDS.fewest, Math.min(ROUNDS.most, rounds));
+  const rounds = Math.round((TUNING.rounds * FACTORS_AT_MOST_ROUNDS) / factorCount);
+  return Math.max(FEWEST_ROUNDS, Math.min(TUNING.rounds, rounds));
 }
 
-/** Each user's constraints, until the work is used up. Users who only skipped are left out. */
-export async function takeSample(
-  model: Model,
-  histories: Iterable<readonly Answer[]> | AsyncIterable<readonly Answer[]>,
-): Promise<Constraint[][]> {
-  const users: Constraint[][] = [];
-  const directedCount = model.directed.filter(Boolean).length;
-  let work = 0;
-  for await (const history of histories) {
-    const constraints = historyConstraints(
-      model,
-      history.slice(-SAMPLE.answersEach),
-      SAMPLE.constraintsEach,
-    );
-    if (constraints.length > 0) users.push(constraints);
-    work += roundsFor(model) * (constraints.length + directedCount) * model.factorCount ** 2;
-    if (work >= WORK || users.length >= SAMPLE.users) break;
+/** Of one sweep over a user who was shown this many options. */
+export function sweepWork({ factorCount, directed, groups }: Model, options: number): number {
+  const sites = Math.min(options, LIMITS.constraints) + directed.filter(Boolean).length;
+  return sites * (factorCount ** 2 + OVERHEAD * (1 + groups.length));
+}
+
+export function countOptions(answers: readonly Answer[]): number {
+  return answers.reduce((total, answer) => total + shownOptions(answer).length, 0);
+}
+
+export interface Sample {
+  readonly histories: (readonly Answer[])[];
+  /** False where users, or their older answers, were left out. */
+  readonly isWhole: boolean;
+}
+
+/** Each user's newest answers, until the work or the memory is used up. */
+export async function takeSample(model: Model, read: Histories): Promise<Sample> {
+  const histories: (readonly Answer[])[] = [];
+  let [work, values, isWhole] = [0, 0, true];
+  for await (const user of read(0, SAMPLE.answersEach + 1)) {
+    if (!user.answers) return { histories, isWhole: false };
+    const answers = user.answers.filter(({ type }) => type !== "skip");
+    const newest = answers.slice(-SAMPLE.answersEach);
+    const options = countOptions(newest);
+    if (options === 0) continue;
+    histories.push(newest);
+    isWhole &&= newest.length === answers.length && options <= SAMPLE.constraintsEach;
+    work +=
+      roundsFor(model) *
+      sweepWork(model, Math.min(options - newest.length / 2, SAMPLE.constraintsEach));
+    values += options * (VALUES.perOption + model.factorCount) + model.factorCount ** 2 / 4;
+    if (work >= WORK || values >= VALUES.most || histories.length >= SAMPLE.users)
+      return { histories, isWhole: false };
   }
-  return users;
+  return { histories, isWhole };
 }

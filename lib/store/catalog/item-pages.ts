@@ -1,6 +1,6 @@
 // Changed items, packed a column for each attribute. This is a stored format.
 import { Buffer } from "node:buffer";
-import type { CatalogChange } from "./adapter.ts";
+import type { CatalogChange } from "../../model/catalog.ts";
 
 /** A row of `items`. With no `values`, it is an item to delete. */
 export interface ItemChange {

@@ -1,11 +1,11 @@
 import { Buffer } from "node:buffer";
 import { and, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
+import type { Values } from "../../attributes/kind.ts";
 import type { LayoutDefinition } from "../../layout/definition.ts";
 import { compileLayout, type Layout, noLayout } from "../../layout/layout.ts";
 import { createTree } from "../../layout/tree.ts";
 import { LIMITS } from "../../limits.ts";
 import type { Model } from "../../model/model.ts";
-import type { Values } from "../../model/values.ts";
 import { Problem } from "../../problem.ts";
 import { createCache, makeRoom } from "../cache.ts";
 import type { Database, Statement } from "../database.ts";

@@ -1,12 +1,11 @@
 // A model's items in the isolate's memory, kept up by reading the log from where it left off.
 import { MEGABYTE } from "../../limits.ts";
-import type { Model } from "../../model/model.ts";
+import { Catalog } from "../../model/catalog.ts";
 import { createCache, makeRoom } from "../cache.ts";
 import { Outdated } from "../guard.ts";
 import { lock, unlock } from "../locks.ts";
 import type { ModelRow } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { Catalog } from "./adapter.ts";
 import { compactLog } from "./item-log.ts";
 import { unpackPage } from "./item-pages.ts";
 import { type Head, type LogPage, type Position, selectHead, selectPages } from "./model-rows.ts";
@@ -125,13 +124,13 @@ export async function loadItems(cluster: Cluster, row: Row): Promise<Catalog> {
   }
 }
 
-/** It changes in place, so use it before the next `await`. */
-export async function loadCatalog({
+/** It changes in place, so a stage must have it to itself until it returns. */
+export function loadCatalog({
   cluster,
   stored,
 }: {
   cluster: Cluster;
-  stored: Row & { model: Model };
-}) {
-  return (await loadItems(cluster, stored)).builtFor(stored.model);
+  stored: Row;
+}): Promise<Catalog> {
+  return loadItems(cluster, stored);
 }

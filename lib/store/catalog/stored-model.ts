@@ -57,7 +57,7 @@ async function currentScales(
   if (row.scales && row.scalesFor === scalesFor) return row.scales;
   const layoutValues = hasLayouts ? await readLayoutValues(cluster.primary, row.uid) : [];
   const catalog = await loadItems(cluster, row);
-  const scales = scalesOf(catalog.builtFor(createModel(row.definition)), layoutValues);
+  const scales = scalesOf(catalog, layoutValues);
   const isUnchanged = sql`revision || '.' || items_revision || '.' || layouts_revision = ${contentsRevision(row)}`;
   await cluster.main
     .update(models)

@@ -1,7 +1,8 @@
 // The answers that learning reads. An isolate remembers a user's, and reads only those that are new.
+
+import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
 import { sum } from "../../math/vector.ts";
-import type { Answer } from "../../model/answers.ts";
 import { createCache } from "../cache.ts";
 import { IS_USER } from "../guard.ts";
 

@@ -1,9 +1,9 @@
 // Many users' answers at once. They go in several batches, so all that could refuse them is checked
 // first. An import that fails for another reason is finished by sending it again.
 
-import { fingerprintOf } from "../../ingest/identify.ts";
+import { fingerprintOf } from "../../answers/identify.ts";
+import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Answer } from "../../model/answers.ts";
 import { Problem, quote } from "../../problem.ts";
 import { explainRefusal } from "../guard.ts";
 import { type ModelScope, type Scope, scopeOf } from "../scope.ts";

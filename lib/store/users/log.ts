@@ -1,7 +1,7 @@
 // The writes to a user's log of answers. Each is one round trip, and gives the user as it left them.
-import { type Fingerprints, idTaken, noAnswer } from "../../ingest/identify.ts";
+import { type Fingerprints, idTaken, noAnswer } from "../../answers/identify.ts";
+import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
-import type { Answer } from "../../model/answers.ts";
 import { Problem } from "../../problem.ts";
 import { guardWrite, refusing } from "../guard.ts";
 import type { Scope } from "../scope.ts";

@@ -2,7 +2,7 @@
 import type { Progress } from "../../ask/progress.ts";
 import { ALGORITHM_VERSION, type Fit } from "../../learn/solve.ts";
 import { sum } from "../../math/vector.ts";
-import type { LoggedUser } from "../../stages/state.ts";
+import type { LoggedUser } from "../../stages/user.ts";
 import { createCache, makeRoom } from "../cache.ts";
 import { contentsRevision } from "../catalog/stored-model.ts";
 import { explainRefusal, type Guard, IS_USER, READ_REFUSAL, refused } from "../guard.ts";
@@ -123,7 +123,6 @@ export function prepareSnapshot(scope: Scope, need: Need) {
       solved?.key.startsWith(`${epoch}${version}${keys[part]}`);
     const user = {
       id: scope.userId,
-      model: scope.stored.model,
       epoch,
       version,
       answerCount,

@@ -1,6 +1,6 @@
 // Looking at users: listing them, and reading their logs.
 import { Buffer } from "node:buffer";
-import { noAnswer } from "../../ingest/identify.ts";
+import { noAnswer } from "../../answers/identify.ts";
 import { readGuarded } from "../guard.ts";
 import { PAGE_BYTES, type Page, type PageRequest, toPage } from "../pages.ts";
 import type { Scope } from "../scope.ts";

@@ -11,6 +11,10 @@ const TITLES: Record<Answer["type"], string> = {
   skip: "Skip a question",
   ranking: "Put options in order",
   critique: "Correct a control",
+  like: "Like an item",
+  dislike: "Dislike an item",
+  rating: "Rate an item",
+  click: "Click an item",
   slider: "Move a slider",
   "slider-reset": "Reset the sliders",
 };

@@ -21,7 +21,8 @@ const BOOLEAN_ENDS = [ENDS[0], ["higher", "Yes"], ["lower", "No"]] as const;
 
 function summarize(attribute: Attribute): string {
   if (attribute.type === "boolean") return "Yes or no";
-  if (attribute.type === "category") return attribute.values.join(", ");
+  if (attribute.type === "category") return attribute.values?.join(", ") ?? "Any text";
+  if (attribute.type === "tags") return "Tags";
   return attribute.range?.map((end) => formatValue(end as number, attribute)).join(" to ") ?? "";
 }
 

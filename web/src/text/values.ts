@@ -3,20 +3,23 @@ import { toWords } from "./names.ts";
 import { formatMoney, formatNumber } from "./numbers.ts";
 
 export type Attribute = Model["attributes"][number];
-export type Value = InlineOption["values"][string];
+export type Value = NonNullable<InlineOption["values"][string]>;
+type Valued = Partial<InlineOption>;
 
 const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
 
-export function readValue(option: InlineOption, attribute: Attribute): Value | undefined {
+export function readValue(option: Valued, attribute: Attribute): Value | undefined {
   const { name } = attribute;
   if (option.missing?.includes(name)) return undefined;
-  return Object.hasOwn(option.values, name) ? option.values[name] : attribute.default;
+  const { values = {} } = option;
+  return Object.hasOwn(values, name) ? (values[name] ?? undefined) : attribute.default;
 }
 
 export function formatValue(value: Value | undefined, attribute: Attribute): string {
   if (value === undefined) return "Unknown";
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (typeof value === "string") return toWords(value);
+  if (Array.isArray(value)) return value.map(toWords).join(", ") || "None";
   const unit = attribute.type === "number" ? attribute.unit : undefined;
   if (!unit) return formatNumber(value);
   if (/^\p{Sc}$/u.test(unit))
@@ -26,12 +29,13 @@ export function formatValue(value: Value | undefined, attribute: Attribute): str
 }
 
 /** Whether an option is the best of those shown, where the model says which end is better. */
-export function leads(option: InlineOption, all: InlineOption[], attribute: Attribute): boolean {
+export function leads(option: Valued, all: Valued[], attribute: Attribute): boolean {
   if (!attribute.better) return false;
-  const merit = (each: InlineOption): number => {
+  const merit = (each: Valued): number => {
     const value = readValue(each, attribute);
     if (value === undefined) return Number.NaN;
-    const level = attribute.type === "category" ? attribute.values.indexOf(String(value)) : +value;
+    const level =
+      attribute.type === "category" ? (attribute.values ?? []).indexOf(String(value)) : +value;
     return attribute.better === "higher" ? level : -level;
   };
   const [own, merits] = [merit(option), all.map(merit)];

@@ -1,0 +1,67 @@
+// What the stages take, loaded for one request.
+import type { Contents } from "../../lib/candidates/source.ts";
+import { usesLayouts } from "../../lib/candidates/source.ts";
+import { fitUser } from "../../lib/learn/user.ts";
+import { type FittedUser, progressOn, type SolvedUser } from "../../lib/stages/user.ts";
+import { makeRoom } from "../../lib/store/cache.ts";
+import { loadDefaultLayouts, loadLayouts } from "../../lib/store/catalog/layouts.ts";
+import { loadCatalog } from "../../lib/store/catalog/load.ts";
+import type { ModelScope, Scope } from "../../lib/store/scope.ts";
+import { cacheSolved, readSnapshot, type Snapshot } from "../../lib/store/users/snapshot.ts";
+import type { AppContext } from "./env.ts";
+import { logFailure } from "./logs.ts";
+
+/** Costs no round trip on a warm isolate. `named` are the layouts that the request names. */
+export async function loadContents(
+  scope: ModelScope,
+  named: readonly string[] = [],
+): Promise<Contents> {
+  const { model, itemCount, layoutIds } = scope.stored;
+  const defaults = usesLayouts(itemCount, layoutIds.length) ? await loadDefaultLayouts(scope) : [];
+  const layouts = new Map([
+    ...defaults,
+    ...(named.length > 0 ? await loadLayouts(scope, named) : []),
+  ]);
+  const defaultLayouts = Array.from(defaults, ([id]) => id);
+  return { model, layouts, defaultLayouts, makeRoom, catalog: await loadCatalog(scope) };
+}
+
+/** After the reply. Losing this write costs only a solve. */
+function cacheLater(context: AppContext, ...cached: Parameters<typeof cacheSolved>): void {
+  context.executionCtx.waitUntil(
+    cacheSolved(...cached).catch((error) => logFailure(error, context.var.requestId)),
+  );
+}
+
+/** Takes what is cached, and works out the rest. */
+export function solveUser(
+  context: AppContext,
+  scope: Scope,
+  contents: Contents,
+  snapshot: Snapshot,
+): SolvedUser {
+  const fitted = { ...snapshot, fit: snapshot.fit ?? fitUser(contents.model, snapshot.history) };
+  const user = { ...fitted, progress: snapshot.progress ?? progressOn(contents, fitted) };
+  if (!snapshot.progress) cacheLater(context, scope, snapshot, user);
+  return user;
+}
+
+/** With a state in the cache, it loads neither the history nor the catalog. */
+export async function loadSolved(context: AppContext, scope: Scope): Promise<SolvedUser> {
+  const snapshot = await readSnapshot(scope, "state");
+  const { fit, progress } = snapshot;
+  if (fit && progress) return { ...snapshot, fit, progress };
+  return solveUser(context, scope, await loadContents(scope), snapshot);
+}
+
+/** For a stage that needs no confidence. */
+export async function loadFitted(
+  context: AppContext,
+  scope: Scope,
+  need: "fit" | "history",
+): Promise<FittedUser> {
+  const snapshot = await readSnapshot(scope, need);
+  const fit = snapshot.fit ?? fitUser(scope.stored.model, snapshot.history);
+  if (!snapshot.fit) cacheLater(context, scope, snapshot, { fit });
+  return { ...snapshot, fit };
+}

@@ -1,0 +1,111 @@
+// Options for a model that has no items: settings made up from its ranges and values.
+import type { Field } from "../attributes/kind.ts";
+import { scoreAt } from "../math/curve.ts";
+import { type Random, randomIndex } from "../math/random.ts";
+import type { Vector } from "../math/vector.ts";
+import { Catalog } from "../model/catalog.ts";
+import type { Context } from "../model/context.ts";
+import { blockShares, type Encoding, knotsOf, scoreCurve } from "../model/encoding.ts";
+import type { Model } from "../model/model.ts";
+import { Problem } from "../problem.ts";
+import { type Condition, cellTest } from "./filter.ts";
+import { allOf, type Candidates } from "./select.ts";
+
+/** Of a range: the least that a setting with no `step` is moved by, and how far it keeps from a strict bound. */
+const FINEST = 1e-3;
+/** Even a straight line is offered at this many settings. */
+const FEWEST_SETTINGS = 17;
+
+/** The cells worth trying: a curve is highest at a knot or a bound, or at the `step` beside one. */
+function settingsOf(encoding: Encoding, conditions: readonly Condition[]): number[] {
+  const { field, ends, name } = encoding;
+  const [low, high] = ends;
+  const step = field.step || 10 ** Math.floor(Math.log10(FINEST * (high - low)));
+  const bounds = conditions.flatMap((each) => Object.values(each).flat().map(field.toCell));
+  const even = Array.from(
+    { length: FEWEST_SETTINGS },
+    (_, part) => low + ((high - low) * part) / (FEWEST_SETTINGS - 1),
+  );
+  const onStep = (cell: number, offset: number): number => {
+    const steps = Math.round((cell - field.origin) / step) + offset;
+    return Number((field.origin + step * steps).toPrecision(12));
+  };
+  const tests = conditions.map((condition) => cellTest(field, condition));
+  const cells = [
+    ...[...even, ...knotsOf(encoding)].map((cell) => onStep(cell, 0)),
+    ...[low, high, ...bounds].flatMap((cell) => {
+      const near = [field.step ? onStep(cell, 0) : cell, onStep(cell, -1), onStep(cell, 1)];
+      return (
+        near.find((each) => each >= low && each <= high && tests.every((test) => test(each))) ?? []
+      );
+    }),
+  ].filter((cell) => cell >= low && cell <= high && tests.every((test) => test(cell)));
+  if (cells.length > 0) return [...new Set(cells)].sort((left, right) => left - right);
+  throw new Problem("invalid", "leaves no setting within its range and step", ["where", name]);
+}
+
+/** The settings that `where` and `near` leave. */
+export class Settings {
+  readonly #model: Model;
+  readonly #cells: number[][];
+
+  constructor(model: Model, conditions: readonly [Field, Condition][]) {
+    this.#model = model;
+    this.#cells = model.encodings.map((encoding) =>
+      settingsOf(
+        encoding,
+        conditions.flatMap(([field, each]) => (field === encoding.field ? each : [])),
+      ),
+    );
+  }
+
+  /** Of settings that score the same, the one nearest the middle. */
+  peak(weights: Vector, context: Context | undefined): number[] {
+    return this.#model.encodings.map((encoding, index) => {
+      const curve = scoreCurve(encoding, weights, blockShares(encoding, context));
+      const cells = this.#cells[index];
+      let best = cells[(cells.length - 1) >> 1];
+      let most = scoreAt(curve, best);
+      for (const cell of cells) {
+        const score = scoreAt(curve, cell);
+        if (score > most) [best, most] = [cell, score];
+      }
+      return best;
+    });
+  }
+
+  any(random: Random): number[] {
+    return this.#cells.map((cells) => cells[randomIndex(cells.length, random)]);
+  }
+
+  toCatalog(settings: readonly number[][]): Catalog {
+    const { definition, encodings } = this.#model;
+    const options = settings.map((cells) => ({
+      values: Object.fromEntries(
+        encodings.map(({ name, field }, at) => [name, field.toValue(cells[at])]),
+      ),
+    }));
+    return Catalog.of(definition.attributes, options);
+  }
+
+  /**
+   * The best setting for each of the `tastes`, and then a fair sample. An attribute with a better
+   * end would always be at it, and so teach nothing: it is drawn at random.
+   */
+  candidates(
+    tastes: readonly Vector[],
+    size: number,
+    context: Context | undefined,
+    random: Random,
+  ): Candidates {
+    const { encodings } = this.#model;
+    const peaks = tastes.map((weights) => {
+      const drawn = this.any(random);
+      return this.peak(weights, context).map((cell, at) =>
+        encodings[at].field.attribute.better ? drawn[at] : cell,
+      );
+    });
+    const sample = Array.from({ length: size - peaks.length }, () => this.any(random));
+    return { ...allOf(this.toCatalog([...peaks, ...sample])), sampleFrom: peaks.length };
+  }
+}

@@ -1,0 +1,69 @@
+// A change of mind: the point from which a fresh start explains a user's answers better than all
+// that came before. It needs no clock, so the weights stay a function of the log.
+import { TUNING } from "../tuning.ts";
+import { type Forecast, Propagation, type Start } from "./bayesian/propagation.ts";
+import type { Constraint } from "./constraints.ts";
+
+export interface Change {
+  /** The first constraint after it. */
+  readonly at: number;
+  /** That there was a change at all. */
+  readonly chance: number;
+}
+
+/** Before this many answers, little has been learned that a change could undo. */
+export const SETTLED_ANSWERS = 12;
+
+/** Someone who often slips must not pass for someone who often changes. Rates, each with its chance. */
+const CARELESS: [rate: number, chance: number][] = [
+  [0.15, 0.1],
+  [0.3, 0.02],
+];
+
+export function logLikelihood({ meant, slipped }: Forecast, slipRate: number): number {
+  return Math.log((1 - slipRate) * meant + slipRate * slipped);
+}
+
+/** Entry n is the log likelihood of the first n answers. */
+function runningTotals(forecasts: readonly Forecast[], slipRate: number): number[] {
+  const totals = [0];
+  forecasts.forEach((forecast, index) => {
+    if (forecast.answer !== forecasts[index - 1]?.answer) totals.push(totals[totals.length - 1]);
+    totals[totals.length - 1] += logLikelihood(forecast, slipRate);
+  });
+  return totals;
+}
+
+/**
+ * `forward` met the constraints in their order. One more pass, from the newest back, gives the
+ * likelihood of every possible tail on its own.
+ */
+export function findChange(
+  start: Start,
+  constraints: readonly Constraint[],
+  forward: readonly Forecast[],
+): Change | undefined {
+  const firsts = [...constraints.keys()].filter(
+    (at) => constraints[at].answer !== constraints[at - 1]?.answer,
+  );
+  const count = firsts.length;
+  if (count <= SETTLED_ANSWERS) return undefined;
+  const backward = new Propagation(start, constraints.toReversed()).forecast();
+  const rates = [[start.prior.belief.slipRate, 1], ...CARELESS].map(([rate, chance]) => ({
+    chance,
+    heads: runningTotals(forward, rate),
+    tails: runningTotals(backward, rate),
+  }));
+  const base = Math.max(...rates.map(({ heads }) => heads[count]));
+  const likelihood = (cut: number): number =>
+    rates.reduce((sum, { chance, heads, tails }) => {
+      return sum + chance * Math.exp(heads[cut] + tails[count - cut] - base);
+    }, 0);
+  let [best, most, total] = [0, 0, 0];
+  for (let cut = SETTLED_ANSWERS; cut < count; cut++) {
+    const odds = (TUNING.changeRate * likelihood(cut)) / likelihood(count);
+    total += odds;
+    if (odds > most) [best, most] = [cut, odds];
+  }
+  return best > 0 ? { at: firsts[best], chance: 1 - 1 / (1 + total) } : undefined;
+}

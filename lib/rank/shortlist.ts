@@ -1,0 +1,63 @@
+// As much of the candidates as questions and confidence weigh.
+import type { Candidates } from "../candidates/select.ts";
+import type { Fit } from "../learn/solve.ts";
+import { type Random, randomIndex, shuffle } from "../math/random.ts";
+import type { Context } from "../model/context.ts";
+import type { Model } from "../model/model.ts";
+import { type Estimate, type Projected, project } from "./projection.ts";
+import { bestPlaces, scoreCandidates } from "./scores.ts";
+
+export interface Shortlist extends Projected, Omit<Candidates, "rows"> {
+  readonly rows: readonly number[];
+  /** The options from here on are a fair sample of the candidates. */
+  readonly firstTypical: number;
+}
+
+/** Every pair of a shortlist is weighed, so its square bounds the work of picking a question. */
+export const SHORTLIST = 100;
+const LEADERS = 50;
+/** Of all shortlists together. */
+const MOST_OPTIONS = 500;
+
+/** Whether `shortlistsOf` leaves nothing out. */
+export function fitsWhole(sets: readonly Candidates[]): boolean {
+  const total = sets.reduce((sum, { rows }) => sum + rows.length, 0);
+  return total <= MOST_OPTIONS && sets.every(({ rows }) => rows.length <= SHORTLIST);
+}
+
+/** All the rows of a small set. Of a large one, the present leaders and then a sample of the rest. */
+function pickRows(
+  model: Model,
+  candidates: Candidates,
+  fit: Fit,
+  context: Context | undefined,
+  random: Random,
+): Pick<Shortlist, "rows" | "firstTypical"> {
+  const { rows, sampleFrom = 0 } = candidates;
+  if (rows.length <= SHORTLIST) return { rows: [...rows], firstTypical: sampleFrom };
+  const places = new Set(bestPlaces(scoreCandidates(model, candidates, fit, context), LEADERS));
+  const firstTypical = places.size;
+  while (places.size < SHORTLIST) places.add(randomIndex(rows.length, random));
+  return { rows: Array.from(places, (place) => rows[place]), firstTypical };
+}
+
+/** For the sets with at least `fewest` options or, of too many, for a sample of them. */
+export function shortlistsOf(
+  model: Model,
+  sets: readonly Candidates[],
+  fit: Fit,
+  context: Context | undefined,
+  random: Random,
+  fewest = 2,
+): { estimate: Estimate; lists: Shortlist[] } {
+  const picked: Omit<Shortlist, keyof Projected>[] = [];
+  let total = 0;
+  for (const candidates of fitsWhole(sets) ? sets : shuffle(sets, random)) {
+    if (total >= MOST_OPTIONS) break;
+    if (candidates.rows.length < fewest) continue;
+    picked.push({ ...candidates, ...pickRows(model, candidates, fit, context, random) });
+    total += picked[picked.length - 1].rows.length;
+  }
+  const { estimate, projected } = project(model, fit, picked, context);
+  return { estimate, lists: picked.map((list, index) => ({ ...list, ...projected[index] })) };
+}

@@ -1,0 +1,38 @@
+// A study's answers, on their way into the log.
+import type { Answer } from "../answers/index.ts";
+import type { Contents } from "../candidates/source.ts";
+import type { StudyAnswer, StudyFile } from "../files/index.ts";
+import { type Findings, withErrors } from "../files/problems.ts";
+import { LIMITS } from "../limits.ts";
+import { Problem, quote } from "../problem.ts";
+import { resolveAnswers } from "./answer.ts";
+
+type Items = Pick<Contents, "model" | "catalog">;
+
+export function resolveStudy({ model, catalog }: Items): (answer: StudyAnswer) => Answer {
+  const contents = { model, catalog, layouts: new Map() };
+  return (input) => resolveAnswers(contents, { history: [] }, [{ input, path: [] }])[0];
+}
+
+/** Adds what only the model and its catalog can tell, such as an item that is not there. */
+export function checkStudy(items: Items, file: StudyFile): Findings {
+  if (file.problemCounts.error > 0) return file;
+  const resolve = resolveStudy(items);
+  const errors: string[] = [];
+  let bytes = 0;
+  for (const { user, answers } of file.respondents) {
+    for (const [index, answer] of answers.entries()) {
+      try {
+        bytes += JSON.stringify(resolve(answer)).length;
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        errors.push(`respondent ${quote(user)}, choice ${index + 1}: ${error.message}`);
+      }
+      if (bytes > LIMITS.studyBytes) {
+        const detail = `With their items' values, these answers pass ${LIMITS.studyBytes} bytes. Send the study in parts.`;
+        throw new Problem("too-large", detail);
+      }
+    }
+  }
+  return withErrors(file, errors);
+}
