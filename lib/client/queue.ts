@@ -39,6 +39,8 @@ export interface Queue {
   add(queued: Queued): Promise<Answered | undefined>;
   /** Gives the last reply, or undefined if nothing was waiting. Throws if anything still is. */
   flush(): Promise<Answered | undefined>;
+  /** Sends what is waiting, and throws only the service's or the network's failure. */
+  catchUp(): Promise<unknown>;
   pending(): Promise<Action[]>;
   refused(): Promise<Refusal[]>;
   /** Also waits for an action that is on its way. */
@@ -55,6 +57,10 @@ export function isInvalid({ status }: RatherError): boolean {
 /** Waiting cannot mend these. Any other failure, such as a cap or a missing model, keeps the action. */
 function isFinal(error: RatherError, action: Action): boolean {
   return isInvalid(error) || !!error.problem.erased || (error.status === 404 && "undo" in action);
+}
+
+function unlessFromStorage(error: unknown): void {
+  if (error instanceof RatherError) throw error;
 }
 
 /** A batch is one undo, or answers that were given under the same erasure. */
@@ -145,9 +151,7 @@ export function createQueue(
       const name = await folder.add(entry, ticket);
       try {
         await inTurn(async () => {
-          await drain(ticket).catch((error) => {
-            if (error instanceof RatherError) throw error;
-          });
+          await drain(ticket).catch(unlessFromStorage);
           // The storage could not keep it, or cannot be read.
           if (!outcomes.get(ticket)) await send([[name ?? "", entry]]);
         }).catch((error) => {
@@ -162,6 +166,7 @@ export function createQueue(
         undelayed.delete(ticket);
       }
     },
+    catchUp: () => inTurn(drain).catch(unlessFromStorage),
     async flush() {
       const last = await inTurn(drain);
       const error = untold;

@@ -24,13 +24,13 @@ export function remember(before: Served = [], questions: readonly (Question | nu
 
 /** Undefined unless the answer names, by bare ids, the options of a question that was served. */
 export function withServedValues(answer: Answer, served: Served = []): Answer | undefined {
-  const { options: named = [] } = answer as { options?: Named[] };
+  const { item, options: named = [item] } = answer as { item?: Named; options?: Named[] };
   if (!Array.isArray(named) || named.some((option) => (option as InlineOption)?.values ?? !option))
     return undefined;
   for (const shown of served) {
-    const options = named.map((option) => shown.find(({ id }) => id === idOf(option)));
+    const options = named.map((option) => shown.find(({ id }) => id === idOf(option as Named)));
     if (options.length === shown.length && options.every(Boolean))
-      return { ...answer, options } as Answer;
+      return { ...answer, ...(item ? { item: options[0] } : { options }) } as Answer;
   }
   return undefined;
 }

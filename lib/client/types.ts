@@ -9,7 +9,9 @@ export type Input<R extends Route> = Api["routes"][R]["input"];
 export type Reply<R extends Route> = Api["routes"][R]["reply"];
 export type Body<R extends Route> = Input<R> extends { body?: infer B } ? B : never;
 
-export type UserPath = "/v1/models/{model}/users/{user}";
+export const USER = "/v1/models/{model}/users/{user}";
+export type UserPath = typeof USER;
+export type QuestionRequest = Body<`POST ${UserPath}/question`>;
 export type Answer = Exclude<Body<`POST ${UserPath}/answers`>, unknown[]>;
 export type Answered = Reply<`POST ${UserPath}/answers`>;
 export type Context = NonNullable<Answer["context"]>;

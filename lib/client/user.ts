@@ -1,29 +1,28 @@
 // One user of one model: their routes, their queue, and their cached weights.
-import {
-  type Action,
-  createQueue,
-  isInvalid,
-  type Queued,
-  type Refusal,
-  type Since,
-} from "./queue.ts";
+import { deliver, ERASURE } from "./delivery.ts";
+import { createInterview } from "./interview.ts";
+import { type Action, createQueue, type Queued, type Refusal, type Since } from "./queue.ts";
 import { rankItems, type Scorable } from "./scores.ts";
 import { remember, type Served, withServedValues } from "./served.ts";
 import { openFolder, type Storage } from "./storage.ts";
-import { checkId, type ExtraHeaders, type RatherError, type Send, withId } from "./transport.ts";
-import type {
-  Answer,
-  Answered,
-  Asking,
-  Body,
-  Context,
-  Question,
-  Reply,
-  State,
-  UserPath,
+import { checkId, type RatherError, type Send, withId } from "./transport.ts";
+import {
+  type Answer,
+  type Answered,
+  type Asking,
+  type Body,
+  type Context,
+  type Question,
+  type QuestionRequest,
+  type Reply,
+  type State,
+  USER,
+  type UserPath,
 } from "./types.ts";
 
 export interface UserOptions extends Asking {
+  /** Whether questions come with those that follow them, for `nextQuestion`. True by default. */
+  readonly ahead?: boolean;
   /** Keeps the queue and the weights across restarts. Without it, they last as long as the client. */
   readonly storage?: Storage;
   /**
@@ -33,7 +32,8 @@ export interface UserOptions extends Asking {
   readonly onRefused?: (error: RatherError, action: Action) => unknown;
 }
 
-type StageName = "question" | "rank" | "render" | "sliders" | "solve";
+type Asked = Reply<`POST ${UserPath}/question`>;
+type StageName = "best" | "question" | "rank" | "render" | "sliders" | "solve";
 type Stage<Name extends StageName> = (
   request?: Body<`POST ${UserPath}/${Name}`>,
 ) => Promise<Reply<`POST ${UserPath}/${Name}`>>;
@@ -51,12 +51,16 @@ export interface UserClient {
   refused(): Promise<Refusal[]>;
   /** The state. With no network, the last one that was seen. */
   weights(): Promise<State>;
-  /** Ranks by the last weights that were seen, and makes a request only if there are none. */
+  /** Ranks by the last weights that were seen, and makes a request only if it lacks some. */
   rankOnDevice<T extends Scorable>(
     items: readonly T[],
     context?: Context,
   ): Promise<(T & { score: number })[]>;
+  /** The request, less its `count`, also shapes the question in each answer's reply from here on. */
   question: Stage<"question">;
+  /** The question that follows the last answer. After a plain tap it does not wait for the network. */
+  nextQuestion(): Promise<Question | null>;
+  best: Stage<"best">;
   rank: Stage<"rank">;
   render: Stage<"render">;
   sliders: Stage<"sliders">;
@@ -65,19 +69,25 @@ export interface UserClient {
   erase(): Promise<void>;
 }
 
-const USER = "/v1/models/{model}/users/{user}";
-const ERASURE = "Rather-Erasure";
-const QUEUED = "Rather-Queued";
-
 interface Cached {
   readonly state: State;
   readonly tag?: string | null;
 }
 
+/** A partial state, with the crowd's scores from an earlier one. They serve while there is no network. */
+function withCrowd(state: State, earlier: State): State {
+  const weights = Object.entries(state.weights).map(([name, weight]) => [
+    name,
+    typeof weight === "object" ? { ...(earlier.weights[name] as object), ...weight } : weight,
+  ]);
+  const appeal = { ...earlier.appeal, ...state.appeal };
+  return { ...state, weights: Object.fromEntries(weights), appeal };
+}
+
 export function createUser(
   send: Send,
   path: { model: string; user: string },
-  { storage, onRefused, ...query }: UserOptions & { storage: Storage },
+  { storage, onRefused, ahead = true, ...query }: UserOptions & { storage: Storage },
 ): UserClient {
   const folder = openFolder(
     storage,
@@ -85,6 +95,10 @@ export function createUser(
   );
   /** Raised by each write's reply, so that a read that it overtook does not replace it. */
   let writes = 0;
+  /** Answers and undos whose calls have not returned. */
+  let underWay = 0;
+  let lastRequest: QuestionRequest = {};
+  const interview = createInterview();
 
   /** For what can be fetched again, so a storage that throws is no failure. */
   const recall = <T>(name: string): Promise<T | undefined> =>
@@ -111,34 +125,10 @@ export function createUser(
     return exchange;
   };
 
-  async function deliver(batch: readonly Queued[], waitingSince: Since): Promise<Answered> {
-    const [{ action, erasure, served }] = batch;
-    // Either header lets the service refuse what was said before an erasure. The first needs no clock.
-    const headers: ExtraHeaders = (isRetry): ReturnType<ExtraHeaders> => {
-      const since = waitingSince(isRetry);
-      if (erasure) return { [ERASURE]: erasure };
-      return since ? { [QUEUED]: `${since},${Date.now()}` } : undefined;
-    };
-    const post = (answers: Answer[]) =>
-      sendAsUser(
-        `POST ${USER}/answers`,
-        { path, query, body: answers[1] ? answers : answers[0] },
-        headers,
-      );
-    const sent = await ("undo" in action
-      ? sendAsUser(
-          `DELETE ${USER}/answers/{id}`,
-          { path: { ...path, id: action.undo }, query },
-          headers,
-        )
-      : post(batch.map((each) => each.served ?? (each.action as typeof action).answer)).catch(
-          (error: RatherError) => {
-            // The service may have this id already, from a try that lacked the served values.
-            if (served && !batch[1] && isInvalid(error)) return post([action.answer]);
-            throw error;
-          },
-        ));
-    const reply: Answered = { ids: [], ...sent.reply };
+  async function deliverAndNote(batch: readonly Queued[], since: Since): Promise<Answered> {
+    const { count, ...request } = lastRequest;
+    const next = { ...query, ahead, ...request };
+    const reply = await deliver({ send: sendAsUser, path, query, next }, batch, since);
     const {
       question,
       ids,
@@ -148,24 +138,28 @@ export function createUser(
       positions,
       matrix,
       shapes,
+      shapeCurves,
       unknown,
       ...state
     } = reply;
     writes++;
-    await Promise.all([folder.keep("state", { state }), noteServed([question])]);
+    const whole = state.partial && (await recall<Cached>("state"))?.state;
+    const kept = whole ? { state: withCrowd(state, whole) } : { state };
+    await Promise.all([folder.keep("state", kept), noteServed([question])]);
     return reply;
   }
 
-  const queue = createQueue(folder, deliver, onRefused);
+  const queue = createQueue(folder, deliverAndNote, onRefused);
 
   /** Every action waits for the same reads, so the queue has them in the order of the calls. */
   async function enqueue(action: Action): Promise<Answered | undefined> {
+    underWay++;
     const [erasure, shown] = await Promise.all([
       recall<string>("erasure"),
       recall<Served>("served"),
     ]);
     const served = "answer" in action ? withServedValues(action.answer, shown) : undefined;
-    return queue.add({ action, erasure, served });
+    return queue.add({ action, erasure, served }).finally(() => underWay--);
   }
 
   async function weights(): Promise<State> {
@@ -187,25 +181,69 @@ export function createUser(
     async (body: object = {}) =>
       (await sendAsUser(`POST ${USER}/${last}`, { path, body } as never)).reply as never;
 
+  function question(request: QuestionRequest = {}): Promise<Asked> {
+    const { count, ...rest } = request;
+    lastRequest = rest;
+    // Such a question takes no account of the answers that the service has yet to get.
+    const isEarly =
+      underWay > 0 ||
+      queue.pending().then(
+        ({ length }) => length > 0,
+        () => false,
+      );
+    const asked = stage("question")({ ...query, ahead: ahead && !count, ...request }).then(
+      async (reply: Asked) => {
+        await noteServed(reply.questions ?? [reply.question]);
+        return reply;
+      },
+    );
+    interview.expect(asked.then(async (reply) => ((await isEarly) ? null : reply.question)));
+    return asked;
+  }
+
   return {
-    answer: (answer) => enqueue({ answer: withId(answer) }),
-    undo: async (id) => enqueue({ undo: checkId(id, "id") }),
+    answer({ next, ...given }) {
+      const answer = withId(given);
+      lastRequest = next ?? lastRequest;
+      const reply = enqueue({ answer });
+      // A reply to several answers has the question that follows the last of them.
+      const following = reply.then((to) =>
+        to && to.ids.at(-1) !== answer.id ? null : to?.question,
+      );
+      interview.expect(following, next ? undefined : answer);
+      return reply;
+    },
+    async undo(id) {
+      // An undo has no body for a `next`, so the question in its reply may not suit the last request.
+      interview.expect(Promise.resolve(null));
+      return enqueue({ undo: checkId(id, "id") });
+    },
     flush: queue.flush,
     pending: queue.pending,
     refused: queue.refused,
     weights,
-    rankOnDevice: async (items, context) =>
-      rankItems((await recall<Cached>("state"))?.state ?? (await weights()), items, context),
-    async question(request) {
-      const reply: Reply<`POST ${UserPath}/question`> = await stage("question")(request);
-      await noteServed(reply.questions ?? [reply.question]);
-      return reply;
+    async rankOnDevice(items, context) {
+      const known = (await recall<Cached>("state"))?.state;
+      return rankItems(known && !known.partial ? known : await weights(), items, context);
     },
+    question,
+    async nextQuestion() {
+      const known = await interview.next();
+      if (known) {
+        // It may be answered before the service has served it.
+        noteServed([known]);
+        return known;
+      }
+      await queue.catchUp();
+      return (await question(lastRequest)).question;
+    },
+    best: stage("best"),
     rank: stage("rank"),
     render: stage("render"),
     sliders: stage("sliders"),
     solve: stage("solve"),
     async erase() {
+      interview.expect(Promise.resolve(null));
       await queue.clear();
       await send(`DELETE ${USER}`, { path });
       writes++;

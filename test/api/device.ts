@@ -9,9 +9,16 @@ export const connect = (options) => createClient({ url, fetch: direct, backoff: 
 export const idsOf = async (shop, user = "u") =>
   (await shop.ok("GET", `/users/${user}/export`)).answers.map(({ id }) => id);
 
-/** A `fetch` whose network can be taken away. */
+/** A `fetch` whose network can be taken away, or held up until `delay` resolves. */
 export function switchedNetwork() {
-  const network = { isUp: true, fetch: (...all) => (network.isUp ? direct(...all) : offline()) };
+  const network = {
+    isUp: true,
+    delay: undefined,
+    async fetch(...all) {
+      await network.delay;
+      return network.isUp ? direct(...all) : offline();
+    },
+  };
   return network;
 }
 
