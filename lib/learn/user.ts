@@ -39,7 +39,7 @@ export function fitUser(
   const moves = standingMoves(history);
   if (moves.length === 0) return solve(model, constraints);
   const hashes = hashesBefore(history);
-  const stands = moves.map(({ after }, at) => (after ?? hashes[at]) === hashes[at]);
+  const stands = moves.map(({ follows }, at) => (follows ?? hashes[at]) === hashes[at]);
   const places = new Map(history.map(({ id }, place) => [id, place]));
   // For each move, how many constraints come before it.
   let used = 0;

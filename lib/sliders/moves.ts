@@ -34,7 +34,7 @@ export const sliderMoveSchema = z.object({
   delta: z.number(),
   positions: byName.describe("Where it left every slider."),
   tradeoffs: byName.optional().describe("Of each attribute with this one, as values rise."),
-  after: z.int().optional().describe("A hash of the ids of the answers that it followed."),
+  follows: z.int().optional().describe("A hash of the ids of the answers that it followed."),
   shapes: weightsSchema.optional().describe("In place of `tradeoffs`, in a move from release 0.1."),
 });
 
@@ -54,7 +54,7 @@ export function standingMoves(history: readonly { type: string }[]): SliderMove[
  * a move stored another, one of those answers has since been undone.
  */
 export function hashesBefore(
-  history: readonly { id: string; type: string; after?: number }[],
+  history: readonly { id: string; type: string; follows?: number }[],
 ): number[] {
   const answers = history.filter(({ type }) => type !== "skip");
   const first = standingMoves(answers)[0];
@@ -62,7 +62,7 @@ export function hashesBefore(
   let hash = 0;
   for (const answer of answers) {
     // A full history has forgotten what came before its first move.
-    if (answer === first && answers.length >= LIMITS.historyAnswers) hash = first.after ?? hash;
+    if (answer === first && answers.length >= LIMITS.historyAnswers) hash = first.follows ?? hash;
     if (answer === first || (answer.type === "slider" && hashes.length > 0)) hashes.push(hash);
     hash = hashOf(`${hash} ${answer.id}`);
   }
@@ -129,8 +129,8 @@ export function resolveMove(
     names,
     moved.map(({ position }) => position),
   );
-  const after = hashesBefore(user.history).at(-1);
-  return { id, type, attribute, to, context, delta, positions, tradeoffs, after };
+  const follows = hashesBefore(user.history).at(-1);
+  return { id, type, attribute, to, context, delta, positions, tradeoffs, follows };
 }
 
 /** Puts one slider where the move did, and lets the others follow. Nothing moves if it has no slider. */
