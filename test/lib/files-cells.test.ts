@@ -138,6 +138,15 @@ test.each<[string[], unknown[], Setting?]>([
   [["212 °F", "5°C"], [100, 5], { unit: "°C" }],
   [["5 €", "6"], [5, 6], { unit: "EUR" }],
   [["5"], [error(/is in €/)], { header: "x €", unit: "$" }],
+  [
+    ["100 Mbps", "100 MBps", "1 Gbps", "5 MB/s", "50 mbps"],
+    [100, 800, 1000, 40, 50],
+  ],
+  [["100 MBps"], [800], { unit: "Mbps" }],
+  [
+    ["THB 50", "70 THB"],
+    [50, 70],
+  ],
   [["5G"], [error(/is in G,/)], { unit: "kg" }],
   [["5 kg"], [error(/is in kg/)], { unit: "GB" }],
 ])("%j", (cells, expected, setting) => {

@@ -81,6 +81,15 @@ describe("one catalog, however it was saved", () => {
   });
 });
 
+test.each(["Jalapeño", "Crème brûlée", "£5 deal", "São João", "Café"])(
+  "%s keeps its letters in a tiny file, in UTF-8 and in Latin-1",
+  (name) => {
+    for (const encoding of ["utf8", "latin1"] as const) {
+      expect(readCatalog(Buffer.from(`x;name\n5;${name}`, encoding)).items[0].id).toBe(name);
+    }
+  },
+);
+
 describe("rows", () => {
   test("are numbered as a spreadsheet numbers them", () => {
     const { problems, items } = read('sep=,\nid,notes,x\na,"two\nlines",1\n\nb,,2\nc,,oops\n');
@@ -120,7 +129,8 @@ describe("options settle what cannot be detected", () => {
 
   test("encoding", () => {
     const bytes = Buffer.from("id,x\n\xcc\xe8\xf0,5\n", "latin1");
-    expect(readCatalog(bytes).problems[0].message).toMatch(/set "encoding"/);
+    expect(() => readCatalog(bytes)).toThrow(/set "encoding"/);
+    expect(() => readCatalog(bytes, { encoding: "utf-8" })).toThrow(/cannot read this file/);
     expect(readCatalog(bytes, { encoding: "windows-1251" }).items[0].id).toBe("Мир");
     expect(() => readCatalog(bytes, { encoding: "morse" })).toThrow(/^encoding: "morse"/);
   });
@@ -132,7 +142,7 @@ describe("options settle what cannot be detected", () => {
 });
 
 test.each([
-  ["a workbook", "PK\x03\x04\x14\0", /\.xlsx.*CSV UTF-8/],
+  ["a workbook", "PK\x03\x04\x14\0", /workbook.*CSV UTF-8/],
   ["an image", `\x89PNG\r\n\x1a\n\0\0\0\rIHDR${"\0\x01\x02\x10".repeat(9)}`, /CSV UTF-8/],
   ["JSON", '[{"id": "a"}]', /JSON/],
   ["nothing", "\n\n", /empty/],

@@ -1,11 +1,7 @@
 import { convert, type Unit } from "convert";
 
 const CURRENCY_SIGN = /^[A-Z]{0,2}\p{Sc}$/u;
-const CURRENCY_WORDS = new Set(
-  "AUD BRL CAD CHF CNY CZK DKK HKD HUF INR JPY KRW MXN NOK NZD PLN SEK SGD ZAR kr zł Kč Rs".split(
-    " ",
-  ),
-);
+const CURRENCY_WORDS = new Set([...Intl.supportedValuesOf("currency"), "kr", "zł", "Kč", "Rs"]);
 
 /** Each unit, and then what people type for it. These match in any case: "8gb" means no gigabits. */
 const SPELLINGS = [
@@ -50,6 +46,7 @@ const SPELLINGS = [
   "dB",
   "MP",
   "px",
+  "kbps",
   "Mbps",
   "Gbps",
 ];
@@ -60,11 +57,17 @@ const USUAL = new Map(
   }),
 );
 
+/** In a rate, people do mean the case: MBps is eight times Mbps. */
+const BYTE_RATE = /^([kKMG])B(?:ps|\/s)$/;
+const DATA_RATE = /^([kMG])(?:(b)ps|(b|B)\/s)$/;
+
 /** Conversion leaves noise in the last digits, as in 953.5999999999997 °F. */
 const SIGNIFICANT_DIGITS = 12;
 
 export function normalizeUnit(written: string): string {
   const bare = written.replace(/\.$/, "");
+  const prefix = BYTE_RATE.exec(bare)?.[1];
+  if (prefix) return `${prefix.replace("K", "k")}B/s`;
   // "5G" is a network, and "8G" of memory weighs nothing.
   return bare === "G" ? bare : (USUAL.get(bare.toLowerCase()) ?? bare);
 }
@@ -85,7 +88,8 @@ function isMeasure(unit: string): unit is Unit {
 /** Tells the unit of "Weight (kg)" from the remark of "Price (new)". */
 export function knownUnit(written: string): string | undefined {
   const unit = normalizeUnit(written);
-  return USUAL.has(unit.toLowerCase()) || currencyOf(unit) || isMeasure(unit) ? unit : undefined;
+  const isListed = USUAL.has(unit.toLowerCase()) || DATA_RATE.test(unit);
+  return isListed || currencyOf(unit) || isMeasure(unit) ? unit : undefined;
 }
 
 function singular(unit: string): string {
@@ -96,6 +100,9 @@ export type Conversion = (value: number) => number;
 
 /** Undefined where no fixed rate leads from one to the other, as between currencies. */
 export function findConversion(from: string, to: string): Conversion | undefined {
+  if (DATA_RATE.test(from) && DATA_RATE.test(to)) {
+    return findConversion(from.replace(DATA_RATE, "$1$2$3"), to.replace(DATA_RATE, "$1$2$3"));
+  }
   // Case tells mW from MW, but not "Cores" from "core".
   const isSame = isMeasure(from) && isMeasure(to) ? from === to : singular(from) === singular(to);
   if (isSame) return (value) => value;

@@ -1,65 +1,44 @@
-import chardet from "chardet";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { LIMITS } from "../../limits.ts";
 import { Problem, quote } from "../../problem.ts";
 import type { ProblemLog } from "../problems.ts";
 
-const SAVE_AS = 'save the sheet as "CSV UTF-8" and send that';
+/** What Excel writes in Western Europe and the Americas. Any bytes are valid in it. */
+const WESTERN = "windows-1252";
+const ACCENTED_WORD = /[A-Za-z]{0,20}[^\0-\x7f][^\s,;|"]{0,20}/;
+/** Another script that is read as Western gives runs of accents. */
+const OTHER_SCRIPT = /[^\0-\x7f]{3}/;
+const NO_TABLE = /^[^\0]{0,1000}\0|^\s*(?:<[?!]|<html|<table|\[\s*[{[]|\{\s*")/i;
 
-/** What is sent by mistake, by its first bytes. */
-const SIGNATURES = [
-  ["PK\x03\x04", "an .xlsx, .ods or .zip file"],
-  ["\xd0\xcf\x11\xe0", "an .xls file"],
-  ["%PDF-", "a PDF"],
-  ["\x1f\x8b", "a gzip archive"],
-  ["PAR1\x15", "a Parquet file"],
-];
-
-const OPENING = 1000;
-const MARKUP = /^\s*(?:<[?!]|<(?:html|table)|\[\s*[{[]|\{\s*")/i;
-const CONTROLS = /[^\P{Cc}\t\n\r]/gu;
-/** Random bytes have about one control character in eight. Text has a stray one at most. */
-const BINARY_SHARE = 0.05;
-
-function notCsv(what: string): Problem {
-  return new Problem("unsupported-media-type", `this is ${what}, not CSV; ${SAVE_AS}`);
-}
-
-function decode(bytes: Uint8Array, encoding: string): string {
+function decode(bytes: Uint8Array, encoding: string): string | undefined {
   try {
     // Unless it streams, Node 20 reads windows-1252 as Latin-1, which has no "€".
-    return new TextDecoder(encoding).decode(bytes, { stream: true });
+    const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: false });
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch {
-    throw new Problem("invalid", `${quote(encoding)} cannot be read; ${SAVE_AS}`, ["encoding"]);
+    return undefined;
   }
 }
 
-/** chardet's confidence in valid UTF-8 with under four accented letters, which Latin-1 can outscore. */
-const VALID_UTF8 = 80;
-
-function detectEncoding(bytes: Uint8Array): string {
-  const matches = chardet.analyse(bytes);
-  const unicode = matches.find(
-    ({ name, confidence }) => name === "UTF-8" && confidence >= VALID_UTF8,
-  );
-  return (unicode ?? matches[0])?.name ?? "utf-8";
-}
-
+/** No statistics: a table has too little prose for them to tell older encodings apart. */
 export function readText(bytes: Uint8Array, stated: string | undefined, log: ProblemLog): string {
   if (bytes.length > LIMITS.bodyBytes) {
     throw new Problem("too-large", `the file is over ${LIMITS.bodyBytes} bytes; send it in parts`);
   }
-  const start = String.fromCharCode(...bytes.subarray(0, OPENING));
-  const format = SIGNATURES.find(([signature]) => start.startsWith(signature));
-  if (format) throw notCsv(format[1]);
-
-  const encoding = stated ?? detectEncoding(bytes);
-  const text = decode(bytes, encoding);
-  const opening = text.slice(0, OPENING);
-  if (MARKUP.test(opening)) throw notCsv("JSON, HTML or XML");
-  const controls = opening.match(CONTROLS)?.length ?? 0;
-  if (controls > 1 + opening.length * BINARY_SHARE) throw notCsv("a binary file");
-  if (!stated && !/^(utf|ascii)/i.test(encoding)) {
-    log.add("note", {}, `the file was read as ${encoding}; if letters look wrong, set "encoding"`);
+  const exact = decode(bytes, stated ?? getBOMEncoding(bytes) ?? "utf-8");
+  const text = exact ?? (stated ? undefined : decode(bytes, WESTERN));
+  const mend = 'save the sheet as "CSV UTF-8", or set "encoding"';
+  if (text === undefined) {
+    throw new Problem("invalid", `${quote(stated)} cannot read this file; ${mend}`, ["encoding"]);
   }
+  if (NO_TABLE.test(text)) {
+    const detail = `this is not CSV text, but perhaps a workbook, JSON or HTML; ${mend}`;
+    throw new Problem("unsupported-media-type", detail);
+  }
+  if (exact !== undefined) return text;
+  const word = ACCENTED_WORD.exec(text)?.[0] ?? "";
+  const reading = `the file is not UTF-8, and as ${WESTERN} it has ${quote(word)}`;
+  if (OTHER_SCRIPT.test(word)) throw new Problem("invalid", `${reading}; ${mend}`, ["encoding"]);
+  log.add("note", {}, `${reading}; if that is wrong, set "encoding"`);
   return text;
 }
