@@ -20,7 +20,9 @@ async function predict(
   for (let index = 1; index < respondents.length; index += 2) {
     const user = `${model}/users/${prefix}${index}`;
     await send("POST", `${user}/answers`, respondents[index].answers.slice(0, -HELD_OUT));
-    for (const { options, chosen } of respondents[index].answers.slice(-HELD_OUT)) {
+    for (const answer of respondents[index].answers.slice(-HELD_OUT)) {
+      if (answer.type !== "choice") continue;
+      const { options, chosen } = answer;
       const { items } = await send<Ranking>("POST", `${user}/rank`, { items: options });
       hits.push(Number(items[0].index === chosen));
       losses.push(-Math.log(items.find((item) => item.index === chosen)?.probability ?? 0));

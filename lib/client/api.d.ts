@@ -292,7 +292,7 @@ export interface Api {
         };
         query?: {
           /**
-           * Such as `utf-8` or `windows-1252`. Without it, it is detected.
+           * Such as `shift_jis`. UTF-8, UTF-16 and Windows-1252 need none.
            */
           encoding?: string;
           /**
@@ -300,29 +300,57 @@ export interface Api {
            */
           delimiter?: "comma" | "semicolon" | "tab" | "pipe";
           /**
-           * The row with the headers, counting from 1. Without it, it is detected.
+           * The row with the headers, counting from 1, or 0 for none. Without it, it is detected.
            */
-          headerRow?: number;
+          headerRow?: number | null;
           /**
            * The decimal separator. Needed only where no number in the file shows it.
            */
           decimal?: "point" | "comma";
           /**
+           * Whether 01/02/2024 starts with its day or its month, where no date shows it.
+           */
+          dates?: "dmy" | "mdy";
+          /**
            * More ways in which the file says that a value is unknown: `-1` in any column, `price:0` in one.
            */
           missing?: string | string[];
           /**
-           * Columns that are not attributes. A catalog keeps them in each item's `meta`.
+           * Columns that are no attributes, and that a catalog keeps in `meta`, for all to see.
            */
           meta?: string | string[];
+          /**
+           * Columns to leave out.
+           */
+          ignore?: string | string[];
           /**
            * Columns to propose as categories, whatever they hold.
            */
           categories?: string | string[];
           /**
+           * Columns to propose as tags, whatever they hold.
+           */
+          tags?: string | string[];
+          /**
+           * Columns to propose as numbers, in which a lone -1 is a value too.
+           */
+          numbers?: string | string[];
+          /**
            * The header of the column with the items' ids.
            */
           id?: string;
+          /**
+           * The header of the column with the items' names.
+           */
+          name?: string;
+          /**
+           * The header of the column with the addresses of their pictures.
+           */
+          picture?: string;
+          /**
+           * The header of the column with the addresses of their pages.
+           */
+          link?: string;
           /**
            * Makes each id from its row's cells, even where a column looks like ids.
            */
@@ -3804,7 +3832,7 @@ export interface Api {
         };
         query?: {
           /**
-           * Such as `utf-8` or `windows-1252`. Without it, it is detected.
+           * Such as `shift_jis`. UTF-8, UTF-16 and Windows-1252 need none.
            */
           encoding?: string;
           /**
@@ -3812,25 +3840,41 @@ export interface Api {
            */
           delimiter?: "comma" | "semicolon" | "tab" | "pipe";
           /**
-           * The row with the headers, counting from 1. Without it, it is detected.
+           * The row with the headers, counting from 1, or 0 for none. Without it, it is detected.
            */
-          headerRow?: number;
+          headerRow?: number | null;
           /**
            * The decimal separator. Needed only where no number in the file shows it.
            */
           decimal?: "point" | "comma";
           /**
+           * Whether 01/02/2024 starts with its day or its month, where no date shows it.
+           */
+          dates?: "dmy" | "mdy";
+          /**
            * More ways in which the file says that a value is unknown: `-1` in any column, `price:0` in one.
            */
           missing?: string | string[];
           /**
-           * Columns that are not attributes. A catalog keeps them in each item's `meta`.
+           * Columns that are no attributes, and that a catalog keeps in `meta`, for all to see.
            */
           meta?: string | string[];
+          /**
+           * Columns to leave out.
+           */
+          ignore?: string | string[];
           /**
            * Columns to propose as categories, whatever they hold.
            */
           categories?: string | string[];
+          /**
+           * Columns to propose as tags, whatever they hold.
+           */
+          tags?: string | string[];
+          /**
+           * Columns to propose as numbers, in which a lone -1 is a value too.
+           */
+          numbers?: string | string[];
           /**
            * The header of the column with who answered.
            */
@@ -3847,6 +3891,34 @@ export interface Api {
            * The header of the column with the mark of the chosen option, or with its number.
            */
           chosen?: string;
+          /**
+           * With a row for each task: the options' labels in the headers, in the order in which `chosen` counts them.
+           */
+          labels?: string | string[];
+          /**
+           * The header of the column with the mark of the worst option, or with its number.
+           */
+          worst?: string;
+          /**
+           * The header of the column with the option's rank in its task, where 1 is best.
+           */
+          rank?: string;
+          /**
+           * The header of the column with whether the option was on offer.
+           */
+          available?: string;
+          /**
+           * The header of the column with the mark of the row that stands for "none of these".
+           */
+          none?: string;
+          /**
+           * The header of the column with the rating, or whether the item was liked.
+           */
+          rating?: string;
+          /**
+           * The lowest and the highest rating, such as `1,5`.
+           */
+          scale?: string;
           /**
            * The header of the column with the id of the catalog item that was shown.
            */
@@ -5156,14 +5228,23 @@ export interface FileColumn {
   role:
     | "attribute"
     | "id"
+    | "name"
+    | "picture"
+    | "link"
     | "meta"
     | "ignored"
     | "respondent"
     | "task"
     | "option"
-    | "chosen"
     | "item"
-    | "context";
+    | "available"
+    | "none"
+    | "time"
+    | "context"
+    | "chosen"
+    | "worst"
+    | "rank"
+    | "rating";
   /**
    * The attribute's name, or the key in `meta`.
    */

@@ -13,3 +13,14 @@ export function readId(row: Row, column: Column, log: ProblemLog, prefix = ""): 
   log.add("error", place, value ? `is no valid id (${fault}); change it` : "is empty; fill it in");
   return undefined;
 }
+
+/** The function that it returns gives each id as it is the first time, and then with -2, -3 and so on. */
+export function createNumbering(): (id: string) => string {
+  const copies = new Map<string, number>();
+  return (id) => {
+    let [free, copy] = [id, copies.get(id) ?? 1];
+    while (copies.has(free)) free = `${id}-${++copy}`;
+    copies.set(id, copy).set(free, free === id ? copy : 1);
+    return free;
+  };
+}

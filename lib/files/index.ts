@@ -8,7 +8,7 @@ export {
   studyOptionsSchema,
 } from "./options.ts";
 export { type FileProblem, type Findings, findingsSchema, refuseErrors } from "./problems.ts";
-export type { StudyAnswer } from "./study/answers.ts";
-export { type Respondent, readStudy, type StudyFile } from "./study/study.ts";
+export type { Respondent, StudyAnswer } from "./study/answers.ts";
+export { readStudy, type StudyFile } from "./study/study.ts";
 export { type UserWeights, type WeightsTable, weightsTable } from "./weights-table.ts";
 export { type CsvCell, writeCsv } from "./write.ts";

@@ -34,10 +34,11 @@ function columnName(path: readonly string[]): string {
   return path.map((key) => key.replace(/[.\\]/g, "\\$&")).join(".");
 }
 
-function numberAt(root: Weight, path: readonly string[]): number | undefined {
+/** Tags and open categories have any values, so their weights share one cell, as JSON. */
+function cellAt(root: Weight, path: readonly string[]): CsvCell {
   let node: Weight | undefined = root;
   for (const key of path) node = typeof node === "object" ? own(node, key) : undefined;
-  return typeof node === "number" ? node : undefined;
+  return typeof node === "object" ? JSON.stringify(node) : node;
 }
 
 /** A row for each user. The columns depend on the model alone, so that all pages line up. */
@@ -49,7 +50,7 @@ export function weightsTable(model: FileModel, users: readonly UserWeights[]): W
   const rows = users.map(({ id, answers, weights, importance }) => [
     id,
     answers,
-    ...paths.map((path) => numberAt({ weights, importance }, path)),
+    ...paths.map((path) => cellAt({ weights, importance }, path)),
   ]);
   return { header: ["user", "answers", ...paths.map(columnName)], rows };
 }

@@ -73,7 +73,7 @@ describe("a catalog", () => {
 
   it("with a bad row is refused whole, and makes no model", async () => {
     const { post, get } = await setUp();
-    const reply = await post("/items?createModel=true", `${LAPTOPS}Air;1,00 €;4;Sud;\n`);
+    const reply = await post("/items?createModel=true&id=Name", `${LAPTOPS}Air;1,00 €;4;Sud;\n`);
     expectProblem(reply, 422);
     expect(reply.body.problems[0]).toMatchObject({ severity: "error", value: "Air" });
     expectProblem(await get(""), 404);

@@ -31,7 +31,7 @@ it("takes an empty project from a CSV with problems to its first answer", async 
   const { key, client } = await newProject();
   const page = await open({ key });
   await page.getByRole("link", { name: "Import a CSV" }).click();
-  await drop(page, "Bikes.csv", 'name,price,gears\nCity,"1,200",3\nRoad,950,N/A\nTrail,700,12\n');
+  await drop(page, "Bikes.csv", "name;price;gears\nCity;1,200;3\nRoad;95;N/A\nTrail;70;12\n");
   await texts(region(page, "Problems").locator(".badge")).toEqual(["Error", "Gap"]);
   expect(await button(page, /^Import/).isDisabled()).toBe(true);
   await expectUsable(page);
@@ -52,7 +52,7 @@ it("takes an empty project from a CSV with problems to its first answer", async 
   await expect.poll(() => answersOf("bikes", "me", key)).toHaveLength(1);
   expect(await client.call(`GET ${MODEL}`, { path: { model: "bikes" } })).toMatchObject({
     itemCount: 3,
-    attributes: [{ name: "price", better: "lower", range: [700, 1200] }, { name: "gears" }],
+    attributes: [{ name: "price", better: "lower", range: [70, 1200] }, { name: "gears" }],
   });
 });
 

@@ -24,25 +24,32 @@ describe("without a model", () => {
 1,7,Elm,2,M,n,https://a.example/1,2024-01-02,02
 2,NA,Oak,4,l,n,https://a.example/1,2024-01-02,01`;
 
-  test("attributes are proposed, and the rest is meta", () => {
+  test("attributes are proposed, and only what presents an item is meta", () => {
     const { attributes, items, columns } = read(shop);
     expect(attributes).toEqual([
       { name: "weight", type: "number", unit: "kg", range: [1.5, 4] },
       { name: "size", type: "category", values: ["L", "M"] },
       { name: "sale", type: "boolean" },
+      { name: "added", type: "number", unit: "year" },
       { name: "branch", type: "category", values: ["01", "02"] },
     ]);
     expect(items.map(({ id }) => id)).toEqual(["007", "7", "NA"]);
-    expect(Object.keys(items[0].meta ?? {})).toEqual(["column 1", "name", "page", "added"]);
+    expect(items[0].meta).toEqual({ name: "Ash", link: "https://a.example/1" });
+    expect(columns[0]).toMatchObject({ role: "ignored", reason: "has no header" });
     expect(columns[1]).toEqual({ header: "SKU", role: "id", name: "sku" });
-    expect(columns[6]).toMatchObject({ role: "meta", reason: "holds links or dates" });
   });
 
   test("a URL's query overrules the guesses", () => {
-    const query = { id: "name", meta: "sale, branch", categories: ["weight"], headerRow: "1" };
+    const query = {
+      id: "name",
+      meta: "sale, branch",
+      ignore: "added",
+      categories: ["weight"],
+      headerRow: "1",
+    };
     const options = catalogOptionsSchema.parse({ ...query, generateIds: "false" });
     const { items } = read(shop, options);
-    expect(items[0]).toMatchObject({ id: "Ash", meta: { sale: "y", sku: "007" } });
+    expect(items[0]).toMatchObject({ id: "Ash", meta: { sale: "y", branch: "01" } });
     expect(items[0].values).toEqual({ weight: "1.5", size: "L" });
     expect(() => read(shop, { id: "code" })).toThrow(/^id: there is no column "code"; use/);
   });
@@ -55,11 +62,11 @@ describe("without a model", () => {
   test("the proposal stays within the limit on factors", () => {
     const row = (cell: (column: number) => unknown) =>
       Array.from({ length: 300 }, (_, column) => cell(column)).join();
-    const { attributes, items } = read(
+    const { attributes, columns } = read(
       [row((n) => `c${n}`), row(() => 5), row(() => 6)].join("\n"),
     );
     expect(attributes).toHaveLength(LIMITS.factors);
-    expect(items[1].meta?.c299).toBe("6");
+    expect(columns[299].reason).toMatch(/past 256 factors/);
   });
 
   test("whatever the file, it is refused or gives a valid model and items", async () => {
@@ -106,7 +113,7 @@ describe("with a model", () => {
   test("headers and values match in any spelling", () => {
     const text = "ID, Screen-Size (cm) ,REGION,Stock\na,25.4,eu,3\nb,50.8,NA,\n";
     expect(read(text, {}, model).items).toStrictEqual([
-      { id: "a", values: { screenSize: 10, region: "EU" }, meta: { stock: "3" } },
+      { id: "a", values: { screenSize: 10, region: "EU" } },
       { id: "b", values: { screenSize: 20, region: "NA" } },
     ]);
   });
@@ -118,19 +125,19 @@ describe("with a model", () => {
 
   test.each([
     ["id,region\na,EU", /^column "screenSize": is not among the headers/],
-    ["id,screensize,region\na,5,Asia", /^row 2, column "region": "Asia" is not one of "EU", "NA"/],
+    ["id,screensize,region\na,big,EU\nb,small,EU\nc,5,EU", /^row 3, .*"small" is not a number/],
     ["id,screensize,region,wifi\na,5,EU,maybe", /"maybe" is neither yes nor no/],
     ["id,screensize,region,Region\na,5,EU,EU", /keep one of "region", "region 2"/],
     ["id,screensize (tenths),region\na,5,EU", /may not be in the model's unit/],
     ["id,screensize,region\n,5,EU\nb,6,EU", /^row 2, column "id": is empty/],
     [`id,screensize,region,text\na,5,EU,${"x".repeat(LIMITS.metaBytes)}`, /^row 2: .* bytes/],
   ])("an error stops the import: %#", (text, message) => {
-    const file = read(text, {}, model);
+    const file = read(text, { id: "id", meta: text.includes("text") ? ["text"] : [] }, model);
     expect(() => refuseErrors(file)).toThrow(message);
   });
 
   test("problems are all counted, and errors are listed before gaps", () => {
-    const file = read(`screensize,region\n${",EU\n".repeat(300)}5,Asia\n`, {}, model);
+    const file = read(`screensize,region\n${",EU\n".repeat(300)}big,EU\n`, {}, model);
     expect(file.problemCounts).toEqual({ error: 1, gap: 300, note: 1, total: 302 });
     expect(file.problems).toHaveLength(100);
     expect(file.problems[0].row).toBe(302);
@@ -149,8 +156,8 @@ describe("with no id column", () => {
     expect(new Set(all).size).toBe(3);
   });
 
-  test("a first column such as model names the items only if it never repeats", () => {
+  test("a first column such as model names the items only if it seldom repeats", () => {
     expect(ids("model,x\nA,2\nB,3\n")).toEqual(["A", "B"]);
-    expect(new Set(ids("model,x\nA,2\nA,3\n")).size).toBe(2);
+    expect(ids("model,x\nA,2\nA,3\n")).not.toContain("A");
   });
 });

@@ -8,15 +8,16 @@ interface Setting extends CatalogOptions {
   unit?: string;
 }
 
-/** Each cell's value, or "gap", or the error's message. */
+/** Each cell's value, or "gap" for a marked one, or the message that tells why it has none. */
 function readColumn(cells: string[], { header = "x", unit, ...options }: Setting = {}) {
   const lines = cells.map((cell, row) => `r${row}\t"${cell.replaceAll('"', '""')}"`);
   const model = unit ? { attributes: [{ name: "x", type: "number" as const, unit }] } : undefined;
   const bytes = Buffer.from(`\ufeffid\t${header}\n${lines.join("\n")}`);
   const { items, problems } = readCatalog(bytes, options, model);
-  return items.map(({ values, missing }, index) =>
-    missing ? "gap" : (values.x ?? problems.find(({ row }) => row === index + 2)?.message),
-  );
+  return items.map(({ values }, index) => {
+    const message = problems.find(({ row }) => row === index + 2)?.message ?? "";
+    return values.x ?? (/so the value counts as unknown/.test(message) ? "gap" : message);
+  });
 }
 
 const error = (message: RegExp) => expect.stringMatching(message);
@@ -59,10 +60,95 @@ test.each<[string[], unknown[], Setting?]>([
     [5, "gap", "gap", "gap", "gap", "gap", 0],
   ],
   [["2.5", "-1", "-1.00", "TBD"], [2.5, "gap", "gap", "gap"], { missing: ["-1", "x:tbd"] }],
-  [["2", "-1"], [2, -1], { missing: ["id:-1"] }],
+  [["2", "-2"], [2, -2], { missing: ["id:-2"] }],
+  [
+    ["2", "-999", "0"],
+    [2, error(/only negative/), 0],
+  ],
+  [["2", "-1"], [2, -1], { numbers: ["x"] }],
+  [
+    ["2", "-1", "-3"],
+    [2, -1, -3],
+  ],
+  [
+    ["1", "-1", "0"],
+    [1, -1, 0],
+  ],
+  [
+    ["9 °C", "-1 °C"],
+    [9, -1],
+  ],
+  [
+    ["4.1/5", "3 out of 5 stars", "4.5 ★ 700 ratings", "10+"],
+    [4.1, 3, 4.5, 10],
+  ],
+  [
+    ["2h 22min", "95 min", "1 hr 5 m"],
+    [142, 95, 65],
+  ],
+  [
+    ["1,200 sq ft", "950 sqft", "700 sq. ft."],
+    [1200, 950, 700],
+  ],
+  [
+    ["0.5Kg (1.1 lb)", "2kg (4.4 lb)"],
+    [0.5, 2],
+  ],
+  [
+    ["1.299", "899"],
+    [1299, 899],
+  ],
+  [
+    ["1.299 €", "2.450 €"],
+    [1299, 2450],
+  ],
+  // Dates
+  [
+    ["2024-07-02", "2023-01-01T10:00:00Z", "2019"],
+    [2024.5, 2023, 2019],
+  ],
+  [
+    ["July 2, 2024", "2nd July 2024", "2-Jul-24", "Jan 2020"],
+    [2024.5, 2024.5, 2024.5, 2020],
+  ],
+  [
+    ["7/2/2024", "12/31/2024"],
+    [2024.5, 2024.9973],
+  ],
+  [
+    ["2/7/24", "31/12/24", "31/2/24"],
+    [2024.5, 2024.9973, error(/not a date/)],
+  ],
+  [["7/2/2024"], [2024.5], { dates: "mdy" }],
+  [["02.07.2024"], [2024.5]],
+  // Lists
+  [
+    ["a, b", "B", "c, a", "", "N/A"],
+    [["a", "b"], ["b"], ["c", "a"], [], "gap"],
+  ],
+  [
+    ["Kids, Family|Art", "Jazz"],
+    [["Kids, Family", "Art"], ["Jazz"]],
+  ],
+  [
+    ["['a', \"b's\"]", '["c, d"]', "[]"],
+    [["a", "b's"], ["c, d"], []],
+  ],
+  [
+    ["Lyon, France", "Nice, France", "Lyon, France"],
+    ["Lyon, France", "Nice, France", "Lyon, France"],
+  ],
+  [
+    ["a; b", "c; d"],
+    [
+      ["a", "b"],
+      ["c", "d"],
+    ],
+    { tags: ["x"] },
+  ],
   [
     ["2", "3", "about 4"],
-    [2, 3, error(/^row 4, column "x": "about 4" is not a number/)],
+    [2, 3, error(/^row 4, column "x": "about 4" counts as unknown, .* not a number/)],
   ],
   [
     ["2", "3", "1e16"],

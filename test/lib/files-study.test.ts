@@ -79,7 +79,7 @@ test.each<[string, StudyOptions?]>([
 });
 
 test("a column that cannot be found names its option", () => {
-  expect(() => read(["who,task,chosen,x", "a,1,1,2"])).toThrow(/^respondent: .*"who"/);
+  expect(() => read(["user,task,took,x", "a,1,1,2"])).toThrow(/^chosen: .*"took"/);
 });
 
 test.each([
@@ -93,13 +93,11 @@ test.each([
 });
 
 test.each([
-  [["u,1,1,0,2", "u,1,2,0,3"], /^row 4: task "1" of respondent "u" has no chosen option/],
   [["u,1,1,1,2", "u,1,2,1,3"], /^row 5: .* already has its choice in row 4/],
-  [["u,1,1,1,2"], /^row 4: .* has one option/],
   [["u,1,1,1,2", "u,1,1,0,3"], /^row 5: .* has option "1" twice/],
   [["u,1,1,2,2", "u,1,2,1,3"], /^row 4, column "chosen": "2" is neither/],
   [[",1,1,1,2"], /^row 4, column "user": is empty/],
-  [Array.from({ length: 11 }, (_, n) => `u,1,${n},${+!n},2`), /has 11 options/],
+  [Array.from({ length: 201 }, (_, n) => `u,1,${n},${+!n},2`), /has 201 options/],
 ])("a faulty task is an error, and the rest are read: %#", (rows, message) => {
   const file = read(["user,task,option,chosen,x", "a,1,1,1,5", "a,1,2,0,6", ...rows]);
   expect(file.problems).toMatchObject([
@@ -113,7 +111,7 @@ const MODEL: FileModel = { attributes: [{ name: "mass", type: "number", unit: "k
 test("options may be the ids of catalog items", () => {
   const lines = ["user,task,item_id,chosen,age", "u,1,007,0,30", "u,1,b,1,30"];
   for (const model of [undefined, MODEL]) {
-    expect(read(lines, {}, model).problems).toEqual([]);
+    expect(read(lines, {}, model).problems).toMatchObject([{ severity: "note", column: "age" }]);
     expect(answersOf(lines, {}, model)).toMatchObject([{ options: ["007", "b"], chosen: 1 }]);
   }
 });

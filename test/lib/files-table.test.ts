@@ -67,12 +67,13 @@ describe("one catalog, however it was saved", () => {
     });
   });
 
-  test("a repeated name is an error, with a mend that works", () => {
-    const [{ message }] = readCatalog(fixture("same-name")).problems;
+  test("a repeated name is an error only in a column that was stated as the id", () => {
+    const [{ message }] = readCatalog(fixture("same-name"), { id: "name" }).problems;
     expect(message).toMatch(/^row 7, column "name": "Nord Air" is also the id of row 5/);
-    const { items } = readCatalog(fixture("same-name"), { generateIds: true });
+    const { items, problems } = readCatalog(fixture("same-name"));
     expect(new Set(items.map(({ id }) => id)).size).toBe(6);
-    expect(items[5].meta).toEqual({ name: "Nord Air" });
+    expect(items[5]).toMatchObject({ id: "Nord Air-2", meta: { name: "Nord Air" } });
+    expect(problems).toMatchObject([{ severity: "note", row: 7, value: "Nord Air" }]);
   });
 
   test("megabytes among gigabytes are converted", () => {
@@ -92,7 +93,9 @@ test.each(["Jalapeño", "Crème brûlée", "£5 deal", "São João", "Café"])(
 
 describe("rows", () => {
   test("are numbered as a spreadsheet numbers them", () => {
-    const { problems, items } = read('sep=,\nid,notes,x\na,"two\nlines",1\n\nb,,2\nc,,oops\n');
+    const { problems, items } = read('sep=,\nid,notes,x\na,"two\nlines",1\n\nb,,2\nc,,oops\n', {
+      meta: ["notes"],
+    });
     expect(problems).toMatchObject([{ row: 5, column: "x", value: "oops" }]);
     expect(items[0].meta).toEqual({ notes: "two\nlines" });
   });
@@ -115,7 +118,7 @@ describe("rows", () => {
   test("survive the borders between the parser's chunks", () => {
     const notes = Array.from({ length: 9000 }, (_, n) => `say "${n}",\r\nthen stop`);
     const lines = notes.map((note, n) => `${n},${n},"${note.replaceAll('"', '""')}"\r\n`);
-    const { items } = read(`id,x,notes\r\n${lines.join("")}`);
+    const { items } = read(`id,x,notes\r\n${lines.join("")}`, { meta: ["notes"] });
     expect(items.map(({ meta }) => meta?.notes)).toEqual(notes);
   });
 });
@@ -125,6 +128,11 @@ describe("options settle what cannot be detected", () => {
     const text = "name,2023,2024\na,5,6\n";
     expect(() => read(text)).toThrow(/row 1: .*"headerRow"/);
     expect(read(text, { headerRow: 1 }).items[0].values).toEqual({ 2023: 5, 2024: 6 });
+  });
+
+  test("headerRow=0, for a list with no header", () => {
+    const { items } = read("Tea\nCoffee, black\nJuice\nMilk\nWater\n", { headerRow: 0 });
+    expect(items.map(({ id }) => id)).toEqual(["Tea", "Coffee, black", "Juice", "Milk", "Water"]);
   });
 
   test("encoding", () => {
@@ -142,7 +150,7 @@ describe("options settle what cannot be detected", () => {
 });
 
 test.each([
-  ["a workbook", "PK\x03\x04\x14\0", /workbook.*CSV UTF-8/],
+  ["a workbook", "PK\x03\x04\x14\0\x06\0", /workbook.*CSV UTF-8/],
   ["an image", `\x89PNG\r\n\x1a\n\0\0\0\rIHDR${"\0\x01\x02\x10".repeat(9)}`, /CSV UTF-8/],
   ["JSON", '[{"id": "a"}]', /JSON/],
   ["nothing", "\n\n", /empty/],

@@ -103,8 +103,8 @@ it("goes from a file to a ranking, and reports bad rows only in a dry run", () =
   expect(user.rank({ items: [items[0].id, items[1].id] }).items[0].id).toBe(items[1].id);
 
   const csv = "id,price\ncafé,-1\ncafé,2\nthé,3\n";
-  expect(() => readCatalog(csv)).toThrow("row 3");
-  expect(readCatalog(csv, { dryRun: true, missing: "-1" })).toMatchObject({
+  expect(() => readCatalog(csv, { id: "id" })).toThrow("row 3");
+  expect(readCatalog(csv, { id: "id", dryRun: true, missing: "-1" })).toMatchObject({
     items: [{ id: "café", missing: ["price"] }, { id: "thé" }],
     problemCounts: { error: 1 },
   });

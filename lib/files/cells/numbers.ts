@@ -13,7 +13,10 @@ const WHOLE = /^-?\d+$/;
 /** Most cells that are not whole: a point that cannot be one between thousands. */
 const PLAIN_FRACTION = /^-?\d*\.(?:\d{1,2}|\d{4,})$/;
 const PARTS =
-  /^(?<sign>[-+]?) ?(?<before>[\p{L}\p{Sc}]{1,4}(?:\. | )?)?(?<innerSign>-?)(?<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.$)?(?<exponent>[eE][-+]?\d{1,3})? ?(?<after>[\p{L}\p{Sc}%°"″℃℉][\p{L}\p{Sc}²³/.]{0,15})?$/u;
+  /^(?<sign>[-+]?) ?(?<before>[\p{L}\p{Sc}]{1,4}(?:\. | )?)?(?<innerSign>-?)(?<digits>[.,]?\d(?:[\d.,' ]*\d)?)(?:[.,]-|\.$)?(?<exponent>[eE][-+]?\d{1,3})? ?(?<after>[sS]q\.? ?\p{L}{1,5}\.?|[\p{L}\p{Sc}%°"″℃℉][\p{L}\p{Sc}²³/.]{0,15})?$/u;
+/** What follows a number and leaves it as it is: `0.5 kg (1.1 lb)`, `10,000+`, `4.1/5`. */
+const AFTERWORD = /(?<=\d.*) \([^()]*\)$|(?<=\d)(?:\+| ?\/ ?(?:5|10|100)| ?★.*| out of \d+.*)$/;
+const DURATION = /^(\d+) ?h(?:rs?|ours?)? ?(\d\d?) ?m(?:ins?|inutes?)?$/i;
 /** Groups of two are India's, as in 1,23,456. */
 const GROUPED: Record<Decimal, RegExp> = {
   point: /^(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d+))?$/,
@@ -43,7 +46,12 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   if (PLAIN_FRACTION.test(text)) return { point: +text + 0, comma: Number.NaN, unit: undefined };
   if (!/\p{Nd}/u.test(text)) return undefined;
 
-  const ascii = toAscii(text);
+  const ascii = toAscii(text).replace(AFTERWORD, "");
+  const duration = DURATION.exec(ascii);
+  if (duration) {
+    const minutes = +duration[1] * 60 + +duration[2];
+    return { point: minutes, comma: minutes, unit: "min" };
+  }
   // Accountants write a negative as ($5) or as $(5).
   const unbracketed = ascii.replace(/^(\p{Sc} ?)?\((.+)\)( ?\p{Sc})?$/u, "-$1$2$3");
   const parts = PARTS.exec(unbracketed)?.groups;
@@ -59,13 +67,15 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   const exponent = parts.exponent ?? power ?? "";
   const direction = sign === "-" || innerSign ? -1 : 1;
   const point = direction * magnitude(digits, exponent, "point") + 0;
-  // Whoever puts "$" or "£" first means thousands by $1,850, and no price has three decimals.
-  const isThousands =
-    before &&
-    /^[$£]$/.test(currency ?? "") &&
-    /^[\d,]+,\d{3}$/.test(digits) &&
-    !Number.isNaN(point);
-  const comma = isThousands ? point : direction * magnitude(digits, exponent, "comma") + 0;
+  const comma = direction * magnitude(digits, exponent, "comma") + 0;
   if (Number.isNaN(point) && Number.isNaN(comma)) return undefined;
   return { point, comma, unit: currency ?? suffix };
+}
+
+/** A code or a mark, with a whole number in its plain form: pandas writes `1.0`. */
+export function plainCode(text: string): string {
+  if (WHOLE.test(text)) return text;
+  const { point, comma, unit } = parseNumber(text) ?? {};
+  const value = Number.isNaN(point) ? comma : point;
+  return Number.isInteger(value) && !unit && !/\d{3}/.test(text) ? `${value}` : text;
 }

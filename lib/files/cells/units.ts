@@ -23,6 +23,8 @@ const SPELLINGS = [
   "km kms",
   'in inch inches " ″',
   "ft",
+  "ft² sqft sq.ft",
+  "m² sqm sq.m m2",
   "ml",
   "l ltr litre litres liter liters",
   "s sec secs second seconds",
@@ -65,7 +67,7 @@ const DATA_RATE = /^([kMG])(?:(b)ps|(b|B)\/s)$/;
 const SIGNIFICANT_DIGITS = 12;
 
 export function normalizeUnit(written: string): string {
-  const bare = written.replace(/\.$/, "");
+  const bare = written.replace(/\.$/, "").replace(/^(sq\.?) /i, "$1");
   const prefix = BYTE_RATE.exec(bare)?.[1];
   if (prefix) return `${prefix.replace("K", "k")}B/s`;
   // "5G" is a network, and "8G" of memory weighs nothing.

@@ -49,7 +49,7 @@ export function matchAttributes(
   }
   const bindings = attributes.flatMap((attribute) => {
     const survey = found.get(attribute);
-    return survey ? [{ attribute, survey }] : [];
+    return survey ? [{ attribute, survey, isStated: true }] : [];
   });
   for (const binding of bindings) checkRivals(binding, [...free], log);
   return bindings;
@@ -61,10 +61,10 @@ export function checkCoverage(
   columns: readonly Column[],
   log: ProblemLog,
 ): void {
-  const bound = new Set(bindings.map(({ attribute }) => attribute));
+  const bound = new Set(bindings.map(({ attribute }) => attribute.name));
   const detail = `is not among the headers ${quoteList(columns.map(labelOf))}; add or rename a column, or give the attribute a default`;
   for (const attribute of attributes) {
-    if (bound.has(attribute) || attribute.default !== undefined) continue;
+    if (bound.has(attribute.name) || "default" in attribute) continue;
     log.add("error", { column: attribute.name }, detail);
   }
 }

@@ -1,12 +1,18 @@
 import { LIMITS } from "../../limits.ts";
 import { quote } from "../../problem.ts";
+import { parseDate } from "../cells/dates.ts";
 import { type Decimal, parseNumber } from "../cells/numbers.ts";
 import { currencyOf, findConversion, normalizeUnit } from "../cells/units.ts";
+import type { TableOptions } from "../options.ts";
+import type { ProblemLog } from "../problems.ts";
+import { labelOf } from "../table/names.ts";
 import { commonest, type Survey } from "./survey.ts";
 
 /** Why a cell cannot be read, and the mend. */
 export interface Refusal {
   readonly refused: string;
+  /** Set where the cell has a value that only an option can settle, so that it is no gap. */
+  readonly isFatal?: boolean;
 }
 
 interface Units {
@@ -48,17 +54,51 @@ export function sharedDecimal(surveys: readonly Survey[]): Decimal | undefined {
   return shown.size === 1 ? [...shown][0] : undefined;
 }
 
-export interface Decimals {
-  readonly stated: Decimal | undefined;
+export interface Habits extends Pick<TableOptions, "decimal" | "dates"> {
   readonly shared: Decimal | undefined;
+  /** Spreadsheets separate cells by commas only where the decimal separator is a point. */
+  readonly hasCommas: boolean;
+}
+
+/** Where no number of the column shows its separator, as 1,234 does not. */
+function guessDecimal(survey: Survey, { shared, hasCommas }: Habits): Decimal | undefined {
+  const currency = currencyOf(unitsOf(survey).unit ?? "");
+  const asThousands = survey.unclear === "," ? "point" : "comma";
+  if (/^[$£]$/.test(currency ?? "")) return "point";
+  if (survey.hasHundreds) return asThousands;
+  return shared ?? (currency ? asThousands : hasCommas ? "point" : undefined);
+}
+
+export function createDateReader(
+  { column, dates }: Survey,
+  habits: Habits,
+  log: ProblemLog,
+): (text: string) => number | Refusal {
+  const isShown = dates.dmy + dates.mdy > 0;
+  const order =
+    habits.dates ?? ((isShown ? dates.mdy > dates.dmy : habits.hasCommas) ? "mdy" : "dmy");
+  if (!habits.dates && !isShown && dates.unclear > 0) {
+    const detail = `was read with the ${order === "dmy" ? "day" : "month"} first; if that is wrong, set "dates"`;
+    log.add("note", { column: labelOf(column) }, detail);
+  }
+  return (text) => {
+    const years = /^\d{4}$/.test(text) ? Number(text) : parseDate(text)?.[order];
+    return years || { refused: "is not a date like the rest" };
+  };
 }
 
 export function createNumberReader(
   survey: Survey,
   modelUnit: string | undefined,
-  { stated, shared }: Decimals,
+  habits: Habits,
+  log: ProblemLog,
 ): (text: string) => number | Refusal {
-  const decimal = stated ?? ownDecimal(survey) ?? shared;
+  const known = habits.decimal ?? ownDecimal(survey);
+  const decimal = known ?? guessDecimal(survey, habits);
+  if (!known && decimal && survey.unclear && decimal !== habits.shared) {
+    const detail = `was read with a decimal ${decimal}; if that is wrong, set "decimal"`;
+    log.add("note", { column: labelOf(survey.column) }, detail);
+  }
   const { unit, implied } = unitsOf(survey, modelUnit && normalizeUnit(modelUnit));
   const sources = [...survey.units.keys(), ...(implied ? [implied] : [])];
   const conversions = new Map(sources.map((from) => [from, unit && findConversion(from, unit)]));
@@ -76,17 +116,17 @@ export function createNumberReader(
 
   return (text) => {
     const number = parseNumber(text);
-    if (!number) {
-      return { refused: 'is not a number; correct it, or list it in "missing" if it is a gap' };
-    }
+    if (!number) return { refused: "is not a number" };
     if (!decimal && number.point !== number.comma) {
       return {
         refused: `may be ${number.point} or ${number.comma}; set "decimal" to point or comma`,
+        isFatal: true,
       };
     }
     const written = number[decimal ?? "point"];
     if (Number.isNaN(written)) {
-      return { refused: `does not fit the column's decimal ${decimal}; write it like the rest` };
+      const refused = `does not fit the column's decimal ${decimal}; write it like the rest`;
+      return { refused, isFatal: habits.decimal !== undefined };
     }
     if (!number.unit && isOutOfLine(survey, written))
       return {

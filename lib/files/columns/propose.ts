@@ -2,120 +2,121 @@
 
 import type { Attribute } from "../../attributes/index.ts";
 import { LIMITS } from "../../limits.ts";
+import { findSeparator, isBracketed, splitList } from "../cells/lists.ts";
 import { knownUnit } from "../cells/units.ts";
 import { oneLine, wordKey } from "../cells/words.ts";
-import type { ProblemLog } from "../problems.ts";
-import { labelOf } from "../table/names.ts";
 import { unitsOf } from "./number-reader.ts";
-import type { Binding, Reading } from "./reader.ts";
-import { commonest, type Survey } from "./survey.ts";
+import { commonest, distinctShare, mostly, type Survey } from "./survey.ts";
 
-/** A few answers cannot teach a weight for each of more values than this. */
-const MOST_VALUES = 50;
+export type Kind = "category" | "tags" | "number";
+
+/** A category with more values than this is left open. */
+export const MOST_VALUES = 50;
 /** Above this share of different texts, a column names its rows and does not group them. */
-const DISTINCT_SHARE = 0.8;
-const LONGEST_VALUE = 60;
+export const DISTINCT_SHARE = 0.8;
+/** In characters, on average. */
+const LONGEST = { value: 60, tag: 30 };
+/** A column with fewer lists than this has only a few values with a comma in them. */
+const LIST_SHARE = 0.05;
+/** In fewer rows, one value throughout may be chance. */
+const FEWEST_CONSTANT = 20;
+
 const LABEL_HEADER =
-  /(?:^|[ _.-])(?:id|sku|ean|upc|gtin|isbn|url|zip|postcode)$|^(?:#|no\.|index|name|title|description|notes?|comments?|remarks?|link|image)$/;
-const LINK_OR_DATE =
-  /^(?:https?:|www\.|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d\d)|\.(?:jpe?g|png|webp)$/i;
+  /(?:^| )(?:sku|mpn|asin|ean|upc|gtin|isbn(?: \d+)?|barcode|phone|description|notes?|comments?|remarks?)$|^(?:#|no|index|row(?: ?names?)?|name|title)$/;
+/** Numbers under these stand for things, and are no amounts. */
+const CODE_HEADER = /(?:^| )(?:id|code|zip|zipcode|postcode|brand|category|type)$/;
+/** These group items, even where a small file has each value once. */
+export const GROUP_HEADER =
+  /(?:^| )(?:brand|manufacturer|category|type|colou?r|genre|style|material|region)$/;
+const COUNT_HEADER = /\b(?:count|qty|quantity|number|price|cost)\b/;
+export const LINK = /^(?:https?:|www\.|data:)|\.(?:jpe?g|png|webp|gif|avif|svg)$/i;
+const ADDRESSES = /^[^\s@]{1,64}@[^\s@]+$|^\[.?https?:/;
 
 /** Each value in its commonest spelling. */
-function categoryValues({ texts }: Survey): string[] {
+export function categoryValues({ texts }: Survey): string[] {
   const spellings = new Map<string, [string, number][]>();
-  for (const [text, count] of texts) {
-    const key = wordKey(text);
-    spellings.set(key, [...(spellings.get(key) ?? []), [oneLine(text), count]]);
+  // Where two are as common, the plainer one wins.
+  const oddness = (text: string): number => Number(/\.$|[\uff01-\uff5e]|^\p{Lu}{4,}$/u.test(text));
+  for (const entry of [...texts].sort(([a], [b]) => oddness(a) - oddness(b))) {
+    const key = wordKey(entry[0]);
+    spellings.set(key, [...(spellings.get(key) ?? []), entry]);
   }
-  return [...spellings.values()].flatMap((each) => commonest(each)?.[0] || []).sort();
+  return [...spellings.values()]
+    .flatMap((each) => oneLine(commonest(each)?.[0] ?? "") || [])
+    .sort();
 }
 
 /** Most cells are enough: the few others are then reported, and do not hide the column. */
-function holdsNumbers({ filled, bare, units, hasCodes }: Survey): boolean {
+export function holdsNumbers({ filled, bare, units, hasCodes }: Survey): boolean {
   const [usual] = commonest(units) ?? [];
   const measured = [...units].filter(([unit]) => unit === usual || knownUnit(unit));
   const count = measured.reduce((total, [, each]) => total + each, bare);
   return !hasCodes && count > filled / 2;
 }
 
-function isValueList(values: readonly string[], longest: number): boolean {
-  return (
-    values.length > 0 && values.every((each) => each.length <= longest && each !== "__proto__")
-  );
+export function holdsDates({ dates, filled }: Survey): boolean {
+  return dates.all > filled / 2;
 }
 
-/** The attribute, or why the column makes none. */
-function propose(survey: Survey, isCategory: boolean): Attribute | string {
-  const { column, filled } = survey;
-  const { name } = column;
+function meanLength(texts: readonly string[]): number {
+  return texts.reduce((total, text) => total + text.length, 0) / texts.length;
+}
+
+/** A part that leads one cell and follows in another tells a list from "Lyon, France". */
+export function holdsLists({ texts }: Survey): boolean {
+  const cells = [...texts.keys()];
+  const separator = findSeparator(cells);
+  const lists = cells.map((cell) => splitList(cell, separator).map(wordKey));
+  const several = lists.filter((parts) => parts.length > 1);
+  if (cells.every(isBracketed)) return true;
+  if (several.length < cells.length * LIST_SHARE) return false;
+  if (meanLength(several.flat()) > LONGEST.tag) return false;
+  const followers = new Set(several.flatMap((parts) => parts.slice(1)));
+  return separator === "|" || lists.some(([a]) => followers.has(a));
+}
+
+function ofKind(survey: Survey, kind: Kind): Attribute {
+  const { name } = survey.column;
+  if (kind === "tags") return { name, type: "tags" };
+  if (kind === "number") {
+    const unit = holdsDates(survey) ? "year" : unitsOf(survey).unit;
+    return { name, type: "number", ...(unit && { unit }) };
+  }
+  const values = categoryValues(survey).filter(isValue);
+  const isOpen = survey.hasMoreTexts || values.length > MOST_VALUES || values.length === 0;
+  return { name, type: "category", ...(!isOpen && { values }) };
+}
+
+export function isValue(text: string): boolean {
+  return text !== "" && text.length <= LIMITS.nameLength && text !== "__proto__";
+}
+
+/** The attribute, or why the column makes none. `mayBeUnique` is for a study, whose rows need no names. */
+export function propose(
+  survey: Survey,
+  kind: Kind | undefined,
+  mayBeUnique: boolean,
+): Attribute | string {
+  const { column, filled, texts } = survey;
+  if (kind) return ofKind(survey, kind);
   if (filled === 0) return "has no values";
-  if (!isCategory) {
-    if (!column.header || LABEL_HEADER.test(name)) return "holds labels";
-    if (survey.booleans === filled) return { name, type: "boolean" };
-    if (holdsNumbers(survey)) {
-      const { unit } = unitsOf(survey);
-      return { name, type: "number", ...(unit && { unit }) };
-    }
-  }
-  if (survey.hasMoreTexts) return "has too many different values";
-  const values = categoryValues(survey);
-  if (!isValueList(values, isCategory ? LIMITS.nameLength : LONGEST_VALUE))
-    return "holds free text";
-  if (!isCategory) {
-    if (values.some((value) => LINK_OR_DATE.test(value))) return "holds links or dates";
-    const most = Math.min(MOST_VALUES, Math.max(filled * DISTINCT_SHARE, 2));
-    if (values.length > most) return "has too many different values";
-  }
-  return { name, type: "category", values };
+  if (column.index === 0 && !column.header) return "has no header";
+  if (LABEL_HEADER.test(column.words)) return "holds labels or remarks";
+  if (texts.size === 1 && filled >= FEWEST_CONSTANT) return "has one value throughout";
+  const isCount = COUNT_HEADER.test(column.words) && holdsNumbers(survey);
+  if (survey.booleans === filled && !isCount) return { name: column.name, type: "boolean" };
+  if (holdsDates(survey) || (holdsNumbers(survey) && !isCode(survey)))
+    return ofKind(survey, "number");
+  if (mostly(survey, LINK) || mostly(survey, ADDRESSES)) return "holds links or addresses";
+  if (mostly(survey, /^\[?\s*\{\s*["'][^"']*["']\s*:/)) return "holds JSON objects";
+  if (holdsLists(survey)) return ofKind(survey, "tags");
+  if (meanLength([...texts.keys()]) > LONGEST.value) return "holds free text";
+  const groups = texts.size <= (mayBeUnique ? MOST_VALUES : 2) || GROUP_HEADER.test(column.words);
+  const isCategory = groups || distinctShare(survey) <= DISTINCT_SHARE;
+  return isCategory ? ofKind(survey, "category") : "differs in nearly every row";
 }
 
-function factorsOf({ attribute }: Binding): number {
-  return attribute.type === "category" ? (attribute.values?.length ?? 0) : 1;
-}
-
-export interface Proposal {
-  readonly bindings: Binding[];
-  /** Why each of the other columns makes no attribute. */
-  readonly reasons: Map<Survey, string>;
-}
-
-export function proposeAttributes(
-  surveys: readonly Survey[],
-  categories: ReadonlySet<Survey>,
-  log: ProblemLog,
-): Proposal {
-  const reasons = new Map<Survey, string>();
-  const bindings: Binding[] = [];
-  for (const survey of surveys) {
-    const attribute = propose(survey, categories.has(survey));
-    if (typeof attribute === "string") reasons.set(survey, attribute);
-    else bindings.push({ survey, attribute });
-  }
-  // The cheapest first, so that one large category does not crowd out many numbers.
-  let factors = 0;
-  for (const binding of bindings.toSorted((left, right) => factorsOf(left) - factorsOf(right))) {
-    factors += factorsOf(binding);
-    if (factors > LIMITS.factors) {
-      reasons.set(binding.survey, `would take the model past ${LIMITS.factors} factors`);
-    }
-  }
-  for (const survey of categories) {
-    const reason = reasons.get(survey);
-    const place = { column: labelOf(survey.column) };
-    if (reason) log.add("error", place, `${reason}; take it out of "categories"`);
-  }
-  return { bindings: bindings.filter(({ survey }) => !reasons.has(survey)), reasons };
-}
-
-/** A proposed number spans the values that were read. One that never varies has no range. */
-export function withRange(attribute: Attribute, rows: readonly Reading[]): Attribute {
-  if (attribute.type !== "number") return attribute;
-  let [low, high] = [Infinity, -Infinity];
-  for (const { values } of rows) {
-    const value = values[attribute.name];
-    if (typeof value !== "number") continue;
-    low = Math.min(low, value);
-    high = Math.max(high, value);
-  }
-  return high - low >= LIMITS.narrowestRange ? { ...attribute, range: [low, high] } : attribute;
+function isCode({ column, units, decimals }: Survey): boolean {
+  const isMeasured = [...units.keys()].some(knownUnit) || decimals.point + decimals.comma > 0;
+  return CODE_HEADER.test(column.words) && !isMeasured;
 }

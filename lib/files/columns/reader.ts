@@ -1,24 +1,35 @@
 // The second pass over a table: a row's cells as the values of attributes.
+
 import type { Attribute } from "../../attributes/index.ts";
 import type { Value, Values } from "../../attributes/kind.ts";
-import { quote, quoteList } from "../../problem.ts";
-import type { Decimal } from "../cells/numbers.ts";
-import { parseBoolean, wordKey } from "../cells/words.ts";
+import { LIMITS } from "../../limits.ts";
+import { Problem, quote, quoteList } from "../../problem.ts";
+import { findSeparator, splitList } from "../cells/lists.ts";
+import { oneLine, parseBoolean, wordKey } from "../cells/words.ts";
+import { FILE_LIMITS } from "../limits.ts";
+import type { TableOptions } from "../options.ts";
 import type { ProblemLog } from "../problems.ts";
 import { labelOf, nameKey } from "../table/names.ts";
 import type { Row } from "../table/records.ts";
 import {
+  createDateReader,
   createNumberReader,
-  type Decimals,
+  type Habits,
   type Refusal,
   sharedDecimal,
   unitsOf,
 } from "./number-reader.ts";
+import type { Sheet } from "./plan.ts";
+import { categoryValues, holdsDates, isValue } from "./propose.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Binding {
   readonly attribute: Attribute;
   readonly survey: Survey;
+  /** Whether a model or an option gave the column its type. A guess refuses no cell. */
+  readonly isStated: boolean;
+  /** A number that stands for a gap in this column. */
+  readonly marker?: number | undefined;
 }
 
 export interface Reading {
@@ -29,29 +40,69 @@ export interface Reading {
 
 type CellReader = (text: string) => Value | Refusal;
 
-const NOT_BOOLEAN = { refused: 'is neither yes nor no; correct it, or list it in "missing"' };
+/** Bounds the memory of a column whose values never repeat. */
+const MOST_SPELLINGS = 20_000;
+const NOT_BOOLEAN = { refused: "is neither yes nor no" };
+const TOO_LONG = { refused: "is too long for a value" };
 
-function createCategoryReader(values: readonly string[]): CellReader {
-  const exact = new Map(values.map((value) => [value, value]));
-  const loose = new Map<string, string | undefined>();
-  // Where values differ only in case, a third spelling could be either.
-  for (const value of values)
-    loose.set(wordKey(value), loose.has(wordKey(value)) ? undefined : value);
-  const refusal = {
-    refused: `is not one of ${quoteList(values)}; correct it, or add it to the model`,
+/** Any text, in the spelling that came first. */
+function createSpeller(usual: readonly string[]): (text: string) => string {
+  const spellings = new Map(usual.map((value) => [wordKey(value), value]));
+  return (text) => {
+    const key = wordKey(text);
+    const value = spellings.get(key) ?? oneLine(text);
+    if (spellings.size < MOST_SPELLINGS) spellings.set(key, value);
+    return value;
   };
-  return (text) => exact.get(text) ?? loose.get(wordKey(text)) ?? refusal;
 }
 
-function createCellReader({ attribute, survey }: Binding, decimals: Decimals): CellReader {
-  if (attribute.type === "number") return createNumberReader(survey, attribute.unit, decimals);
-  if (attribute.type === "category") return createCategoryReader(attribute.values ?? []);
-  return (text) => parseBoolean(text) ?? NOT_BOOLEAN;
+function createCategoryReader(survey: Survey, values: readonly string[] | undefined): CellReader {
+  const spell = createSpeller(values ?? categoryValues(survey));
+  const listed = new Set(values);
+  const refused = `is not one of ${quoteList(values ?? [])}; correct it, or add it to the model`;
+  return (text) => {
+    const value = listed.has(text) ? text : spell(text);
+    if (!isValue(value)) return TOO_LONG;
+    return !values || listed.has(value) ? value : { refused, isFatal: true };
+  };
+}
+
+function createTagsReader({ texts }: Survey): CellReader {
+  const separator = findSeparator([...texts.keys()]);
+  const spell = createSpeller([]);
+  return (text) => {
+    const tags = [...new Set(splitList(text, separator).map(spell))];
+    if (tags.length > LIMITS.tags) return { refused: `has over ${LIMITS.tags} tags` };
+    return tags.every(isValue) ? tags : TOO_LONG;
+  };
+}
+
+function createCellReader(
+  { attribute, survey, marker }: Binding,
+  habits: Habits,
+  log: ProblemLog,
+): CellReader {
+  if (attribute.type === "category") return createCategoryReader(survey, attribute.values);
+  if (attribute.type === "tags") return createTagsReader(survey);
+  if (attribute.type === "boolean") return (text) => parseBoolean(text) ?? NOT_BOOLEAN;
+  if (holdsDates(survey) && (attribute.unit ?? "year") === "year")
+    return createDateReader(survey, habits, log);
+  checkUnit(attribute, survey, log);
+  const read = createNumberReader(survey, attribute.unit, habits, log);
+  const refused =
+    'is the only negative among amounts; if it is a value, list the column in "numbers"';
+  return (text) => {
+    const value = read(text);
+    return value === marker ? { refused } : value;
+  };
 }
 
 /** Where the file and the model do not both name a unit, nothing can be converted. */
-function checkUnit({ attribute, survey }: Binding, log: ProblemLog): void {
-  if (attribute.type !== "number") return;
+function checkUnit(
+  attribute: Attribute & { type: "number" },
+  survey: Survey,
+  log: ProblemLog,
+): void {
   const { column } = survey;
   const place = { column: labelOf(column) };
   const { unit } = unitsOf(survey);
@@ -66,40 +117,59 @@ function checkUnit({ attribute, survey }: Binding, log: ProblemLog): void {
   }
 }
 
+/** A few odd cells are gaps. Once they are most of a stated column, it is the wrong column. */
 export function createRowReader(
+  { table, log }: Sheet,
   bindings: readonly Binding[],
-  stated: Decimal | undefined,
-  log: ProblemLog,
+  { decimal, dates }: TableOptions,
 ): (row: Row) => Reading {
   const numbers = bindings.filter(({ attribute }) => attribute.type === "number");
-  for (const binding of numbers) checkUnit(binding, log);
-  const decimals = { stated, shared: sharedDecimal(numbers.map(({ survey }) => survey)) };
+  const shared = sharedDecimal(numbers.map(({ survey }) => survey));
+  const habits = { decimal, dates, shared, hasCommas: table.delimiter.trim() === "," };
   const readers = bindings.map((binding) => {
     const { attribute, survey } = binding;
-    // A model may have "NA" for North America.
+    // A model may have "NA" for North America, and an empty list has no tags.
     const listed = new Set(attribute.type === "category" ? attribute.values : []);
+    if (attribute.type === "tags") listed.add("");
     return {
       name: attribute.name,
       index: survey.column.index,
       column: labelOf(survey.column),
       isGap: (text: string) => survey.isGap(text) && !listed.has(text),
-      read: createCellReader(binding, decimals),
+      read: createCellReader(binding, habits, log),
+      spare: binding.isStated && binding.marker === undefined ? survey.filled / 2 : Infinity,
     };
   });
 
+  let tags = 0;
   return ({ number: row, cells }) => {
     const entries: [string, Value][] = [];
     const missing: string[] = [];
-    for (const { name, index, column, isGap, read } of readers) {
-      const text = cells[index];
-      const value = isGap(text) ? undefined : read(text);
+    for (const reader of readers) {
+      const { name, column } = reader;
+      const text = cells[reader.index];
+      const value = reader.isGap(text) ? undefined : reader.read(text);
       if (value === undefined) {
         const detail = `${text ? "marks a gap" : "is empty"}, so the value counts as unknown`;
         log.add("gap", { row, column, value: text }, detail);
-        missing.push(name);
-      } else if (typeof value === "object" && "refused" in value) {
-        log.add("error", { row, column, value: text }, value.refused);
-      } else entries.push([name, value]);
+      } else if (typeof value !== "object" || !("refused" in value)) {
+        entries.push([name, value]);
+        if (Array.isArray(value)) tags += value.length;
+        if (tags <= FILE_LIMITS.cells) continue;
+        throw new Problem(
+          "too-large",
+          `the file has over ${FILE_LIMITS.cells} tags; send it in parts`,
+        );
+      } else if (value.isFatal || --reader.spare < 0) {
+        const mend = value.refused.includes(";") ? "" : '; correct it, or list it in "missing"';
+        log.add("error", { row, column, value: text }, value.refused + mend);
+      } else
+        log.add(
+          "gap",
+          { row, column, value: text },
+          `counts as unknown, since it ${value.refused}`,
+        );
+      missing.push(name);
     }
     const values = Object.fromEntries(entries);
     // A copy has no spare capacity, which counts when every row has a gap.

@@ -1,12 +1,12 @@
 // The first pass over a table: what each column holds, in bounded memory.
-import { LIMITS } from "../../limits.ts";
+import { type DateOrder, parseDate } from "../cells/dates.ts";
 import { createGapTest } from "../cells/gaps.ts";
-import { type Decimal, parseNumber } from "../cells/numbers.ts";
-import { parseBoolean } from "../cells/words.ts";
+import { type Decimal, parseNumber, type WrittenNumber } from "../cells/numbers.ts";
+import { parseBoolean, wordKey } from "../cells/words.ts";
 import { type ProblemLog, refuseErrors, unreadable } from "../problems.ts";
 import { createRowBudget } from "../table/budget.ts";
 import type { Column } from "../table/names.ts";
-import { findColumn, type Table } from "../table/table.ts";
+import { findColumn, splitEntries, type Table } from "../table/table.ts";
 
 export interface Survey {
   readonly column: Column;
@@ -20,6 +20,14 @@ export interface Survey {
   readonly measured: [number, number];
   /** Numbers that can be read with this decimal separator alone. */
   readonly decimals: Record<Decimal, number>;
+  /** The separator in those that can be read with either, as in 1,234. */
+  unclear: string | undefined;
+  /** Whether a whole number has three digits, which makes those likely to be thousands. */
+  hasHundreds: boolean;
+  /** The least number, the least above it, and the greatest. */
+  readonly extremes: [number, number, number];
+  /** Dates in all, and those that can be read in this order alone. */
+  readonly dates: Record<DateOrder | "all" | "unclear", number>;
   /** Whether a cell is digits that stand for no amount, such as 007 or a bar code. */
   hasCodes: boolean;
   /** How often each text occurs, for the first `MOST_TEXTS` different ones. */
@@ -27,7 +35,7 @@ export interface Survey {
   hasMoreTexts: boolean;
 }
 
-const MOST_TEXTS = LIMITS.factors;
+const MOST_TEXTS = 256;
 const MOST_UNITS = 16;
 const CODE = /^(?:0\d+|\d{13,})$/;
 
@@ -42,7 +50,25 @@ function observe(survey: Survey, text: string): void {
   survey.filled++;
   if (!tally(survey.texts, text, MOST_TEXTS)) survey.hasMoreTexts = true;
   const number = parseNumber(text);
-  if (!number) return;
+  if (number) observeNumber(survey, text, number);
+  else observeDate(survey, text);
+}
+
+function observeDate({ dates }: Survey, text: string): void {
+  const date = parseDate(text);
+  if (!date) return;
+  dates.all++;
+  if (Number.isNaN(date.mdy)) dates.dmy++;
+  else if (Number.isNaN(date.dmy)) dates.mdy++;
+  else if (date.dmy !== date.mdy) dates.unclear++;
+}
+
+function observeNumber(survey: Survey, text: string, number: WrittenNumber): void {
+  const { extremes } = survey;
+  const value = Number.isNaN(number.point) ? number.comma : number.point;
+  if (value < extremes[0]) [extremes[0], extremes[1]] = [value, extremes[0]];
+  else if (value > extremes[0] && value < extremes[1]) extremes[1] = value;
+  if (value > extremes[2]) extremes[2] = value;
   if (number.unit) {
     tally(survey.units, number.unit, MOST_UNITS);
     const sizes = [number.point, number.comma].filter(Number.isFinite).map(Math.abs);
@@ -51,13 +77,17 @@ function observe(survey: Survey, text: string): void {
   } else survey.bare++;
   if (Number.isNaN(number.comma)) survey.decimals.point++;
   else if (Number.isNaN(number.point)) survey.decimals.comma++;
-  else survey.hasCodes ||= CODE.test(text);
+  else if (number.point !== number.comma) survey.unclear = text.includes(",") ? "," : ".";
+  else {
+    survey.hasHundreds ||= value >= 100;
+    survey.hasCodes ||= CODE.test(text);
+  }
 }
 
 /** A marker is `text` for every column, or `column:text` for one. */
 function markersByColumn(table: Table, missing: readonly string[]): string[][] {
   const markers = table.columns.map((): string[] => []);
-  for (const entry of missing) {
+  for (const entry of splitEntries(table, missing)) {
     const colon = entry.indexOf(":");
     const only = colon > 0 && findColumn(table, entry.slice(0, colon), "missing");
     for (const { index } of only ? [only] : table.columns) {
@@ -79,6 +109,10 @@ export function surveyTable(table: Table, missing: readonly string[], log: Probl
       units: new Map(),
       measured: [Infinity, 0],
       decimals: { point: 0, comma: 0 },
+      unclear: undefined,
+      hasHundreds: false,
+      extremes: [Infinity, Infinity, -Infinity],
+      dates: { all: 0, dmy: 0, mdy: 0, unclear: 0 },
       hasCodes: false,
       texts: new Map(),
       hasMoreTexts: false,
@@ -105,6 +139,17 @@ export function surveyTable(table: Table, missing: readonly string[], log: Probl
     }
   }
   return surveys;
+}
+
+/** From 1, where no text repeats, towards 0. It is judged by the texts that were counted. */
+export function distinctShare({ texts }: Survey): number {
+  const different = new Set([...texts.keys()].map(wordKey));
+  return different.size / [...texts.values()].reduce((total, count) => total + count, 0);
+}
+
+/** Whether most of the column's different texts are like this. */
+export function mostly({ texts }: Survey, pattern: RegExp): boolean {
+  return [...texts.keys()].filter((text) => pattern.test(text)).length > texts.size / 2;
 }
 
 /** The first of them, where several are as common. */

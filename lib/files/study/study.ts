@@ -1,123 +1,188 @@
 import type { Attribute } from "../../attributes/index.ts";
-import { oneLine } from "../cells/words.ts";
+import { Problem, quote, quoteList } from "../../problem.ts";
+import { wordKey } from "../cells/words.ts";
 import { checkCoverage } from "../columns/match.ts";
 import {
   type ColumnReport,
   type FileModel,
+  findListed,
+  matchPlan,
   openSheet,
-  planAttributes,
+  proposePlan,
   type Role,
   reportColumns,
   type Sheet,
+  updatedAttributes,
 } from "../columns/plan.ts";
-import { type Proposal, withRange } from "../columns/propose.ts";
-import { type Binding, createRowReader } from "../columns/reader.ts";
-import { readId } from "../ids.ts";
+import { withRange } from "../columns/ranges.ts";
+import { createRowReader, type Reading } from "../columns/reader.ts";
 import type { StudyOptions } from "../options.ts";
-import type { Findings } from "../problems.ts";
-import type { Column } from "../table/names.ts";
-import { createRowDigest } from "../table/table.ts";
-import { createAnswerMaker, type StudyAnswer } from "./answers.ts";
+import { type Findings, ProblemLog } from "../problems.ts";
+import { type Column, labelOf } from "../table/names.ts";
+import { filterRows, readTable, type Table } from "../table/table.ts";
+import { type Respondent, toRespondents } from "./answers.ts";
+import { choosesUnavailable, findHints, hasLabels, markNoneRows } from "./design.ts";
 import { findKeys, type Keys } from "./keys.ts";
-import { gatherTasks, type Shown } from "./tasks.ts";
-
-export interface Respondent {
-  readonly user: string;
-  /** In the order of their tasks. */
-  readonly answers: StudyAnswer[];
-}
+import { createChoiceReader } from "./marks.ts";
+import { createRatingReader } from "./ratings.ts";
+import { gatherTasks, type Tasks } from "./tasks.ts";
+import { toLong } from "./wide.ts";
 
 export interface StudyFile extends Findings {
-  /** The model's, or those proposed. None are proposed for a study of item ids alone. */
+  /** The model's, with any category values that the file adds, or those proposed. */
   readonly attributes: Attribute[];
+  /** Those that the answers name, where there are no attributes and so an id is all of an item. */
+  readonly items: { id: string }[];
   /** Fit to be stored only if there is no error. */
   readonly respondents: Respondent[];
   readonly columns: ColumnReport[];
 }
 
-function readRows(
-  { table, log }: Sheet,
-  keys: Keys,
-  bindings: readonly Binding[],
-  options: StudyOptions,
-): Shown[] {
-  const read = createRowReader(bindings, options.decimal, log);
-  const digestOf = createRowDigest(table);
-  const rows: Shown[] = [];
-  table.forEachRow((row) => {
-    const user = readId(row, keys.respondent, log, options.userPrefix);
-    const task = readId(row, keys.task, log);
-    const item = keys.item && readId(row, keys.item, log);
-    const option = keys.option ? oneLine(row.cells[keys.option.index]) : "";
-    const mark = oneLine(row.cells[keys.chosen.index]);
-    const reading = read(row);
-    if (user === undefined || task === undefined) return;
-    rows.push({ row: row.number, user, task, option, item, mark, digest: digestOf(row), reading });
-  });
-  return rows;
+/** Each turns a table in its layout into one with a row for each option, and passes any other on. */
+const LAYOUTS = [toLong];
+
+function checkKeys({ columns }: Table, keys: Keys, log: ProblemLog): void {
+  const lacks = (key: string): Problem =>
+    new Problem(
+      "invalid",
+      `no column is known as this; set it to one of ${quoteList(columns.map(labelOf))}`,
+      [key],
+    );
+  if (!(keys.chosen ?? keys.rank ?? keys.rating)) throw lacks("chosen");
+  if (keys.respondent) return;
+  if (keys.rating) throw lacks("respondent");
+  const detail =
+    'no column names the respondent, so each task is a user of its own; if one does, set "respondent"';
+  log.add("note", {}, detail);
 }
 
-/** What all the options of every task share, such as the respondent's age, cancels out of a score. */
-function dropShared({ bindings, reasons }: Proposal, tasks: readonly Shown[][]): Proposal {
-  const differs = ({ attribute: { name } }: Binding): boolean =>
-    tasks.some((task) =>
-      task.some((each) => each.reading.values[name] !== task[0].reading.values[name]),
-    );
-  const kept = bindings.filter(differs);
-  for (const binding of bindings) {
-    if (!kept.includes(binding)) reasons.set(binding.survey, "never differs within a task");
+interface Study extends Tasks {
+  /** Of the rows that are options. */
+  readonly sheet: Sheet;
+  readonly keys: Keys;
+}
+
+function openStudy(bytes: Uint8Array, options: StudyOptions, model: FileModel | undefined): Study {
+  const log = new ProblemLog();
+  const { respondent, task, chosen, worst } = options;
+  const table = LAYOUTS.reduce(
+    (each, layout) =>
+      layout(each, findKeys(each, { respondent, task, chosen, worst }, model), options, log),
+    readTable(bytes, options, log),
+  );
+  const keys = findKeys(table, options, model, findListed(table, options));
+  checkKeys(table, keys, log);
+  const whole = openSheet(table, options, log);
+  for (const key of ["available", "none"] as const) {
+    const survey = keys[key] && whole.surveys[keys[key].index];
+    if (survey && !options[key] && survey.booleans < survey.filled) delete keys[key];
   }
-  return { bindings: kept, reasons };
+  const found = gatherTasks(whole, keys, options.userPrefix);
+  if (keys.available && !options.available && choosesUnavailable(found)) {
+    delete keys.available;
+    for (const shown of found.rows) if (shown?.kind === "unavailable") shown.kind = "option";
+  }
+  if (!keys.rating) markNoneRows(whole, keys, found);
+
+  const kept = found.rows.map((shown) => shown?.kind === "option");
+  if (kept.every(Boolean) || !kept.includes(true)) return { ...found, keys, sheet: whole };
+  const rows = found.rows.filter((_, index) => kept[index]);
+  return {
+    ...found,
+    rows,
+    keys,
+    sheet: openSheet(
+      filterRows(table, (_, place) => kept[place]),
+      options,
+      log,
+    ),
+  };
+}
+
+function plainItems(rows: Tasks["rows"], log: ProblemLog): StudyFile["items"] {
+  const ids = new Set(rows.flatMap((shown) => shown?.item || []));
+  const spellings = new Map<string, string>();
+  for (const id of ids) {
+    const other = spellings.get(wordKey(id));
+    if (other)
+      log.add(
+        "note",
+        { value: id },
+        `and ${quote(other)} are two items; if they are one, spell them alike`,
+      );
+    spellings.set(wordKey(id), id);
+  }
+  return [...ids].map((id) => ({ id }));
 }
 
 /**
- * Reads a choice study with one row for each option shown, against `model` or against attributes
- * that it proposes. Like `readCatalog`, it lists bad rows and does not throw for them.
+ * Reads choices or ratings against `model`, or against attributes that it proposes. Like
+ * `readCatalog`, it lists bad rows and does not throw for them.
  */
 export function readStudy(
   bytes: Uint8Array,
   options: StudyOptions = {},
   model?: FileModel,
 ): StudyFile {
-  const sheet = openSheet(bytes, options);
+  const study = openStudy(bytes, options, model);
+  const { sheet, keys, tasks, rows } = study;
   const { table, log } = sheet;
-  const keys = findKeys(table, options, model);
   const contexts = (model?.contexts ?? []).map(
     ({ name, values }): Attribute => ({ name, type: "category", values }),
   );
-  const wanted = model && [...model.attributes, ...contexts];
-  const read = planAttributes(sheet, Object.values(keys), options, wanted);
-  const rows = readRows(sheet, keys, read.bindings, options);
-  const tasks = gatherTasks(rows);
-  const plan = model ? read : dropShared(read, tasks);
-
-  const shown = plan.bindings
-    .map(({ attribute }) => attribute)
-    .filter((a) => !contexts.includes(a));
+  const isAttribute =
+    keys.option && (model || sheet.listed.has(keys.option) || hasLabels(sheet, keys));
+  const reserved = Object.values(keys).filter((column) => !(isAttribute && column === keys.option));
+  const hints = model ? undefined : findHints(sheet, keys, study);
+  // A rated item's values come from the catalog, even where the file repeats some.
+  const wanted = model && keys.rating && keys.item ? { ...model, attributes: [] } : model;
+  const plan = wanted
+    ? matchPlan(sheet, reserved, wanted, contexts)
+    : proposePlan(sheet, reserved, { ...hints, isStudy: true });
+  const shown = plan.bindings.filter(({ attribute }) => !contexts.includes(attribute));
   const isByItem = keys.item !== undefined && shown.length === 0;
-  if (wanted) checkCoverage(isByItem ? contexts : wanted, plan.bindings, table.columns, log);
+  if (model)
+    checkCoverage(
+      [...(isByItem ? [] : model.attributes), ...contexts],
+      plan.bindings,
+      table.columns,
+      log,
+    );
   if (!isByItem && shown.length === 0) {
     log.add("error", {}, 'no column describes the options; add attributes, or set "item"');
   }
 
-  const readings = rows.map(({ reading }) => reading);
-  const attributes = model ? [...model.attributes] : shown.map((each) => withRange(each, readings));
-  const toAnswer = createAnswerMaker({ tasks, keys, shown, contexts, study: options.study }, log);
-  const respondents: Respondent[] = [];
-  for (const task of tasks) {
-    const answer = toAnswer(task);
-    if (!answer) continue;
-    const last = respondents.at(-1);
-    if (last?.user === task[0].user) last.answers.push(answer);
-    else respondents.push({ user: task[0].user, answers: [answer] });
+  const readings: Reading[] = [];
+  const numbers: number[] = [];
+  const readRow = createRowReader(sheet, plan.bindings, options);
+  if (plan.bindings.length > 0) {
+    table.forEachRow((row) => {
+      const option = rows[readings.length];
+      readings.push(readRow(row));
+      numbers.push(row.number);
+      if (option) option.reading = readings[readings.length - 1];
+    });
+  }
+  const ranged = shown.map((binding) => withRange(binding, readings, numbers, log));
+  const attributes = model ? updatedAttributes(model, plan) : ranged;
+  const read = keys.rating
+    ? createRatingReader(tasks, keys.rating, options.scale, log)
+    : createChoiceReader(tasks, keys, log);
+  const respondents = toRespondents(tasks, { ...options, keys, isByItem, contexts, read }, log);
+  if (respondents.length === 0 && log.findings().problemCounts.error === 0) {
+    log.add("error", {}, 'no task gave an answer; check "task", "option" and "chosen"');
   }
 
   const roles = new Map<Column | undefined, Role>(
     Object.entries(keys).map(([key, column]) => [column, key as Role]),
   );
   for (const { attribute, survey } of plan.bindings) {
-    if (contexts.includes(attribute)) roles.set(survey.column, "context");
+    roles.set(survey.column, contexts.includes(attribute) ? "context" : "attribute");
   }
-  const columns = reportColumns(sheet, plan, roles, "ignored");
-  return { attributes, respondents, columns, ...log.findings() };
+  const mend = model
+    ? "to use it, add it to the model"
+    : 'to use it, list it in "numbers" or "categories"';
+  const columns = reportColumns(sheet, plan, roles, mend);
+  const items = isByItem && attributes.length === 0 ? plainItems(rows, log) : [];
+  return { attributes, items, respondents, columns, ...log.findings() };
 }

@@ -1,23 +1,39 @@
-// A study's rows, gathered into tasks, and the choice made in each.
-import { LIMITS } from "../../limits.ts";
-import { quote } from "../../problem.ts";
-import { isBlank } from "../cells/gaps.ts";
-import { parseBoolean, wordKey } from "../cells/words.ts";
+// A study's rows, gathered into tasks.
+import { plainCode } from "../cells/numbers.ts";
+import { oneLine, parseBoolean } from "../cells/words.ts";
+import type { Sheet } from "../columns/plan.ts";
 import type { Reading } from "../columns/reader.ts";
-import type { ProblemLog } from "../problems.ts";
-import { labelOf } from "../table/names.ts";
+import { readId } from "../ids.ts";
+import type { Column } from "../table/names.ts";
+import type { Row } from "../table/records.ts";
+import { createRowDigest } from "../table/table.ts";
 import type { Keys } from "./keys.ts";
 
-/** One row: an option that a respondent saw. */
+/** One row: an option that a respondent saw. A key that the file lacks is empty. */
 export interface Shown {
   readonly row: number;
   readonly user: string;
   readonly task: string;
   readonly option: string;
-  readonly item: string | undefined;
+  readonly item: string;
+  /** From the column `chosen`, `rank` or `rating`. */
   readonly mark: string;
+  readonly worst: string;
   readonly digest: string;
-  readonly reading: Reading;
+  /** The indexes of the columns in which it is neither 0 nor empty, as characters. */
+  readonly filled: string;
+  /** A row that is not an ordinary option has no reading. */
+  kind: "option" | "none" | "unavailable";
+  reading?: Reading;
+}
+
+export interface Tasks {
+  /** In the order of the table's rows. Undefined where the log was told of an error. */
+  readonly rows: readonly (Shown | undefined)[];
+  /** In the order of respondents, tasks and options. Without an option column, that of the file. */
+  readonly tasks: readonly Shown[][];
+  /** The indexes of the columns that differ within some task. */
+  readonly varying: ReadonlySet<number>;
 }
 
 /** Task 2 comes before task 10, and "Q2" before "Q10". */
@@ -28,68 +44,89 @@ function compare(left: string, right: string): number {
   return collator.compare(left, right) || (left < right ? -1 : 1);
 }
 
-/** In the order of respondents, tasks and options. Without an option column, that of the file. */
-export function gatherTasks(rows: readonly Shown[]): Shown[][] {
-  const tasks: Shown[][] = [];
-  const sorted = rows.toSorted(
-    (a, b) => compare(a.user, b.user) || compare(a.task, b.task) || compare(a.option, b.option),
-  );
-  let start = 0;
-  sorted.forEach(({ user, task }, index) => {
-    const next = sorted[index + 1];
-    if (next?.user === user && next.task === task) return;
-    tasks.push(sorted.slice(start, index + 1));
-    start = index + 1;
-  });
-  return tasks;
-}
-
-function parseMark(mark: string): boolean | undefined {
-  if (isBlank(mark)) return false;
-  return wordKey(mark) === "x" || parseBoolean(mark);
-}
-
-/** Some tools repeat the chosen option's number on every row of its task. Most tasks must show it. */
-function namesOptions(tasks: readonly Shown[][]): boolean {
-  const naming = tasks.filter(
-    (task) =>
-      task.every(({ mark }) => mark === task[0].mark) &&
-      task.some(({ mark, option, item }) => mark !== "" && (mark === option || mark === item)),
-  );
-  return naming.length > tasks.length / 2 && naming.some(([{ mark }]) => !parseMark(mark));
-}
-
-/** The reader gives the chosen option's place in its task, or tells `log` why there is none. */
-export function createChoiceReader(
-  tasks: readonly Shown[][],
-  keys: Keys,
-  log: ProblemLog,
-): (task: readonly Shown[]) => number | undefined {
-  const isChosen = namesOptions(tasks)
-    ? ({ mark, option, item }: Shown) => mark === option || mark === item
-    : ({ mark }: Shown) => parseMark(mark);
-  const column = labelOf(keys.chosen);
-
-  return (task) => {
-    const refuse = ({ row }: Shown, fault: string): undefined => {
-      const which = `task ${quote(task[0].task)} of respondent ${quote(task[0].user)}`;
-      log.add("error", { row }, `${which} ${fault}`);
-    };
-    if (task.length < 2) return refuse(task[0], "has one option; add the others, or delete it");
-    const repeat = task.find(({ option }, index) => option && option === task[index - 1]?.option);
-    if (repeat) return refuse(repeat, `has option ${quote(repeat.option)} twice; delete one`);
-    if (task.length > LIMITS.options) {
-      return refuse(task[0], `has ${task.length} options; keep at most ${LIMITS.options}`);
+/** With no column for it, a respondent's next task starts where an option comes again. */
+function createTaskCounter(): (user: string, option: string) => string {
+  const open = new Map<string, { count: number; seen: Set<string> }>();
+  return (user, option) => {
+    let task = open.get(user);
+    if (!task || (option && task.seen.has(option))) {
+      task = { count: (task?.count ?? 0) + 1, seen: new Set() };
+      open.set(user, task);
     }
-    const unclear = task.find((shown) => isChosen(shown) === undefined);
-    if (unclear) {
-      const detail = "is neither yes nor no; write 1 for the chosen option and 0 for the rest";
-      log.add("error", { row: unclear.row, column, value: unclear.mark }, detail);
-      return undefined;
-    }
-    const [chosen, another] = task.filter(isChosen);
-    if (!chosen) return refuse(task[0], `has no chosen option; mark one in ${quote(column)}`);
-    if (another) return refuse(another, `already has its choice in row ${chosen.row}; mark one`);
-    return task.indexOf(chosen);
+    task.seen.add(option);
+    return `${task.count}`;
   };
+}
+
+const ZERO = /^(?:0(?:[.,]0+)?|NA|N\/A|-|)$/;
+
+function filledColumns(cells: readonly string[]): string {
+  const indexes = cells.map((_, index) => index).filter((index) => !ZERO.test(cells[index]));
+  return String.fromCharCode(...indexes);
+}
+
+function flagOf({ cells }: Row, { available, none }: Keys): Shown["kind"] {
+  if (available && parseBoolean(cells[available.index]) === false) return "unavailable";
+  return none && parseBoolean(cells[none.index]) ? "none" : "option";
+}
+
+function createShownReader(
+  { table, log }: Sheet,
+  keys: Keys,
+  userPrefix: string | undefined,
+): (row: Row) => Shown | undefined {
+  const digestOf = createRowDigest(table);
+  const countTask = createTaskCounter();
+  return (row) => {
+    const text = (column: Column | undefined): string =>
+      column ? oneLine(row.cells[column.index]) : "";
+    const [option, item] = [plainCode(text(keys.option)), text(keys.item)];
+    const user = keys.respondent ? readId(row, keys.respondent, log, userPrefix) : "";
+    if (user === undefined) return undefined;
+    const counted = (): string => (keys.rating ? text(keys.time) : countTask(user, option || item));
+    const task = keys.task ? readId(row, keys.task, log) : counted();
+    if (task === undefined) return undefined;
+    return {
+      row: row.number,
+      user,
+      task,
+      option,
+      item,
+      mark: plainCode(text(keys.chosen ?? keys.rank ?? keys.rating)),
+      worst: plainCode(text(keys.worst)),
+      digest: digestOf(row),
+      filled: keys.rating ? "" : filledColumns(row.cells),
+      kind: flagOf(row, keys),
+    };
+  };
+}
+
+/** Each rating is a task of its own. */
+export function gatherTasks(sheet: Sheet, keys: Keys, userPrefix: string | undefined): Tasks {
+  const read = createShownReader(sheet, keys, userPrefix);
+  const rows: (Shown | undefined)[] = [];
+  const tasks: Shown[][] = [];
+  // A task's first cells are kept joined, which takes a fraction of the memory.
+  const open = new Map<string, { cells: string; task: Shown[] }>();
+  const varying = new Set<number>();
+  sheet.table.forEachRow((row) => {
+    const shown = read(row);
+    rows.push(shown);
+    if (!shown) return;
+    const key = `${shown.user}\0${shown.task}`;
+    const first = open.get(key);
+    if (!first) {
+      const task = [shown];
+      tasks.push(task);
+      if (!keys.rating) open.set(key, { cells: row.cells.join("\0"), task });
+      return;
+    }
+    first.task.push(shown);
+    first.cells.split("\0").forEach((cell, index) => {
+      if (cell !== row.cells[index]) varying.add(index);
+    });
+  });
+  for (const task of tasks) task.sort((a, b) => compare(a.option, b.option));
+  tasks.sort(([a], [b]) => compare(a.user, b.user) || compare(a.task, b.task));
+  return { rows, tasks, varying };
 }

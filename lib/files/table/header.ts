@@ -19,6 +19,9 @@ const OPENING_ROWS = 40;
 const NAMED_SHARE = 0.75;
 const TYPE_NAME =
   /^(?:str(?:ing)?|text|char|int(?:eger)?|float|double|decimal|num(?:ber|eric)?|categor(?:y|ical)|factor|bool(?:ean)?|logical|date|object)\d{0,2}$/i;
+/** Over a single column, only its words tell a header from a title. */
+const LIST_HEADER = /^(?:name|title|item|id)$/i;
+const MOST_LIST_TITLES = 5;
 const UNSPLIT = /[;\t][^;\t]*[;\t]/;
 
 function filled({ cells }: Row): string[] {
@@ -38,7 +41,21 @@ function openingRows(source: Source, from: number): Row[] {
   return rows;
 }
 
+/** In a list of names alone, a comma is part of a name. */
+export function chooseSource(source: Source): Source {
+  const rows = openingRows(source, 1);
+  const single = rows.filter(({ cells }) => cells.length === 1);
+  const isList = single[0] === rows[0] && single.length > rows.length * NAMED_SHARE;
+  const isUnsplit = single.some(({ cells }) => UNSPLIT.test(cells[0]));
+  return isList && !isUnsplit && single.length < rows.length
+    ? { ...source, delimiter: "\x1f" }
+    : source;
+}
+
 function guessHeader(rows: readonly Row[]): number {
+  if (rows.every(({ cells }) => cells.length === 1)) {
+    return rows.slice(0, MOST_LIST_TITLES).findIndex(({ cells }) => LIST_HEADER.test(cells[0]));
+  }
   // The second widest, since one row may have spilled over.
   const [widest, width = widest] = rows.map((row) => filled(row).length).sort((a, b) => b - a);
   return rows.findIndex((row, index) => {
@@ -57,7 +74,8 @@ function checkGuess(rows: readonly Row[], at: number, { delimiter }: TableOption
     throw unreadable({ row: unsplit.number }, detail);
   }
   if (countNumbers(rows[at]) * 2 >= filled(rows[at]).length) {
-    const detail = 'has numbers where headers should be; add a row of headers, or set "headerRow"';
+    const detail =
+      'has numbers where headers should be; set "headerRow" to their row, or to 0 if there are none';
     throw unreadable({ row: rows[at].number }, detail);
   }
 }
@@ -74,7 +92,7 @@ function readUnitRow(row: Row, below: readonly Row[]): (string | undefined)[] | 
       : undefined,
   );
   const others = row.cells.filter((cell, index) => !units[index] && !isBlank(cell));
-  const mostlyUnits = units.filter(Boolean).length > others.length;
+  const mostlyUnits = others.length === 0 || units.filter(Boolean).length > others.length;
   return mostlyUnits && countNumbers(row) === 0 ? units : undefined;
 }
 
@@ -85,6 +103,10 @@ export function findHeading(source: Source, options: TableOptions, log: ProblemL
     throw unreadable({ row: headerRow }, 'is empty; set "headerRow" to the row with the headers');
   }
   if (rows.length === 0) throw unreadable({}, "the file is empty; send a header and rows under it");
+  if (headerRow === 0) {
+    const width = Math.max(...rows.map(({ cells }) => cells.length));
+    return { header: { number: 0, cells: Array(width).fill("") }, units: [], lastRow: 0 };
+  }
   const at = headerRow ? 0 : Math.max(guessHeader(rows), 0);
   if (!headerRow) checkGuess(rows, at, options);
   for (const { number } of rows.slice(0, at)) {

@@ -10,6 +10,8 @@ export interface Column {
   readonly header: string;
   /** Unique in the file, and valid as an attribute's name: lower case, and without the unit. */
   readonly name: string;
+  /** The header in lower case, with a space between words: `movieId` is `movie id`. */
+  readonly words: string;
   /** The header up to a closing remark in brackets, and that remark. */
   readonly stem: string;
   readonly remark: string | undefined;
@@ -18,7 +20,7 @@ export interface Column {
 
 /** Leaves room for the number that tells two equal names apart. */
 const LONGEST_NAME = LIMITS.nameLength - 4;
-const REMARK = /[([]([^()[\]]*)[)\]]$|([\p{Sc}%])$/u;
+const REMARK = /[([（]([^()[\]（）]*)[)\]）]$|([\p{Sc}%])$/u;
 /** What pandas and R call a column that they saved with no name. */
 const PLACEHOLDER = /^(?:Unnamed: \d+|\.\.\.\d+)$/;
 
@@ -26,6 +28,11 @@ const PLACEHOLDER = /^(?:Unnamed: \d+|\.\.\.\d+)$/;
 export function nameKey(name: string): string {
   const letters = name.normalize("NFKD").replace(/[^\p{L}\p{N}\p{M}]|[\u0300-\u036f]/gu, "");
   return (letters || name).toLowerCase();
+}
+
+export function wordsOf(header: string): string {
+  const words = header.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+|#/gu);
+  return (words ?? []).join(" ").toLowerCase();
 }
 
 /** For messages. */
@@ -55,6 +62,7 @@ export function nameColumns({ header: row, units }: Heading, log: ProblemLog): C
         `is called "${name}": its name is taken`,
       );
     }
-    return { index, header, name, stem, remark, unit: ownUnit ?? units[index] };
+    const words = wordsOf(stem);
+    return { index, header, name, words, stem, remark, unit: ownUnit ?? units[index] };
   });
 }

@@ -24,6 +24,8 @@ const SEPARATOR_LINE = /^"?sep=(.)"?[,;\t]*(?:\r\n?|\n)/i;
 /** A title has no delimiter, and would count against the right one. */
 const UNDELIMITED_LINE = /(?<=^|\n|\r(?!\n))[^,;\t|"\r\n]*(?:\r\n?|\n)/g;
 
+const OLD_MAC = /^[^\r\n]*\r(?!\r?\n)/;
+
 export function openSource(whole: string, { delimiter }: TableOptions): Source {
   const [separatorLine = "", declared] = SEPARATOR_LINE.exec(whole) ?? [];
   const text = whole.slice(separatorLine.length);
@@ -34,7 +36,7 @@ export function openSource(whole: string, { delimiter }: TableOptions): Source {
     preview: 1,
   });
   // Cells are trimmed, so "\n" also serves for "\r\n" and for a mix of the two.
-  return { text, delimiter: meta.delimiter, newline: meta.linebreak === "\r" ? "\r" : "\n" };
+  return { text, delimiter: meta.delimiter, newline: OLD_MAC.test(text) ? "\r" : "\n" };
 }
 
 function tooLarge(detail: string): Problem {

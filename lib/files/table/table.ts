@@ -1,15 +1,17 @@
 import { Problem, quote, quoteList } from "../../problem.ts";
 import { parseNumber } from "../cells/numbers.ts";
 import { digest } from "../digest.ts";
+import { FILE_LIMITS } from "../limits.ts";
 import type { TableOptions } from "../options.ts";
 import type { ProblemLog } from "../problems.ts";
-import { findHeading } from "./header.ts";
+import { chooseSource, findHeading } from "./header.ts";
 import { type Column, labelOf, nameColumns, nameKey } from "./names.ts";
 import { openSource, type Row, readRecords } from "./records.ts";
 import { readText } from "./text.ts";
 
 export interface Table {
   readonly columns: readonly Column[];
+  readonly delimiter: string;
   /** Parses the data rows anew, each with a cell for every column. Tells `log` of those left out. */
   forEachRow(visit: (row: Row) => void, log?: ProblemLog): void;
 }
@@ -29,7 +31,7 @@ function isFooter({ cells }: Row, named: number): boolean {
 }
 
 export function readTable(bytes: Uint8Array, options: TableOptions, log: ProblemLog): Table {
-  const source = openSource(readText(bytes, options.encoding, log), options);
+  const source = chooseSource(openSource(readText(bytes, options.encoding, log), options));
   const heading = findHeading(source, options, log);
   const columns = nameColumns(heading, log);
   const headers = heading.header.cells;
@@ -51,7 +53,7 @@ export function readTable(bytes: Uint8Array, options: TableOptions, log: Problem
     const footer: Row[] = [];
     for (const row of readRecords(source)) {
       if (row.number <= heading.lastRow) continue;
-      if (headers.every((header, index) => header === (row.cells[index] ?? ""))) {
+      if (named > 0 && headers.every((header, index) => header === (row.cells[index] ?? ""))) {
         rowLog?.add("note", { row: row.number }, "was skipped, since it repeats the header");
         continue;
       }
@@ -64,7 +66,16 @@ export function readTable(bytes: Uint8Array, options: TableOptions, log: Problem
       rowLog?.add("note", { row: number, value: cells.find(Boolean) }, detail);
     }
   };
-  return { columns, forEachRow };
+  return { columns, delimiter: source.delimiter, forEachRow };
+}
+
+/** The rows that `keep` accepts. It is given each one's place among all the rows. */
+export function filterRows(table: Table, keep: (row: Row, place: number) => boolean): Table {
+  const forEachRow: Table["forEachRow"] = (visit) => {
+    let place = 0;
+    table.forEachRow((row) => keep(row, place++) && visit(row));
+  };
+  return { ...table, forEachRow };
 }
 
 /** The column that an option names. */
@@ -78,9 +89,24 @@ export function findColumn({ columns }: Table, name: string, option: string): Co
   throw new Problem("invalid", detail, [option]);
 }
 
+/** An option's entries. A comma separates them, unless it is part of a column's name. */
+export function splitEntries({ columns }: Table, given: readonly string[] = []): string[] {
+  const names = columns.flatMap(({ header, name }) => [header, name]);
+  const withCommas = names.filter((name) => name.includes(",")).sort((a, b) => b.length - a.length);
+  const protect = (text: string, name: string): string =>
+    text.replaceAll(name, () => name.replaceAll(",", "\0"));
+  const entries = given.flatMap((text) => withCommas.reduce(protect, text).split(","));
+  if (entries.length > FILE_LIMITS.columns) {
+    throw new Problem("invalid", `an option may list at most ${FILE_LIMITS.columns} entries`);
+  }
+  return entries.map((entry) => entry.replaceAll("\0", ",").trim()).filter(Boolean);
+}
+
 /** Tells rows apart by all that they say, in any order of columns. An index says nothing. */
 export function createRowDigest({ columns }: Table): (row: Row) => string {
-  const named = columns.filter(({ header }) => header).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const named = columns
+    .filter(({ header }) => header || !columns.some((each) => each.header))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
   const seed = digest(named.map(({ name, unit = "" }) => name + unit).join("\0"));
   return ({ cells }) => digest(seed + named.map(({ index }) => cells[index]).join("\0"));
 }

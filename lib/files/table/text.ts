@@ -8,7 +8,7 @@ const WESTERN = "windows-1252";
 const ACCENTED_WORD = /[A-Za-z]{0,20}[^\0-\x7f][^\s,;|"]{0,20}/;
 /** Another script that is read as Western gives runs of accents. */
 const OTHER_SCRIPT = /[^\0-\x7f]{3}/;
-const NO_TABLE = /^[^\0]{0,1000}\0|^\s*(?:<[?!]|<html|<table|\[\s*[{[]|\{\s*")/i;
+const NO_TABLE = /^[^\0]{0,1000}\0[^\0]{0,40}\0|^\s*(?:<[?!]|<html|<table|\[\s*[{[]|\{\s*")/i;
 
 function decode(bytes: Uint8Array, encoding: string): string | undefined {
   try {

@@ -10,7 +10,7 @@ import { type Directions, isTaken, type Plan, type Report } from "./plan.ts";
 const USES = [
   ["", "Detect"],
   ["categories", "Category"],
-  ["meta", "Leave out"],
+  ["ignore", "Leave out"],
 ] as const;
 const ENDS = [
   ["", "Learn it"],
@@ -36,18 +36,22 @@ interface Props {
 
 export function Columns({ report, plan, directions, onPlan, onDirections }: Props): VNode {
   const isFixed = isTaken(plan.model);
-  const { meta = [], categories = [] } = plan.options;
+  const { ignore = [], categories = [] } = plan.options;
 
   function setUse(header: string, use: (typeof USES)[number][0]): void {
     const without = (headers: string[]): string[] => headers.filter((each) => each !== header);
-    const options = { ...plan.options, meta: without(meta), categories: without(categories) };
+    const options = { ...plan.options, ignore: without(ignore), categories: without(categories) };
     if (use) options[use].push(header);
     onPlan({ ...plan, options });
   }
 
   function toCells({ header, role, name, reason }: FileColumn): (VNode | string | false)[] {
     const attribute = report.attributes?.find((each) => role === "attribute" && each.name === name);
-    const use = meta.includes(header) ? "meta" : categories.includes(header) ? "categories" : "";
+    const use = ignore.includes(header)
+      ? "ignore"
+      : categories.includes(header)
+        ? "categories"
+        : "";
     return [
       <div key="column">
         <b>{header}</b>{" "}
@@ -65,7 +69,7 @@ export function Columns({ report, plan, directions, onPlan, onDirections }: Prop
       ) : (
         toWords(attribute?.better ?? "")
       ),
-      !isFixed && (role === "attribute" || role === "meta") && header !== "" && (
+      !isFixed && (role === "attribute" || role === "ignored") && header !== "" && (
         <Select
           label={`Use of ${header}`}
           isBare

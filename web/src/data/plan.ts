@@ -12,7 +12,7 @@ export interface Plan {
   readonly kind: "catalog" | "study";
   readonly model: string;
   readonly options: Pick<CatalogQuery, "delimiter" | "decimal" | "missing" | "encoding"> & {
-    readonly meta?: string[];
+    readonly ignore?: string[];
     readonly categories?: string[];
   };
 }
