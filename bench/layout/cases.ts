@@ -1,10 +1,10 @@
-import { simulatedWeights, suppleModel } from "../../examples/supple/factors.ts";
+import { suppleModel } from "../../examples/supple/index.ts";
 import { INTERFACES } from "../../examples/supple/interfaces.ts";
-import { toLayout } from "../../examples/supple/layout.ts";
-import type { Element } from "../../examples/supple/specification.ts";
+import { simulatedWeights } from "../../examples/supple/users.ts";
 import type { LayoutNode, LayoutOption, Size } from "../../lib/layout/definition.ts";
 import { compileLayout, type Layout } from "../../lib/layout/layout.ts";
 import { NothingFits, render } from "../../lib/layout/render.ts";
+import { type Control, devices, toLayout } from "../../lib/layouts/index.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { type Random, randomIndex, seededRandom } from "../../lib/math/random.ts";
 import type { Vector } from "../../lib/math/vector.ts";
@@ -66,34 +66,26 @@ function randomNode(id: string, count: number, random: Random): LayoutNode {
   return { id, options, children };
 }
 
-function childrenOf(element: Element): readonly Element[] {
-  return element.type === "container" ? element.children : [];
+function countOf({ children = [] }: Control): number {
+  return children.reduce((total, child) => total + countOf(child), 1);
 }
 
-function countOf(element: Element): number {
-  return childrenOf(element).reduce((total, child) => total + countOf(child), 1);
-}
-
-const PANELS = Object.values(INTERFACES).flatMap(({ root }) =>
-  childrenOf(root).map((panel) => ({ panel, source: root.id })),
+const PANELS = Object.entries(INTERFACES).flatMap(([source, { root }]) =>
+  (root.children ?? []).map((panel) => ({ panel, source })),
 );
 const LARGEST_PANEL = Math.max(...PANELS.map(({ panel }) => countOf(panel)));
 
-function copy(element: Element, prefix: string, scope: string): Element {
-  const names = {
-    id: `${prefix}/${element.id}`,
-    group: element.group && `${scope}/${element.group}`,
-  };
-  if (element.type !== "container") return { ...element, ...names };
+function copy(control: Control, prefix: string, scope: string): Control {
   return {
-    ...element,
-    ...names,
-    children: element.children.map((each) => copy(each, prefix, scope)),
+    ...control,
+    id: `${prefix}/${control.id ?? control.label}`,
+    group: control.group && `${scope}/${control.group}`,
+    children: control.children?.map((each) => copy(each, prefix, scope)),
   };
 }
 
-function section(id: string, count: number, isShared: boolean, random: Random): Element {
-  const children: Element[] = [];
+function section(id: string, count: number, isShared: boolean, random: Random): Control {
+  const children: Control[] = [];
   if (count > MOST_CHILDREN * LARGEST_PANEL) {
     for (const share of split(count - 1, random)) {
       children.push(section(`${id}.${children.length}`, share, isShared, random));
@@ -106,7 +98,7 @@ function section(id: string, count: number, isShared: boolean, random: Random): 
       children.push(copy(panel, prefix, isShared ? source : prefix));
     }
   }
-  return { id, label: "Section", type: "container", children };
+  return { id, label: "Section", children };
 }
 
 /** A layout of exactly this many nodes, and a simulated user's weights. */
@@ -121,7 +113,7 @@ export function makeCase(seed: string, family: Family, nodes: number): Case {
   }
   const device = random() < 0.5 ? "pointer" : "touch";
   const root = section("s", nodes, family === "shared", random);
-  const definition = toLayout({ root, screens: { pointer: ENDLESS, touch: ENDLESS } }, device);
+  const definition = toLayout(root, devices[device], ENDLESS);
   return {
     layout: compileLayout(createModel(suppleModel), definition),
     weights: simulatedWeights(device, random),

@@ -1,15 +1,16 @@
 // ARNAULD's Figure 4 on the SUPPLE reconstruction: questions come from two interfaces, and the
 // weights are judged by the true cost of what they render for three others.
-import type { DeviceName } from "../../examples/supple/devices.ts";
-import { simulatedWeights, suppleModel } from "../../examples/supple/factors.ts";
-import { INTERFACES } from "../../examples/supple/interfaces.ts";
-import { toLayout } from "../../examples/supple/layout.ts";
+
+import { suppleModel } from "../../examples/supple/index.ts";
+import { type InterfaceName, suppleLayout } from "../../examples/supple/interfaces.ts";
+import { simulatedWeights } from "../../examples/supple/users.ts";
 import type { Answer } from "../../lib/answers/index.ts";
 import { nextLayoutQuestions } from "../../lib/ask/layouts.ts";
 import type { StrategyName } from "../../lib/ask/question.ts";
 import { sourceOf } from "../../lib/candidates/source.ts";
 import { compileLayout } from "../../lib/layout/layout.ts";
 import { render } from "../../lib/layout/render.ts";
+import type { DeviceName } from "../../lib/layouts/index.ts";
 import { historyConstraints } from "../../lib/learn/constraints.ts";
 import { fitUser } from "../../lib/learn/user.ts";
 import { seededRandom } from "../../lib/math/random.ts";
@@ -52,8 +53,7 @@ function nameOf({ learner, strategy, size }: Method): string {
 /** The cost ratio after each answer. A follow-up counts as an answer of its own. */
 function runUser(method: Method, device: DeviceName, seed: string, slipRate: number): number[] {
   const model = createModel({ ...suppleModel, learner: method.learner });
-  const compile = (id: keyof typeof INTERFACES) =>
-    compileLayout(model, toLayout(INTERFACES[id], device));
+  const compile = (id: InterfaceName) => compileLayout(model, suppleLayout(id, device));
   const [training, testing] = [
     new Map(TRAINING.map((id) => [id, compile(id)])),
     TESTING.map(compile),

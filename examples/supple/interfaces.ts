@@ -1,39 +1,41 @@
 // Reconstructions of the five interfaces that the ARNAULD paper names. Their contents are made up.
-import type { Element, ElementType, Specification } from "./specification.ts";
+import type { LayoutDefinition, Size } from "../../lib/layout/definition.ts";
+import { type Control, type DeviceName, devices, toLayout } from "../../lib/layouts/index.ts";
 
-/** An element's id is its label in lower case. */
-function element(label: string, type: ElementType, group?: string): Element {
-  return { id: label.toLowerCase().replaceAll(" ", "-"), label, group, ...type };
+/** SUPPLE's functional specification, with a screen on each device that is too small for comfort. */
+interface Specification {
+  readonly root: Control;
+  readonly screens: Record<DeviceName, Size>;
 }
 
-function panel(label: string, ...children: Element[]): Element {
-  return element(label, { type: "container", children });
+function panel(label: string, ...children: Control[]): Control {
+  return { label, children };
 }
 
-function choice(label: string, ...values: string[]): Element {
-  return element(label, { type: "choice", values });
+function choice(label: string, ...values: string[]): Control {
+  return { label, type: "choice", values };
 }
 
-function flag(label: string, group?: string): Element {
-  return element(label, { type: "boolean" }, group);
+function flag(label: string, group?: string): Control {
+  return { label, type: "boolean", group };
 }
 
-function level(label: string, steps: number, group?: string): Element {
-  return element(label, { type: "number", steps }, group);
+function level(label: string, steps: number, group?: string): Control {
+  return { label, type: "number", steps, group };
 }
 
-function text(label: string, characters: number, group?: string): Element {
-  return element(label, { type: "text", characters, lines: 1 }, group);
+function text(label: string, characters: number, group?: string): Control {
+  return { label, type: "text", characters, lines: 1, group };
 }
 
-function actions(group: string, ...labels: string[]): Element[] {
-  return labels.map((label) => element(label, { type: "action" }, group));
+function actions(group: string, ...labels: string[]): Control[] {
+  return labels.map((label) => ({ label, type: "action", group }));
 }
 
-function light(label: string): Element {
+function light(label: string): Control {
   const inside = [flag("Power", "light-power"), level("Level", 11, "light-level")];
-  const children = inside.map((each) => ({ ...each, id: `${label.toLowerCase()}-${each.id}` }));
-  return element(label, { type: "container", children }, "light");
+  const children = inside.map((each) => ({ ...each, id: `${label}-${each.label}`.toLowerCase() }));
+  return { label, children, group: "light" };
 }
 
 const classroom: Specification = {
@@ -62,12 +64,12 @@ const search: Specification = {
       flag("In stock"),
       ...actions("query-action", "Find", "Clear"),
     ),
-    element("Results", { type: "table", rows: 12, columns: 4 }),
+    { label: "Results", type: "table", rows: 12, columns: 4 },
     panel(
       "Product",
-      element("Photo", { type: "image", width: 240, height: 240 }),
-      element("Title", { type: "status", characters: 32 }),
-      element("Review", { type: "text", characters: 36, lines: 5 }),
+      { label: "Photo", type: "image", width: 240, height: 240 },
+      { label: "Title", type: "status", characters: 32 },
+      { label: "Review", type: "text", characters: 36, lines: 5 },
       panel("Order", level("Quantity", 5), ...actions("order-action", "Buy", "Save")),
     ),
   ),
@@ -81,7 +83,7 @@ const stereo: Specification = {
     panel("Tone", level("Bass", 11, "tone"), level("Treble", 11, "tone"), flag("Loudness")),
     panel(
       "Disc",
-      element("Playing", { type: "status", characters: 24 }),
+      { label: "Playing", type: "status", characters: 24 },
       level("Track", 16),
       panel("Transport", ...actions("transport", "Back", "Play", "Stop", "Next")),
     ),
@@ -96,13 +98,13 @@ const email: Specification = {
     panel(
       "Mailbox",
       choice("Folder", "Inbox", "Drafts", "Sent", "Archive", "Junk", "Trash"),
-      element("Messages", { type: "table", rows: 14, columns: 3 }),
+      { label: "Messages", type: "table", rows: 14, columns: 3 },
       panel("Commands", ...actions("command", "New", "Reply", "Forward", "Delete")),
     ),
     panel(
       "Message",
       panel("Header", text("To", 32, "header"), text("Subject", 32, "header")),
-      element("Body", { type: "text", characters: 48, lines: 10 }),
+      { label: "Body", type: "text", characters: 48, lines: 10 },
       panel("Delivery", choice("Priority", "Low", "Normal", "High"), flag("Receipt")),
     ),
     panel("Settings", level("Check every", 30), flag("Sound", "alert"), flag("Badge", "alert")),
@@ -115,7 +117,7 @@ const map: Specification = {
     "Map",
     panel(
       "View",
-      element("Area", { type: "image", width: 440, height: 320 }),
+      { label: "Area", type: "image", width: 440, height: 320 },
       level("Zoom", 15),
       choice("Style", "Streets", "Aerial", "Terrain"),
     ),
@@ -125,10 +127,17 @@ const map: Specification = {
       panel("Places", text("From", 24, "place"), text("To", 24, "place")),
       choice("Travel", "Walk", "Cycle", "Bus", "Drive"),
       panel("Commands", ...actions("command", "Go", "Reverse")),
-      element("Turns", { type: "table", rows: 8, columns: 2 }),
+      { label: "Turns", type: "table", rows: 8, columns: 2 },
     ),
   ),
 };
 
 /** The paper asks its questions about the first two, and tests on the other three. */
 export const INTERFACES = { classroom, search, stereo, email, map };
+
+export type InterfaceName = keyof typeof INTERFACES;
+
+export function suppleLayout(name: InterfaceName, device: DeviceName): LayoutDefinition {
+  const { root, screens } = INTERFACES[name];
+  return toLayout(root, devices[device], screens[device]);
+}

@@ -1,8 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { scoreRendering } from "../../bench/layout/score.ts";
-import { simulatedWeights, suppleModel, targetWeights } from "../../examples/supple/factors.ts";
-import { INTERFACES } from "../../examples/supple/interfaces.ts";
-import { toLayout } from "../../examples/supple/layout.ts";
+import { suppleModel } from "../../examples/supple/index.ts";
+import { INTERFACES, suppleLayout } from "../../examples/supple/interfaces.ts";
+import { simulatedWeights, targetWeights } from "../../examples/supple/users.ts";
 import { layoutSchema } from "../../lib/layout/definition.ts";
 import { checkLayout, compileLayout } from "../../lib/layout/layout.ts";
 import { render } from "../../lib/layout/render.ts";
@@ -14,7 +14,7 @@ const model = createModel(definitionSchema.parse(suppleModel));
 const LIGHTS = ["left", "center", "right"];
 
 function compile(name, device, trace) {
-  const definition = layoutSchema.parse({ ...toLayout(INTERFACES[name], device), trace });
+  const definition = layoutSchema.parse({ ...suppleLayout(name, device), trace });
   checkLayout(model, definition);
   return compileLayout(model, definition);
 }
