@@ -37,6 +37,16 @@ export class Problem extends Error {
   }
 }
 
+/** For work that is only an aid, whose refusal must not fail the request. */
+export function unlessRefused<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
+}
+
 const LONGEST_QUOTE = 80;
 
 function shorten(text: string): string {

@@ -102,6 +102,17 @@ it("runs the example of the library's page", async () => {
   expect(await run(project, "node", "study.js")).toMatch(/^{ price: -\d/);
 });
 
+it("runs the layout guide, whose first screen takes under 20 lines", async () => {
+  const blocks = blocksOf("docs/guides/layout.md", "js");
+  expect(blocks[0].split("\n").length).toBeLessThan(20);
+  write("layout.js", blocks.join(""));
+  const lines = (await run(project, "node", "layout.js")).split("\n");
+  const controls = lines.slice(0, -3).filter((line) => !/^(root|main|tone|disc) /.test(line));
+  expect(controls).toHaveLength(10);
+  expect(controls[2]).toMatch(/^volume slider( \d+){4}$/);
+  expect(lines.slice(-3)).toEqual(["radio", "true", "knob"]);
+});
+
 it("bundles for a browser, and runs with nothing of Node's", async () => {
   const contents = `${example}
     import { readCatalog } from "rather";
@@ -117,7 +128,9 @@ it("bundles for a browser, and runs with nothing of Node's", async () => {
 it("uses nothing that Node 20 lacks, outside the Worker", () => {
   const lib = ["es2023", "es2024.string"];
   const types = ["@cloudflare/workers-types"];
-  const files = ["lib/index.ts", "lib/client/index.ts"].map((file) => join(clone, file));
+  const files = ["lib", "lib/client", "lib/layouts"].map((folder) =>
+    join(clone, folder, "index.ts"),
+  );
   const options = {
     lib,
     types,
@@ -133,6 +146,10 @@ it.each(["nodenext", "preserve"])("type-checks with the module setting %s", (mod
     "example.ts",
     `${example}
     import { createClient } from "rather/client";
+    import { devices, layoutModel, toLayout } from "rather/layouts";
+    const screen = { width: 100, height: 100 };
+    const lamp = toLayout([{ label: "On", type: "boolean" }], devices.touch, screen);
+    createModel(layoutModel(devices.touch), { layouts: { lamp } });
     const remote = createClient({ url: "" }).user("routes", "me");
     // @ts-expect-error
     me.answer({ type: "choise" });

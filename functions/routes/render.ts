@@ -16,13 +16,16 @@ render.openapi(
     path: `${USER}/render`,
     operationId: "render",
     request: { params: userParams, body: { required: true, content: json(renderRequest) } },
-    responses: replies("The rendering with the highest score that fits.", renderingSchema),
+    responses: replies(
+      "The best rendering that fits, with the user's overrides held.",
+      renderingSchema,
+    ),
   }),
   (context) =>
     withScope(context.var.user, async (scope) => {
       const request = context.req.valid("json");
       const [user, layouts] = await Promise.all([
-        loadFitted(context, scope, "fit"),
+        loadFitted(context, scope, "history"),
         loadLayouts(scope, [request.layout]),
       ]);
       const contents = { model: scope.stored.model, layouts, makeRoom };

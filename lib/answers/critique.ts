@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { overrideSchema, resolveOverride } from "../layout/critique.ts";
+import { sizeSchema } from "../layout/definition.ts";
 import { resolveOption, seenOptionSchema, shownOptionSchema } from "../model/options.ts";
 import { Problem } from "../problem.ts";
 import { answerKind, loggedFields, sentFields } from "./kind.ts";
@@ -29,12 +30,21 @@ export const critique = answerKind({
     after: seenOptionSchema,
     layout: z.string().optional(),
     node: z.string().optional(),
+    screen: sizeSchema.optional(),
   }),
   resolve(input, setting, path) {
-    const { id, type, context, before, after, layout, node } = input;
+    const { id, type, context, before, after, layout, node, screen } = input;
     if (before === undefined || after === undefined) {
       const override = overrideSchema.parse(input);
-      return { id, type, ...resolveOverride(setting, override, path), context, layout, node };
+      return {
+        id,
+        type,
+        ...resolveOverride(setting, override, path),
+        context,
+        layout,
+        node,
+        screen,
+      };
     }
     if (typeof after === "string" && after === before)
       throw new Problem("invalid", "is the same item as before", [...path, "after"]);
@@ -46,5 +56,9 @@ export const critique = answerKind({
   },
   options: ({ before, after }) => [before, after],
   // ARNAULD's narrow reading: the new option beats the one it replaced, not every other one.
-  evidence: (_, { options: [worse, better] }) => [{ kind: "prefer", better, worse }],
+  // An override holds whatever the weights say. With a vagueness it is a hint to them, which they
+  // cannot contradict, and at 1 it teaches as much as a choice.
+  evidence: ({ layout }, { options: [worse, better] }) => [
+    { kind: "prefer", better, worse, vagueness: layout === undefined ? undefined : 1 },
+  ],
 });

@@ -665,6 +665,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -804,6 +805,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -943,6 +945,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -1082,6 +1085,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -1200,6 +1204,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -1209,6 +1214,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -1225,6 +1231,11 @@ export interface Api {
               pins?: {
                 [k: string]: string;
               };
+              /**
+               * @minItems 0
+               * @maxItems 10000
+               */
+              trace?: string[];
               /**
                * Makes a retry safe. The server makes one if it is missing.
                */
@@ -1367,6 +1378,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -1500,6 +1512,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -1648,6 +1661,7 @@ export interface Api {
                 | string
                 | (InlineOption & {
                     counts?: never;
+                    shows?: never;
                     whole?: never;
                   })
                 | (WholeOption & {
@@ -2170,6 +2184,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -2309,6 +2324,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -2448,6 +2464,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -2587,6 +2604,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -2705,6 +2723,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -2714,6 +2733,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -2730,6 +2750,11 @@ export interface Api {
                   pins?: {
                     [k: string]: string;
                   };
+                  /**
+                   * @minItems 0
+                   * @maxItems 10000
+                   */
+                  trace?: string[];
                   /**
                    * Makes a retry safe. The server makes one if it is missing.
                    */
@@ -2872,6 +2897,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -3005,6 +3031,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -3153,6 +3180,7 @@ export interface Api {
                     | string
                     | (InlineOption & {
                         counts?: never;
+                        shows?: never;
                         whole?: never;
                       })
                     | (WholeOption & {
@@ -4486,6 +4514,13 @@ export interface Api {
             [k: string]: string;
           };
           /**
+           * Node ids, in the order that this user used them. In place of the layout's own.
+           *
+           * @minItems 0
+           * @maxItems 10000
+           */
+          trace?: string[];
+          /**
            * For each of the model's contexts: its value, or an object with the probability of each value.
            */
           context?: {
@@ -5560,6 +5595,18 @@ export interface WholeOption {
     };
   };
   /**
+   * After a critique: the screen that holds if this option is chosen.
+   */
+  shows?: {
+    critique: string;
+    /**
+     * An option's id for each node's id.
+     */
+    choices: {
+      [k: string]: string;
+    };
+  };
+  /**
    * The rendering.
    */
   meta?: unknown;
@@ -5923,6 +5970,10 @@ export interface Rendering {
       y: number;
     };
   };
+  /**
+   * The ids of the user's standing overrides that this screen could not hold.
+   */
+  dropped?: string[];
 }
 export interface Tradeoffs {
   /**

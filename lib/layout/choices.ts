@@ -21,10 +21,10 @@ export function readChoices(tree: Tree, choices: Choices, path: Path): number[] 
 }
 
 /** The tree's decisions, with one alternative left in each that a pin reaches. */
-export function applyPins(tree: Tree, pins: Choices): Decision[] {
+export function applyPins(tree: Tree, pins: Choices, path: Path = []): Decision[] {
   const decisions = [...tree.decisions];
   const pinnedBy = new Map<number, string>();
-  for (const option of readChoices(tree, pins, ["pins"])) {
+  for (const option of readChoices(tree, pins, [...path, "pins"])) {
     const node = tree.owners[option];
     const { id, group } = tree.nodes[node];
     const decision = tree.decisionOf[node];
@@ -36,7 +36,7 @@ export function applyPins(tree: Tree, pins: Choices): Decision[] {
       const detail = pinnedBy.has(decision)
         ? `is in the group ${quote(group)} with ${quote(pinnedBy.get(decision))}, which is pinned to ${left}; pin only one of them`
         : `not every node of the group ${quote(group)} has ${quote(pins[id])}; use ${left}`;
-      throw new Problem("invalid", detail, ["pins", id]);
+      throw new Problem("invalid", detail, [...path, "pins", id]);
     }
     decisions[decision] = { members, alternatives: kept };
     pinnedBy.set(decision, id);

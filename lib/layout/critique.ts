@@ -5,11 +5,12 @@ import type { SeenOption } from "../model/options.ts";
 import { knownValues } from "../model/values.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import { applyPins } from "./choices.ts";
-import { choicesSchema, sizeSchema } from "./definition.ts";
+import { choicesSchema, sizeSchema, traceSchema } from "./definition.ts";
 import type { Layout } from "./layout.ts";
+import { weighNodes } from "./trace.ts";
 import { findOption } from "./tree.ts";
 
-/** The user replaced one node's option. `screen` and `pins` are those that they saw it under. */
+/** The user replaced one node's option. `screen`, `pins` and `trace` are those of the render. */
 export const overrideSchema = z.object({
   layout: idSchema,
   node: idSchema,
@@ -17,6 +18,7 @@ export const overrideSchema = z.object({
   to: idSchema,
   screen: sizeSchema.optional(),
   pins: choicesSchema.optional(),
+  trace: traceSchema.optional(),
 });
 
 export type Override = z.infer<typeof overrideSchema>;
@@ -35,7 +37,8 @@ export function resolveOverride(
   if (node === undefined)
     throw refuse("node", `must be one of ${quoteList([...layout.indexOf.keys()])}`);
   if (override.to === override.from) throw refuse("to", "is the same option as from");
-  applyPins(layout, override.pins ?? {});
+  applyPins(layout, override.pins ?? {}, path);
+  weighNodes(layout, override.trace, path);
   const [before, after] = (["from", "to"] as const).map((field): SeenOption => {
     const option = layout.options[findOption(layout, node, override[field])];
     if (!option)

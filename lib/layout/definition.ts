@@ -82,12 +82,12 @@ const rootSchema = z.preprocess((input, context) => {
   return input;
 }, nodeSchema);
 
+export const traceSchema = listOf(idSchema, 0, LAYOUT_LIMITS.trace);
+
 export const layoutSchema = z.strictObject({
   screen: sizeSchema,
   root: rootSchema,
-  trace: listOf(idSchema, 0, LAYOUT_LIMITS.trace)
-    .optional()
-    .describe("Node ids, in the order that they were used."),
+  trace: traceSchema.optional().describe("Node ids, in the order that they were used."),
 });
 
 export type LayoutDefinition = z.infer<typeof layoutSchema>;

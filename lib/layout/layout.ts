@@ -19,7 +19,6 @@ interface SparseFactors {
 /** A definition, checked and read through a model. Any user's weights can render it. */
 export interface Layout extends Tree {
   readonly screen: Size;
-  readonly factorCount: number;
   readonly factors: SparseFactors;
   /** Per node: how many times its option's score counts. */
   readonly traceWeights: Vector;
@@ -71,14 +70,21 @@ export function compileLayout(model: Model, { screen, root, trace }: LayoutDefin
     ...tree,
     screen,
     traceWeights: weighNodes(tree, trace),
-    factorCount: model.factorCount,
     factors: compress(model, tree.options),
   };
 }
 
-/** A layout is compiled with every value of a context equally likely. */
-export function inContext(model: Model, layout: Layout, context: Context | undefined): Layout {
-  return context ? { ...layout, factors: compress(model, layout.options, context) } : layout;
+/** A layout is compiled with its own trace, and with every value of a context equally likely. */
+export function situate(
+  model: Model,
+  layout: Layout,
+  { context, trace }: { context?: Context; trace?: readonly string[] },
+): Layout {
+  return {
+    ...layout,
+    factors: context ? compress(model, layout.options, context) : layout.factors,
+    traceWeights: trace ? weighNodes(layout, trace) : layout.traceWeights,
+  };
 }
 
 /** What each option adds to a rendering's score, trace weight included. */

@@ -11,6 +11,8 @@ export const LAYOUT_LIMITS = {
   size: 1e9,
   /** A step is about one comparison of two partial renderings. These take a few seconds. */
   steps: 800_000_000,
+  /** For what a request can do without: all its questions' follow-ups, or fitting its overrides. */
+  aidSteps: 100_000_000,
   /** Partial renderings held at once, at 32 bytes each and up to 16 more in sorted lists. */
   points: 2 ** 20,
 } as const;

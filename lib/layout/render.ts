@@ -63,3 +63,32 @@ export function render(
     boxes: byNode((node) => boxes[node]),
   };
 }
+
+/** A search's time grows faster than its free nodes, and a comparison's legibility falls with them. */
+const NEIGHBOURS = 48;
+
+/**
+ * The `present` rendering with one node's option changed. The containers around that node, and the
+ * nodes nearest it in reading order, make room. In a small layout, those are all of them.
+ */
+export function renderChange(
+  layout: Layout,
+  weights: Vector,
+  present: Rendering,
+  id: string,
+  option: string,
+  work: Work,
+): Rendering {
+  if (present.choices[id] === option) return present;
+  const { nodes, decisions, decisionOf, parents } = layout;
+  const node = layout.indexOf.get(id) as number;
+  const first = Math.max(0, Math.min(node - NEIGHBOURS / 2, nodes.length - NEIGHBOURS));
+  const near = new Set(Array.from({ length: NEIGHBOURS }, (_, offset) => first + offset));
+  for (let above = node; above >= 0; above = parents[above]) near.add(above);
+  const kept = decisions
+    .filter(
+      ({ members }, at) => at !== decisionOf[node] && !members.every((each) => near.has(each)),
+    )
+    .map(({ members: [member] }) => [nodes[member].id, present.choices[nodes[member].id]]);
+  return render(layout, weights, { pins: Object.fromEntries([...kept, [id, option]]) }, work);
+}

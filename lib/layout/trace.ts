@@ -1,5 +1,5 @@
 import type { Vector } from "../math/vector.ts";
-import { Problem, quote } from "../problem.ts";
+import { type Path, Problem, quote } from "../problem.ts";
 import type { Tree } from "./tree.ts";
 
 /** Keeps a node that the trace never reaches in the score, and makes no trace a plain sum. */
@@ -10,14 +10,14 @@ const BASE_WEIGHT = 1;
  * each time that the way between two uses leaves it, enters it or switches between its children.
  * O(trace * depth).
  */
-export function weighNodes(tree: Tree, trace: readonly string[] = []): Vector {
+export function weighNodes(tree: Tree, trace: readonly string[] = [], path: Path = []): Vector {
   const weights = new Float64Array(tree.nodes.length).fill(BASE_WEIGHT);
   let previous: number | undefined;
   trace.forEach((id, position) => {
     const used = tree.indexOf.get(id);
     if (used === undefined) {
       const detail = `there is no node ${quote(id)}; list only ids of this layout's nodes`;
-      throw new Problem("invalid", detail, ["trace", position]);
+      throw new Problem("invalid", detail, [...path, "trace", position]);
     }
     weights[used]++;
     // Of two nodes, the later in reading order is never the ancestor, so it is the one to climb.

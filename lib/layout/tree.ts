@@ -34,6 +34,11 @@ export function pathOf(tree: Pick<Tree, "parents" | "children">, node: number): 
   return [...pathOf(tree, parent), "children", tree.children[parent].indexOf(node)];
 }
 
+/** The number of the decision that a node belongs to, if the tree has that node. */
+export function decisionOfNode(tree: Tree, id: string): number | undefined {
+  return tree.decisionOf[tree.indexOf.get(id) ?? -1];
+}
+
 /** The number of a node's option, or -1. */
 export function findOption(tree: Shape, node: number, id: unknown): number {
   const position = tree.nodes[node].options.findIndex((option) => option.id === id);

@@ -74,7 +74,8 @@ export function resolveOption(
   }
   if ("whole" in option) {
     checkTotals(model, option, [...path, "values"]);
-    return { id: option.id, whole: true, values: option.values, counts: option.counts };
+    const { meta: _meta, ...seen } = option;
+    return seen;
   }
   const inline = asServed(model, option);
   checkInline(model, inline, path);

@@ -2,6 +2,7 @@
 // boolean, and a count of each value for a category or tags.
 import { z } from "zod";
 import type { Field, Value } from "../attributes/kind.ts";
+import { LAYOUT_LIMITS } from "../layout/limits.ts";
 import { LIMITS } from "../limits.ts";
 import { type Path, Problem } from "../problem.ts";
 import type { Context } from "./context.ts";
@@ -13,6 +14,15 @@ import { findField } from "./values.ts";
 
 type Counts = Record<string, number>;
 
+const screenChoicesSchema = byName<string>("An option's id for each node's id.", {
+  type: "string",
+}).refine((choices) => {
+  const texts = Object.entries(choices ?? {}).flat();
+  return (
+    texts.length <= 2 * LAYOUT_LIMITS.nodes && texts.every((text) => z.validate(idSchema, text))
+  );
+}, "must be sent back as the follow-up gave it");
+
 export const wholeOptionSchema = z
   .strictObject({
     id: idSchema.optional(),
@@ -22,6 +32,10 @@ export const wholeOptionSchema = z
       type: "object",
       additionalProperties: { type: "number" },
     }).optional(),
+    shows: z
+      .strictObject({ critique: idSchema, choices: screenChoicesSchema })
+      .optional()
+      .describe("After a critique: the screen that holds if this option is chosen."),
     meta: z
       .unknown()
       .refine((meta) => nestsWithin(meta, LIMITS.depth), "nests too deep")

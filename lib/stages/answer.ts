@@ -11,7 +11,7 @@ import { fitUser } from "../learn/user.ts";
 import { LIMITS } from "../limits.ts";
 import { checkContext } from "../model/context.ts";
 import { listOf } from "../model/fields.ts";
-import { Problem } from "../problem.ts";
+import { Problem, unlessRefused } from "../problem.ts";
 import { resolveMove } from "../sliders/moves.ts";
 import {
   askFor,
@@ -115,16 +115,6 @@ function extrasOf(contents: Contents, user: SolvedUser, last: AnswerInput | unde
   return afterOverride(contents, user, { ...last, ...overrideSchema.parse(last) });
 }
 
-/** A retry's last answer may no longer suit the model, and what is stored must not be refused. */
-function unlessRefused<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
-}
-
 /** `user` has the answers in their log. The next question stays in the last one's context. */
 export function answeredOf(
   contents: Contents,
@@ -136,6 +126,7 @@ export function answeredOf(
   const request = { ...asking, ...next?.request };
   const isOwnProgress = narrows(request) || request.context !== undefined;
   const situated = { ...request, context: request.context ?? last?.context };
+  // A retry's last answer may no longer suit the model, and what is stored must not be refused.
   const step =
     unlessRefused(() => stepOf(contents, user, situated, isOwnProgress)) ??
     stepOf(contents, user, asking);

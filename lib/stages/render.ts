@@ -1,62 +1,106 @@
 // `layouts` must hold the one that is named, if the model has it.
 import { z } from "zod";
+import type { Answer } from "../answers/index.ts";
 import type { Contents } from "../candidates/source.ts";
-import { type FollowUp, findFollowUp } from "../layout/cascade.ts";
+import { type FollowUp, toFollowUp } from "../layout/cascade.ts";
+import { type Correction, renderCorrected } from "../layout/corrections.ts";
 import type { Override } from "../layout/critique.ts";
-import { choicesSchema, sizeSchema } from "../layout/definition.ts";
-import { inContext, noLayout } from "../layout/layout.ts";
-import { createWork, render } from "../layout/render.ts";
+import { type Choices, choicesSchema, sizeSchema, traceSchema } from "../layout/definition.ts";
+import { type Layout, noLayout, situate } from "../layout/layout.ts";
+import { createWork, type Rendering } from "../layout/render.ts";
+import { decisionOfNode } from "../layout/tree.ts";
 import { fitUser } from "../learn/user.ts";
 import { type Context, checkContext, contextSchema } from "../model/context.ts";
 import { idSchema } from "../model/fields.ts";
+import type { Model } from "../model/model.ts";
 import { inUnits } from "../model/weights.ts";
+import { unlessRefused } from "../problem.ts";
+import { standingCorrections } from "./corrections.ts";
 import type { FittedUser } from "./user.ts";
 
 export const renderRequest = z.strictObject({
   layout: idSchema,
   screen: sizeSchema.optional().describe("In place of the layout's own."),
   pins: choicesSchema.optional(),
+  trace: traceSchema
+    .optional()
+    .describe("Node ids, in the order that this user used them. In place of the layout's own."),
   context: contextSchema,
 });
+
+type RenderInput = z.infer<typeof renderRequest>;
 
 export const renderingSchema = sizeSchema
   .extend({
     choices: z.record(z.string(), z.string()).describe("An option's id for each node's id."),
     score: z.number(),
     boxes: z.record(z.string(), sizeSchema.extend({ x: z.number(), y: z.number() })),
+    dropped: z
+      .array(z.string())
+      .optional()
+      .describe("The ids of the user's standing overrides that this screen could not hold."),
   })
   .meta({ id: "Rendering" });
 
 type Layouts = Pick<Contents, "model" | "layouts" | "makeRoom">;
 
+function correctionsOf(
+  model: Model,
+  layout: Layout,
+  history: readonly Answer[],
+  { layout: id, screen = layout.screen, context }: RenderInput,
+): Correction[] {
+  const situation = { layout: id, screen, usualScreen: layout.screen, context };
+  return standingCorrections(model, history, situation);
+}
+
 export function renderFor(
   { model, layouts, makeRoom }: Layouts,
-  { fit }: Pick<FittedUser, "fit">,
-  request: z.infer<typeof renderRequest>,
+  { fit, history }: Pick<FittedUser, "fit" | "history">,
+  request: RenderInput,
 ): z.infer<typeof renderingSchema> {
   const layout = layouts.get(request.layout);
   if (!layout) throw noLayout(request.layout);
   checkContext(model.contexts, request.context, ["context"]);
-  return render(
-    inContext(model, layout, request.context),
+  return renderCorrected(
+    situate(model, layout, request),
     inUnits(model, fit.weights),
     request,
+    correctionsOf(model, layout, history, request),
     createWork({ onGrowth: makeRoom }),
   );
 }
 
-/** The screen that the user overrode came from their weights before that, so the follow-up does too. */
+/** The screen that the user overrode came from their answers before that, so the follow-up does too. */
 export function afterOverride(
   { model, layouts, makeRoom }: Layouts,
   { history }: FittedUser,
   override: Override & { id: string; context?: Context },
 ): { followUp?: FollowUp } {
-  const layout = layouts.get(override.layout);
-  const place = history.findIndex(({ id }) => id === override.id);
-  if (!layout || place < 0) return {};
-  const { weights } = fitUser(model, history.slice(0, place));
-  const change = { ...override, between: [override.from, override.to] };
-  return {
-    followUp: findFollowUp(model, layout, weights, change, createWork({ onGrowth: makeRoom })),
-  };
+  const { id: critique, node, from, to, screen, pins = {}, context } = override;
+  const stored = layouts.get(override.layout);
+  const place = history.findIndex(({ id }) => id === critique);
+  if (!stored || place < 0) return {};
+  const before = history.slice(0, place);
+  const layout = situate(model, stored, override);
+  const weights = inUnits(model, fitUser(model, before).weights);
+  const corrections = correctionsOf(model, layout, before, override);
+  const work = createWork({ onGrowth: makeRoom });
+  const show = (pins: Choices): Rendering | undefined =>
+    unlessRefused(() => renderCorrected(layout, weights, { screen, pins }, corrections, work));
+  const elsewhere = Object.entries(pins).filter(
+    ([id]) => decisionOfNode(layout, id) !== decisionOfNode(layout, node),
+  );
+  const showWith = (option: string): Rendering | undefined =>
+    show(Object.fromEntries([...elsewhere, [node, option]]));
+  // A pin can break a tie the other way, so the screen that was seen is found without one.
+  const seen = show(pins);
+  const screens = [seen?.choices[node] === from ? seen : showWith(from), showWith(to)];
+  const followUp = toFollowUp(model, layout, node, screens, context);
+  if (!followUp) return {};
+  const options = followUp.options.map((option) => ({
+    ...option,
+    shows: { critique, choices: option.meta.choices },
+  }));
+  return { followUp: { ...followUp, options } };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { STRATEGY_NAMES } from "../../lib/ask/question.ts";
 import { LIMITS } from "../../lib/limits.ts";
-import { dumpDatabase } from "./databases.ts";
+import { dumpDatabase, measure } from "./databases.ts";
 import { createShop, expectProblem } from "./service.ts";
 
 const ANSWERS = "/users/u/answers";
@@ -105,6 +105,12 @@ describe("render", () => {
     expect((await render({ screen: reply.body.wouldFit })).width).toBe(60);
   });
 
+  it("weighs the nodes by the user's own trace", async () => {
+    const { render } = await openShop();
+    const { score } = await render({ trace: ["volume", "volume", "volume"] });
+    expect(score).toBeCloseTo((4 + 1) * (2 - 0.2), 10);
+  });
+
   it("follows the context", async () => {
     const { render } = await openShop({
       contexts: [{ name: "hand", values: ["mouse", "finger"] }],
@@ -152,6 +158,22 @@ describe.each(["max-margin", "bayesian"])("a critique, with the %s learner", (le
   );
 });
 
+it("an override holds against the weights, in one round trip, until it is undone", async () => {
+  const { ok, send, render } = await openShop({ prior: { ...prior, sampleSize: 1000 } });
+  await ok("POST", ANSWERS, { ...override, id: "x" });
+  expect((await render()).choices).toMatchObject({ panel: "tabs", volume: "slider" });
+  const { trips } = await measure((options) =>
+    send("POST", "/users/u/render", { layout: "stereo" }, options),
+  );
+  expect(trips).toBe(1);
+  expect(await render({ screen: { width: 100, height: 60 } })).toMatchObject({
+    choices: { volume: "menu" },
+    dropped: ["x"],
+  });
+  await ok("DELETE", `${ANSWERS}/x`);
+  expect((await render()).choices).toMatchObject({ panel: "across", volume: "menu" });
+});
+
 it("a critique outlasts its layout, retries included", async () => {
   const { ok } = await openShop();
   await ok("POST", ANSWERS, { ...override, id: "x" });
@@ -171,6 +193,8 @@ it.each([
   [{ ...override, to: "menu" }, "to"],
   [{ ...override, from: undefined }, "from"],
   [{ ...override, pins: { bass: "menu" } }, "pins.bass"],
+  [{ ...override, trace: ["bass"] }, "trace[0]"],
+  [[{ ...override, trace: ["bass"] }], "[0].trace[0]"],
   [{ ...override, before: "a", after: "b" }, "layout"],
   [{ type: "critique", before: "a" }, "after"],
   [
