@@ -46,7 +46,7 @@ for (const stage of [
   rank,
   render,
   sliders,
-]) {
+].flat()) {
   app.route("/", stage);
 }
 app.get("/openapi.json", (context) => context.json(describeApi(app)));

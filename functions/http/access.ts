@@ -2,8 +2,17 @@ import type { MiddlewareHandler } from "hono";
 import { createMiddleware } from "hono/factory";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { Problem } from "../../lib/problem.ts";
+import type { Database } from "../../lib/store/database.ts";
 import { refused } from "../../lib/store/guard.ts";
-import { findModel, openScope, requireModel } from "../../lib/store/scope.ts";
+import {
+  findModel,
+  type ModelScope,
+  openScope,
+  requireModel,
+  type Scope,
+  withScope,
+} from "../../lib/store/scope.ts";
+import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { admit, selectKeyOwner } from "../../lib/store/tenants/keys.ts";
@@ -130,18 +139,21 @@ const reopenModel = createMiddleware<Env>(async (context, next) => {
   await findModel(context.var.upload);
 });
 
-interface AccessRule {
+export interface Access<Scope> {
   readonly middleware: MiddlewareHandler<Env>[];
   readonly security: Record<string, string[]>[];
+  /** Gives `run` what the credential opens. */
+  enter(context: AppContext, run: (scope: Scope) => Promise<Response>): Promise<Response>;
 }
 
 /** Access is settled before the body is read. */
-function rule(
+function rule<Scope>(
   schemes: (keyof typeof SCHEMES)[],
   admit: (context: AppContext) => Promise<void>,
+  enter: Access<Scope>["enter"],
   around: MiddlewareHandler<Env>[] = [],
   after: MiddlewareHandler<Env>[] = [],
-): AccessRule {
+): Access<Scope> {
   const check = createMiddleware<Env>(async (context, next) => {
     await admit(context);
     await next();
@@ -149,19 +161,30 @@ function rule(
   return {
     middleware: [...around, check, limitBody, ...after],
     security: schemes.map((scheme) => ({ [scheme]: [] })),
+    enter,
   };
 }
 
-/** Every route spreads one of these into its definition. */
+/** `project` is an id. */
+export type ProjectScope = { cluster: Cluster; db: Database; project: string };
+
+const inProject: Access<ProjectScope>["enter"] = ({ var: { cluster, project } }, run) =>
+  run({ cluster, db: cluster.main, project });
+const inUpload: Access<Env["Variables"]["upload"]>["enter"] = (context, run) =>
+  run(context.var.upload);
+const inModel: Access<ModelScope>["enter"] = (context, run) => withScope(context.var.model, run);
+const inUser: Access<Scope>["enter"] = (context, run) => withScope(context.var.user, run);
+
+/** Every route has one of these. */
 export const access = {
-  admin: rule(["adminKey"], admitAdmin, [afterChanges]),
-  project: rule(["projectKey"], admitProject, [afterChanges]),
-  model: rule(["projectKey"], admitModel, [afterChanges], [reopenModel]),
-  upload: rule(["projectKey"], admitUpload, [afterChanges], [takeTurns, reopenModel]),
+  admin: rule(["adminKey"], admitAdmin, inProject, [afterChanges]),
+  project: rule(["projectKey"], admitProject, inProject, [afterChanges]),
+  model: rule(["projectKey"], admitModel, inModel, [afterChanges], [reopenModel]),
+  upload: rule(["projectKey"], admitUpload, inUpload, [afterChanges], [takeTurns, reopenModel]),
   /** These two are for a route that changes neither the project nor a model. */
-  modelReader: rule(["projectKey"], admitModel),
-  key: rule(["projectKey"], admitProject),
+  modelReader: rule(["projectKey"], admitModel, inModel),
+  key: rule(["projectKey"], admitProject, inProject),
   /** These two may admit from memory. The handler's own query then checks: see `withScope`. */
-  user: rule(["projectKey", "deviceToken"], admitToUser),
-  userByKey: rule(["projectKey"], admitKeyToUser),
+  user: rule(["projectKey", "deviceToken"], admitToUser, inUser),
+  userByKey: rule(["projectKey"], admitKeyToUser, inUser),
 };

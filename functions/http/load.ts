@@ -26,6 +26,11 @@ export async function loadContents(
   return { model, layouts, defaultLayouts, makeRoom, catalog: await loadCatalog(scope) };
 }
 
+/** For a stage that needs no layouts. */
+export async function loadItems(scope: ModelScope): Promise<Pick<Contents, "model" | "catalog">> {
+  return { model: scope.stored.model, catalog: await loadCatalog(scope) };
+}
+
 /** After the reply. Losing this write costs only a solve. */
 function cacheLater(context: AppContext, ...cached: Parameters<typeof cacheSolved>): void {
   context.executionCtx.waitUntil(

@@ -65,6 +65,13 @@ export const pageQuery = z.object({
 
 export const nextSchema = z.string().nullable().describe("The next page's `cursor`, or null.");
 
+export function pageOf<Name extends string, Row extends z.ZodType>(name: Name, row: Row) {
+  return z.object({
+    ...({ [name]: z.array(row) } as Record<Name, z.ZodArray<Row>>),
+    next: nextSchema,
+  });
+}
+
 export const timeSchema = z.iso.datetime();
 
 export function toTime(milliseconds: number): string {

@@ -4,17 +4,15 @@ import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { grow } from "../../lib/store/shards/growth.ts";
 import { sweep } from "../../lib/store/tenants/deletions.ts";
 import { expireErasures } from "../../lib/store/users/erasures.ts";
-import type { AppContext } from "../http/env.ts";
+import type { ProjectScope } from "../http/access.ts";
 import { logFailure } from "../http/logs.ts";
 
 /** Round trips, of an invocation's 1,000. A request's few sweep away most models before the reply. */
 const SWEEP_TRIPS = { request: 40, cron: 900 };
 
 /** Sweeps even if there was nothing to delete, since that may be the retry of a deletion. */
-export async function deleteAndSweep(context: AppContext, deleting: Promise<void>) {
-  const { cluster, project } = context.var;
-  await deleting.finally(() => sweep(cluster, SWEEP_TRIPS.request, project));
-  return context.body(null, 204);
+export function thenSweep({ cluster, project }: ProjectScope, deleting: Promise<void>) {
+  return deleting.finally(() => sweep(cluster, SWEEP_TRIPS.request, project));
 }
 
 export async function keepUp(cluster: Cluster, now: number): Promise<void> {

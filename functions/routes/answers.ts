@@ -1,5 +1,4 @@
 import { z } from "@hono/zod-openapi";
-import { nanoid } from "nanoid";
 import { identify, type Sent, type Submission } from "../../lib/answers/identify.ts";
 import type { Answer } from "../../lib/answers/index.ts";
 import type { Contents } from "../../lib/candidates/source.ts";
@@ -16,16 +15,18 @@ import {
   stepSchema,
 } from "../../lib/stages/answer.ts";
 import { askingRequest, type QuestionInput } from "../../lib/stages/question.ts";
-import { type Scope, withScope } from "../../lib/store/scope.ts";
+import type { Scope } from "../../lib/store/scope.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { appendAnswers, findStoredIds, undoAnswer } from "../../lib/store/users/log.ts";
 import { readSnapshot } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
-import { briefly } from "../http/brief.ts";
 import { loadContents, solveUser } from "../http/load.ts";
-import { answerParams, createRouter, json, replies, USER, userParams } from "../http/routes.ts";
+import { route } from "../http/route.ts";
+import { USER } from "../http/routes.ts";
 import { defaultPrice } from "../http/settings.ts";
 import { checkSubmission } from "../http/sizes.ts";
+
+const ID_LENGTH = 21;
 
 const query = z.object({
   ...askingRequest.shape,
@@ -57,51 +58,39 @@ async function resolveNew(
   }
 }
 
-export const answers = createRouter();
-
-answers.openapi(
-  briefly({
-    ...access.user,
-    method: "post",
-    path: `${USER}/answers`,
-    operationId: "answer",
-    request: { params: userParams, query, body: { required: true, content: json(answersRequest) } },
-    responses: replies("All the answers stand. The state, and the next question.", answeredSchema),
-  }),
-  (context) => {
-    const submission = identify<QuestionInput>(context.req.valid("json"), nanoid, hash);
-    const price = defaultPrice(context.env);
-    return withScope(context.var.user, async (scope) => {
+export const answers = [
+  route(access.user, `POST ${USER}/answers`, {
+    id: "answer",
+    query,
+    body: answersRequest,
+    reply: ["All the answers stand. The state, and the next question.", answeredSchema],
+    isBrief: true,
+    async run(scope, { body, query, context }) {
+      let made = 0;
+      // The same in a second run, which must not store the answers twice.
+      const newId = () => hash(`${context.var.requestId}/${made++}`).slice(0, ID_LENGTH);
+      const submission = identify<QuestionInput>(body, newId, hash);
       checkSubmission(scope.stored, submission);
       const contents = await loadContents(scope, layoutsNamed(submission));
       checkNext(contents, submission);
-      const { fingerprints } = submission;
       const snapshot = await appendAnswers(
         scope,
         await resolveNew(scope, contents, submission),
-        fingerprints,
-        price,
+        submission.fingerprints,
+        defaultPrice(context.env),
       );
-      const user = solveUser(context, scope, contents, snapshot);
-      return context.json(answeredOf(contents, user, submission, context.req.valid("query")), 200);
-    });
-  },
-);
-
-answers.openapi(
-  briefly({
-    ...access.user,
-    method: "delete",
-    path: `${USER}/answers/{id}`,
-    operationId: "undo",
-    request: { params: answerParams, query },
-    responses: replies("The state without the answer, and the next question.", stepSchema),
+      return answeredOf(contents, solveUser(context, scope, contents, snapshot), submission, query);
+    },
   }),
-  (context) =>
-    withScope(context.var.user, async (scope) => {
-      const snapshot = await undoAnswer(scope, context.req.valid("param").id);
+  route(access.user, `DELETE ${USER}/answers/{id}`, {
+    id: "undo",
+    query,
+    reply: ["The state without the answer, and the next question.", stepSchema],
+    isBrief: true,
+    async run(scope, { params, query, context }) {
+      const snapshot = await undoAnswer(scope, params.id);
       const contents = await loadContents(scope);
-      const user = solveUser(context, scope, contents, snapshot);
-      return context.json(stepOf(contents, user, context.req.valid("query")), 200);
-    }),
-);
+      return stepOf(contents, solveUser(context, scope, contents, snapshot), query);
+    },
+  }),
+];

@@ -1,24 +1,13 @@
 // A project's keys, for the project itself and for the operator, who can replace a lost one.
 import { z } from "@hono/zod-openapi";
-import { idSchema, nameSchema } from "../../lib/model/fields.ts";
+import { nameSchema } from "../../lib/model/fields.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { createKey, type Key, listKeys, revokeKey } from "../../lib/store/tenants/keys.ts";
 import { readProject } from "../../lib/store/tenants/projects.ts";
 import { access } from "../http/access.ts";
 import { makeKey } from "../http/credentials.ts";
-import {
-  created,
-  createRouter,
-  deleted,
-  json,
-  onceHeader,
-  PROJECT,
-  projectParams,
-  replies,
-  SECRET,
-  timeSchema,
-  toTime,
-} from "../http/routes.ts";
+import { route } from "../http/route.ts";
+import { onceHeader, PROJECT, timeSchema, toTime } from "../http/routes.ts";
 
 const keySchema = z
   .object({ id: z.string(), name: z.string(), createdAt: timeSchema })
@@ -28,70 +17,35 @@ function present({ id, name, createdAt }: Key): z.infer<typeof keySchema> {
   return { id, name, createdAt: toTime(createdAt) };
 }
 
-export const keys = createRouter();
-
-for (const { rule, path, params, noun } of [
-  { rule: access.project, path: "/v1/keys", params: z.object({}), noun: "Key" },
-  { rule: access.admin, path: `${PROJECT}/keys`, params: projectParams, noun: "ProjectKey" },
-]) {
-  keys.openapi(
-    {
-      ...rule,
-      method: "post",
-      path,
-      operationId: `create${noun}`,
-      request: {
-        params,
-        headers: onceHeader,
-        body: { content: json(z.strictObject({ name: nameSchema.optional() })) },
-      },
-      responses: created(
-        "The key, which is shown only this once. The project's other keys still work.",
-        keySchema.extend({ key: z.string() }),
-      ),
-    },
-    async (context) => {
-      const { cluster, project } = context.var;
-      const { name = "Key" } = context.req.valid("json");
-      await readProject(cluster.main, project);
+export const keys = [
+  { rule: access.project, path: "/v1/keys", noun: "Key" },
+  { rule: access.admin, path: `${PROJECT}/keys`, noun: "ProjectKey" },
+].flatMap(({ rule, path, noun }) => [
+  route(rule, `POST ${path}`, {
+    id: `create${noun}`,
+    headers: onceHeader,
+    body: z.strictObject({ name: nameSchema.optional() }),
+    reply: [
+      "The key, which is shown only this once. The project's other keys still work.",
+      keySchema.extend({ key: z.string() }),
+    ],
+    isSecret: true,
+    async run({ db, project }, { body: { name = "Key" }, context }) {
+      await readProject(db, project);
       const key = makeKey(context, name);
-      const made = await createKey(cluster.main, project, hash(key), name);
-      return context.json({ ...present(made), key }, 201, SECRET);
+      return { ...present(await createKey(db, project, hash(key), name)), key };
     },
-  );
-
-  keys.openapi(
-    {
-      ...rule,
-      method: "get",
-      path,
-      operationId: `list${noun}s`,
-      request: { params },
-      responses: replies(
-        "The keys that work, oldest first.",
-        z.object({ keys: z.array(keySchema) }),
-      ),
+  }),
+  route(rule, `GET ${path}`, {
+    id: `list${noun}s`,
+    reply: ["The keys that work, oldest first.", z.object({ keys: z.array(keySchema) })],
+    async run({ db, project }) {
+      await readProject(db, project);
+      return { keys: (await listKeys(db, project)).map(present) };
     },
-    async (context) => {
-      const { cluster, project } = context.var;
-      await readProject(cluster.main, project);
-      return context.json({ keys: (await listKeys(cluster.main, project)).map(present) }, 200);
-    },
-  );
-
-  keys.openapi(
-    {
-      ...rule,
-      method: "delete",
-      path: `${path}/{id}`,
-      operationId: `revoke${noun}`,
-      request: { params: params.extend({ id: idSchema }) },
-      responses: deleted,
-    },
-    async (context) => {
-      const { cluster, project } = context.var;
-      await revokeKey(cluster.main, project, context.req.param("id") ?? "", rule !== access.admin);
-      return context.body(null, 204);
-    },
-  );
-}
+  }),
+  route(rule, `DELETE ${path}/{id}`, {
+    id: `revoke${noun}`,
+    run: ({ db, project }, { params }) => revokeKey(db, project, params.id, rule !== access.admin),
+  }),
+]);

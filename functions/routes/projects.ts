@@ -12,22 +12,9 @@ import {
 } from "../../lib/store/tenants/projects.ts";
 import { access } from "../http/access.ts";
 import { makeKey } from "../http/credentials.ts";
-import {
-  created,
-  createRouter,
-  deleted,
-  json,
-  nextSchema,
-  onceHeader,
-  PROJECT,
-  pageQuery,
-  projectParams as params,
-  replies,
-  SECRET,
-  timeSchema,
-  toTime,
-} from "../http/routes.ts";
-import { deleteAndSweep } from "../jobs/upkeep.ts";
+import { route } from "../http/route.ts";
+import { onceHeader, PROJECT, pageOf, pageQuery, timeSchema, toTime } from "../http/routes.ts";
+import { thenSweep } from "../jobs/upkeep.ts";
 
 const settingsSchema = z.strictObject({
   name: nameSchema,
@@ -50,85 +37,43 @@ function present(project: Project): z.infer<typeof projectSchema> {
   return { id, name, monthlyCap, rateLimit, pricePer1000, createdAt: toTime(createdAt) };
 }
 
-export const projects = createRouter();
-
-projects.openapi(
-  {
-    ...access.admin,
-    method: "post",
-    path: "/v1/projects",
-    operationId: "createProject",
-    request: {
-      headers: onceHeader,
-      body: {
-        required: true,
-        content: json(settingsSchema.partial().extend({ name: nameSchema })),
-      },
-    },
-    responses: created(
+export const projects = [
+  route(access.admin, "POST /v1/projects", {
+    id: "createProject",
+    headers: onceHeader,
+    body: settingsSchema.partial().extend({ name: nameSchema }),
+    reply: [
       "The project and its key, which is shown only this once.",
       projectSchema.extend({ key: z.string() }),
-    ),
-  },
-  async (context) => {
-    const settings = context.req.valid("json");
-    const key = makeKey(context, settings);
-    const project = await createProject(context.var.cluster.main, settings, hash(key));
-    return context.json({ ...present(project), key }, 201, SECRET);
-  },
-);
-
-projects.openapi(
-  {
-    ...access.admin,
-    method: "get",
-    path: "/v1/projects",
-    operationId: "listProjects",
-    request: { query: pageQuery },
-    responses: replies(
-      "A page of projects.",
-      z.object({ projects: z.array(projectSchema), next: nextSchema }),
-    ),
-  },
-  async (context) => {
-    const page = context.req.valid("query");
-    const { rows, next } = await listProjects(context.var.cluster.main, page, "live");
-    return context.json({ projects: rows.map(present), next }, 200);
-  },
-);
-
-const route = { ...access.admin, path: PROJECT, request: { params } } as const;
-
-projects.openapi(
-  {
-    ...route,
-    method: "get",
-    operationId: "readProject",
-    responses: replies("The project.", projectSchema),
-  },
-  async (context) => {
-    const { cluster, project } = context.var;
-    return context.json(present(await readProject(cluster.main, project)), 200);
-  },
-);
-
-projects.openapi(
-  {
-    ...route,
-    method: "patch",
-    operationId: "updateProject",
-    request: { params, body: { required: true, content: json(settingsSchema.partial()) } },
-    responses: replies("The project, with the fields that were sent changed.", projectSchema),
-  },
-  async (context) => {
-    const { cluster, project } = context.var;
-    const changes = context.req.valid("json");
-    return context.json(present(await updateProject(cluster.main, project, changes)), 200);
-  },
-);
-
-projects.openapi(
-  { ...route, method: "delete", operationId: "deleteProject", responses: deleted },
-  (context) =>
-    deleteAndSweep(context, deleteProject(context.var.cluster.main, context.var.project)),
-);
+    ],
+    isSecret: true,
+    async run({ db }, { body, context }) {
+      const key = makeKey(context, body);
+      return { ...present(await createProject(db, body, hash(key))), key };
+    },
+  }),
+  route(access.admin, "GET /v1/projects", {
+    id: "listProjects",
+    query: pageQuery,
+    reply: ["A page of projects.", pageOf("projects", projectSchema)],
+    async run({ db }, { query }) {
+      const { rows, next } = await listProjects(db, query, "live");
+      return { projects: rows.map(present), next };
+    },
+  }),
+  route(access.admin, `GET ${PROJECT}`, {
+    id: "readProject",
+    reply: ["The project.", projectSchema],
+    run: ({ db, project }) => readProject(db, project).then(present),
+  }),
+  route(access.admin, `PATCH ${PROJECT}`, {
+    id: "updateProject",
+    body: settingsSchema.partial(),
+    reply: ["The project, with the fields that were sent changed.", projectSchema],
+    run: ({ db, project }, { body }) => updateProject(db, project, body).then(present),
+  }),
+  route(access.admin, `DELETE ${PROJECT}`, {
+    id: "deleteProject",
+    run: (scope) => thenSweep(scope, deleteProject(scope.db, scope.project)),
+  }),
+];

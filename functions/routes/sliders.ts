@@ -6,23 +6,11 @@ import {
   tradeoffsOf,
   tradeoffsSchema,
 } from "../../lib/stages/sliders.ts";
-import { loadCatalog } from "../../lib/store/catalog/load.ts";
-import { withScope } from "../../lib/store/scope.ts";
 import { access } from "../http/access.ts";
-import { briefly } from "../http/brief.ts";
-import type { AppContext } from "../http/env.ts";
-import { loadFitted } from "../http/load.ts";
-import {
-  createRouter,
-  json,
-  MODEL,
-  modelParams,
-  replies,
-  USER,
-  userParams,
-} from "../http/routes.ts";
+import { loadFitted, loadItems } from "../http/load.ts";
+import { route } from "../http/route.ts";
+import { MODEL, USER } from "../http/routes.ts";
 
-const body = { content: json(comparisonSchema) };
 const query = z.object({
   items: z
     .string()
@@ -35,80 +23,26 @@ function fromQuery({ items, method }: z.infer<typeof query>): Comparison {
   return { items: items?.split(",").filter((id) => id !== ""), method };
 }
 
-function readSliders(
-  context: AppContext,
-  comparison: Comparison,
-): Promise<z.infer<typeof slidersSchema>> {
-  return withScope(context.var.user, async (scope) => {
-    const user = await loadFitted(context, scope, "history");
-    const contents = { model: scope.stored.model, catalog: await loadCatalog(scope) };
-    return slidersOf(contents, user, comparison);
-  });
-}
-
-function readTradeoffs(
-  context: AppContext,
-  comparison: Comparison,
-): Promise<z.infer<typeof tradeoffsSchema>> {
-  return withScope(context.var.model, async (scope) => {
-    return tradeoffsOf(
-      { model: scope.stored.model, catalog: await loadCatalog(scope) },
-      comparison,
-    );
-  });
-}
-
-const tradeoffsRoute = {
-  ...access.modelReader,
-  path: `${MODEL}/tradeoffs`,
-  responses: replies("The trade-offs R among the items.", tradeoffsSchema),
-} as const;
-const slidersRoute = {
-  ...access.user,
-  path: `${USER}/sliders`,
-  responses: replies("The user's sliders, and their personal matrix P.", slidersSchema),
-} as const;
-
-export const sliders = createRouter();
-
-sliders.openapi(
-  {
-    ...tradeoffsRoute,
-    method: "get",
-    operationId: "readTradeoffs",
-    request: { params: modelParams, query },
-  },
-  async (context) =>
-    context.json(await readTradeoffs(context, fromQuery(context.req.valid("query"))), 200),
-);
-
-sliders.openapi(
-  {
-    ...tradeoffsRoute,
-    method: "post",
-    operationId: "queryTradeoffs",
-    request: { params: modelParams, body },
-  },
-  async (context) => context.json(await readTradeoffs(context, context.req.valid("json")), 200),
-);
-
-sliders.openapi(
-  briefly({
-    ...slidersRoute,
-    method: "get",
-    operationId: "readSliders",
-    request: { params: userParams, query },
+/** Each takes its comparison from the query of a GET, or from the body of a POST. */
+export const sliders = [
+  { method: "GET", verb: "read", input: { query } },
+  { method: "POST", verb: "query", input: { body: comparisonSchema } },
+].flatMap(({ method, verb, input }) => [
+  route(access.modelReader, `${method} ${MODEL}/tradeoffs`, {
+    id: `${verb}Tradeoffs`,
+    ...input,
+    reply: ["The trade-offs R among the items.", tradeoffsSchema],
+    run: async (scope, { body, query }) =>
+      tradeoffsOf(await loadItems(scope), body ?? fromQuery(query)),
   }),
-  async (context) =>
-    context.json(await readSliders(context, fromQuery(context.req.valid("query"))), 200),
-);
-
-sliders.openapi(
-  briefly({
-    ...slidersRoute,
-    method: "post",
-    operationId: "querySliders",
-    request: { params: userParams, body },
+  route(access.user, `${method} ${USER}/sliders`, {
+    id: `${verb}Sliders`,
+    ...input,
+    reply: ["The user's sliders, and their personal matrix P.", slidersSchema],
+    isBrief: true,
+    async run(scope, { body, query, context }) {
+      const user = await loadFitted(context, scope, "history");
+      return slidersOf(await loadItems(scope), user, body ?? fromQuery(query));
+    },
   }),
-  async (context) => context.json(await readSliders(context, context.req.valid("json")), 200),
-);
+]);

@@ -6,9 +6,9 @@ import { listProjects, type Project, readProject } from "../../lib/store/tenants
 import { readUsage, today, type UsageRow } from "../../lib/store/tenants/usage.ts";
 import { access } from "../http/access.ts";
 import type { AppContext } from "../http/env.ts";
-import { createRouter, nextSchema, pageQuery } from "../http/routes.ts";
+import { route } from "../http/route.ts";
+import { pageOf, pageQuery } from "../http/routes.ts";
 import { currency } from "../http/settings.ts";
-import { formatQuery, repliesWithTable, replyWithTable, wantsCsv } from "../http/tables.ts";
 
 const DAY = 24 * 60 * 60 * 1000;
 /** Costs are rounded only to shed the noise of binary fractions. */
@@ -18,7 +18,7 @@ const day = z.iso.date({
   error: ({ input }) => `must be a real day, as in 2027-01-31, not ${quote(input)}`,
 });
 
-const periodQuery = formatQuery.extend({
+const periodQuery = z.object({
   from: day.optional().describe("A UTC day. By default, the first of the month of `to`."),
   to: day.optional().describe("A UTC day, included. By default, today."),
 });
@@ -83,44 +83,27 @@ function toTable(reports: readonly Usage[]) {
   return { header: COLUMNS, rows };
 }
 
-export const usage = createRouter();
-
-usage.openapi(
-  {
-    ...access.key,
-    method: "get",
-    path: "/v1/usage",
-    operationId: "readUsage",
-    request: { query: periodQuery },
-    responses: repliesWithTable("The answers that were stored, and their cost.", usageSchema),
-  },
-  async (context) => {
-    const { cluster, project } = context.var;
-    const query = context.req.valid("query");
-    const reports = await report(context, [await readProject(cluster.main, project)], query);
-    if (wantsCsv(context)) return replyWithTable(context, "usage", toTable(reports));
-    return context.json(reports[0], 200);
-  },
-);
-
-usage.openapi(
-  {
-    ...access.admin,
-    method: "get",
-    path: "/v1/billing",
-    operationId: "readBilling",
-    request: { query: periodQuery.extend(pageQuery.shape) },
-    responses: repliesWithTable(
+export const usage = [
+  route(access.key, "GET /v1/usage", {
+    id: "readUsage",
+    query: periodQuery,
+    reply: ["The answers that were stored, and their cost.", usageSchema],
+    csv: ["usage", (reply) => toTable([reply])],
+    run: async ({ db, project }, { query, context }) =>
+      (await report(context, [await readProject(db, project)], query))[0],
+  }),
+  route(access.admin, "GET /v1/billing", {
+    id: "readBilling",
+    query: periodQuery.extend(pageQuery.shape),
+    reply: [
       "The usage of a page of projects, deleted ones included.",
-      z.object({ projects: z.array(usageSchema), next: nextSchema }),
-    ),
-  },
-  async (context) => {
-    const query = context.req.valid("query");
-    const limit = Math.min(query.limit, LIMITS.billingPage);
-    const { rows, next } = await listProjects(context.var.cluster.main, { ...query, limit }, "all");
-    const reports = await report(context, rows, query);
-    if (wantsCsv(context)) return replyWithTable(context, "billing", toTable(reports), next);
-    return context.json({ projects: reports, next }, 200);
-  },
-);
+      pageOf("projects", usageSchema),
+    ],
+    csv: ["billing", ({ projects }) => toTable(projects)],
+    async run({ db }, { query, context }) {
+      const limit = Math.min(query.limit, LIMITS.billingPage);
+      const { rows, next } = await listProjects(db, { ...query, limit }, "all");
+      return { projects: await report(context, rows, query), next };
+    },
+  }),
+];
