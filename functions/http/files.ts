@@ -8,7 +8,7 @@ import {
   type Findings,
   findingsSchema,
 } from "../../lib/files/index.ts";
-import { definitionSchema } from "../../lib/model/definition.ts";
+import { definitionSchema, type ModelDefinition } from "../../lib/model/definition.ts";
 import { noModel, putModel } from "../../lib/store/catalog/models.ts";
 import { type ModelScope, openModel, requireModel } from "../../lib/store/scope.ts";
 import type { AppContext } from "./env.ts";
@@ -16,7 +16,7 @@ import { CSV } from "./tables.ts";
 
 export const FILE_TYPES = { ...CSV, "text/tab-separated-values": CSV["text/csv"] };
 
-const flag = z.stringbool().meta({ type: "boolean" }).optional();
+export const flag = z.stringbool().meta({ type: "boolean" }).optional();
 
 export const importFlags = {
   dryRun: flag.describe("Stores nothing, and reports on the file. The model need not exist."),
@@ -26,10 +26,11 @@ export const importFlags = {
 export const reportSchema = findingsSchema.extend({
   attributes: z
     .array(attributeSchema)
-    .describe("The model's or, if there is none, those proposed."),
+    .describe("The model's, with any category values that the file adds, or those proposed."),
   columns: z.array(columnReportSchema),
 });
 
+type Upload = AppContext["var"]["upload"];
 type Report = z.infer<typeof reportSchema>;
 
 export function toReport({ attributes, columns, problems, problemCounts }: Report): Report {
@@ -56,11 +57,16 @@ export async function readFile<Given extends Options, File extends Findings>(
   return read(bytes, { encoding: charset, ...options }, stored?.definition);
 }
 
-/** Makes the model from the file, if it does not exist. */
-export async function modelFor(context: AppContext, { attributes }: Report): Promise<ModelScope> {
-  const { upload } = context.var;
-  if (upload.stored) return requireModel(upload);
-  const definition = definitionSchema.parse({ attributes });
-  await putModel(upload.cluster.main, upload.project.id, upload.modelId, definition);
+/** The model as the file leaves it: made from it, or with the category values that it adds. */
+export function definitionFor({ stored }: Upload, { attributes }: Report): ModelDefinition {
+  if (!stored) return definitionSchema.parse({ attributes });
+  const isSame = attributes.every((each, index) => each === stored.definition.attributes[index]);
+  return isSame ? stored.definition : { ...stored.definition, attributes };
+}
+
+export async function saveModel(upload: Upload, definition: ModelDefinition): Promise<ModelScope> {
+  const { cluster, project, modelId, stored } = upload;
+  if (definition === stored?.definition) return requireModel(upload);
+  await putModel(cluster.main, project.id, modelId, definition, stored?.definition);
   return openModel(upload);
 }

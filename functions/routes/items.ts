@@ -1,11 +1,6 @@
 import { z } from "@hono/zod-openapi";
 import type { Values } from "../../lib/attributes/kind.ts";
-import {
-  type CatalogOptions,
-  catalogOptionsSchema,
-  readCatalog,
-  refuseErrors,
-} from "../../lib/files/index.ts";
+import { catalogOptionsSchema, readCatalog, refuseErrors } from "../../lib/files/index.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { byName, idSchema, listOf } from "../../lib/model/fields.ts";
 import { checkItems, type Item, itemSchema, itemsSchema } from "../../lib/model/items.ts";
@@ -14,16 +9,20 @@ import { checkValues } from "../../lib/model/values.ts";
 import { Problem, quote } from "../../lib/problem.ts";
 import { patchItems, upsertItems } from "../../lib/store/catalog/item-changes.ts";
 import { listItems, noItem, readItem, toItem } from "../../lib/store/catalog/items.ts";
-import { requireModel, withScope } from "../../lib/store/scope.ts";
+import { loadCatalog } from "../../lib/store/catalog/load.ts";
+import type { StoredModel } from "../../lib/store/catalog/stored-model.ts";
+import { type ModelScope, requireModel, withScope } from "../../lib/store/scope.ts";
 import { access } from "../http/access.ts";
 import { isFile } from "../http/body.ts";
 import type { AppContext } from "../http/env.ts";
 import {
+  definitionFor,
   FILE_TYPES,
+  flag,
   importFlags,
-  modelFor,
   readFile,
   reportSchema,
+  saveModel,
   toReport,
 } from "../http/files.ts";
 import {
@@ -45,9 +44,14 @@ const upsertedSchema = z
   .object({
     created: z.int(),
     updated: z.int(),
+    deleted: z.int().optional().describe("Of a file: the items that `replace` removed."),
     total: z.int().describe("Items in the catalog afterwards."),
     ...reportSchema.partial().shape,
     rows: z.int().optional().describe("The items in a file."),
+    planned: z
+      .object({ created: z.int(), updated: z.int(), deleted: z.int() })
+      .optional()
+      .describe("With `dryRun`: what the import would do."),
     sample: z.array(itemSchema).optional().describe("With `dryRun`: the first few."),
   })
   .meta({ id: "Upserted" });
@@ -84,22 +88,51 @@ function checkPatch(
   });
 }
 
+const importOptions = catalogOptionsSchema.extend({
+  ...importFlags,
+  replace: flag.describe("Deletes the items that the file lacks."),
+});
+
+/** The ids in the catalog that the file lacks. */
+async function findOthers(
+  { cluster, stored }: ModelScope<StoredModel | undefined>,
+  sent: readonly Item[],
+): Promise<string[]> {
+  if (!stored) return [];
+  const ids = new Set(sent.map(({ id }) => id));
+  return (await loadCatalog({ cluster, stored })).ids.flatMap((id) =>
+    id && !ids.has(id) ? id : [],
+  );
+}
+
 async function importCatalog(
   context: AppContext,
-  options: CatalogOptions & { dryRun?: boolean },
+  options: z.infer<typeof importOptions>,
 ): Promise<z.infer<typeof upsertedSchema>> {
-  const { stored } = context.var.upload;
+  const { upload } = context.var;
   const file = await readFile(context, options, readCatalog);
-  const report = { ...toReport(file), rows: file.items.length };
+  const rows = file.items.length;
+  const report = { ...toReport(file), rows };
   if (options.dryRun) {
     const sample = file.items.slice(0, SAMPLE_ITEMS);
-    return { created: 0, updated: 0, total: stored?.itemCount ?? 0, ...report, sample };
+    const others = (await findOthers(upload, file.items)).length;
+    const updated = (upload.stored?.itemCount ?? 0) - others;
+    const planned = { created: rows - updated, updated, deleted: options.replace ? others : 0 };
+    return {
+      created: 0,
+      updated: 0,
+      deleted: 0,
+      total: upload.stored?.itemCount ?? 0,
+      ...report,
+      sample,
+      planned,
+    };
   }
   refuseErrors(file);
-  const counts = await withScope(await modelFor(context, file), (scope) =>
-    upsertItems(scope, file.items),
-  );
-  return { ...counts, ...report };
+  return withScope(await saveModel(upload, definitionFor(upload, file)), async (scope) => {
+    const others = options.replace ? await findOthers(scope, file.items) : [];
+    return { ...(await upsertItems(scope, file.items, others)), deleted: others.length, ...report };
+  });
 }
 
 export const items = createRouter();
@@ -112,7 +145,7 @@ items.openapi(
     operationId: "upsertItems",
     request: {
       params: modelParams,
-      query: catalogOptionsSchema.extend(importFlags),
+      query: importOptions,
       body: { content: { ...json(itemsSchema), ...FILE_TYPES } },
     },
     responses: replies("All the items are stored, unless this was a dry run.", upsertedSchema),

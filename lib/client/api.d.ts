@@ -363,6 +363,10 @@ export interface Api {
            * Makes the model from the file, if it does not exist.
            */
           createModel?: boolean;
+          /**
+           * Deletes the items that the file lacks.
+           */
+          replace?: boolean;
         };
         /**
          * @minItems 0
@@ -3982,7 +3986,7 @@ export interface Api {
           total: number;
         };
         /**
-         * The model's or, if there is none, those proposed.
+         * The model's, with any category values that the file adds, or those proposed.
          */
         attributes: (
           | {
@@ -4077,6 +4081,10 @@ export interface Api {
          * Those that were not stored before, and so are billed.
          */
         created: number;
+        /**
+         * The users in the population that was fitted afterwards.
+         */
+        population?: number;
       };
     };
     "GET /v1/models/{model}/weights": {
@@ -5133,6 +5141,10 @@ export interface Upserted {
   created: number;
   updated: number;
   /**
+   * Of a file: the items that `replace` removed.
+   */
+  deleted?: number;
+  /**
    * Items in the catalog afterwards.
    */
   total: number;
@@ -5147,7 +5159,7 @@ export interface Upserted {
     total: number;
   };
   /**
-   * The model's or, if there is none, those proposed.
+   * The model's, with any category values that the file adds, or those proposed.
    */
   attributes?: (
     | {
@@ -5237,6 +5249,14 @@ export interface Upserted {
    * The items in a file.
    */
   rows?: number;
+  /**
+   * With `dryRun`: what the import would do.
+   */
+  planned?: {
+    created: number;
+    updated: number;
+    deleted: number;
+  };
   /**
    * With `dryRun`: the first few.
    */

@@ -29,7 +29,7 @@ export function readCatalog(csv: string | Uint8Array, options: CatalogOptions = 
   return read(files.readCatalog, csv, check(files.catalogOptionsSchema.extend(flags), options));
 }
 
-/** Reads the answers of a choice study, which has one row for each option shown. */
+/** Reads the answers of a choice study, or ratings. */
 export function readStudy(csv: string | Uint8Array, options: StudyOptions = {}): StudyFile {
   return read(files.readStudy, csv, check(files.studyOptionsSchema.extend(flags), options));
 }

@@ -111,5 +111,7 @@ export interface CatalogFile extends FileReport {
 }
 
 export interface StudyFile extends FileReport {
+  /** Those that the answers name, if there are no attributes. */
+  readonly items: Item[];
   readonly respondents: { user: string; answers: Answer[] }[];
 }

@@ -4,10 +4,28 @@ import type { Contents } from "../candidates/source.ts";
 import type { StudyAnswer, StudyFile } from "../files/index.ts";
 import { type Findings, withErrors } from "../files/problems.ts";
 import { LIMITS } from "../limits.ts";
+import { Catalog } from "../model/catalog.ts";
+import type { ModelDefinition } from "../model/definition.ts";
+import { createModel } from "../model/model.ts";
+import type { Scales } from "../model/scales.ts";
 import { Problem, quote } from "../problem.ts";
 import { resolveAnswers } from "./answer.ts";
 
 type Items = Pick<Contents, "model" | "catalog">;
+
+/** What a study is read against: the model as the file leaves it, and its plain items if it has any. */
+export function studyContents(
+  definition: ModelDefinition,
+  { items }: StudyFile,
+  stored?: Items & { scales: Scales },
+): Items {
+  const model =
+    stored?.model.definition === definition
+      ? stored.model
+      : createModel(definition, stored?.scales);
+  const isOwn = items.length > 0 || !stored;
+  return { model, catalog: isOwn ? Catalog.of(definition.attributes, items) : stored.catalog };
+}
 
 export function resolveStudy({ model, catalog }: Items): (answer: StudyAnswer) => Answer {
   const contents = { model, catalog, layouts: new Map() };
@@ -26,7 +44,7 @@ export function checkStudy(items: Items, file: StudyFile): Findings {
         bytes += JSON.stringify(resolve(answer)).length;
       } catch (error) {
         if (!(error instanceof Problem)) throw error;
-        errors.push(`respondent ${quote(user)}, choice ${index + 1}: ${error.message}`);
+        errors.push(`respondent ${quote(user)}, answer ${index + 1}: ${error.message}`);
       }
       if (bytes > LIMITS.studyBytes) {
         const detail = `With their items' values, these answers pass ${LIMITS.studyBytes} bytes. Send the study in parts.`;

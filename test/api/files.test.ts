@@ -79,6 +79,80 @@ describe("a catalog", () => {
     expectProblem(await get(""), 404);
   });
 
+  it("is updated by a second file, and replaced by one that says so", async () => {
+    const { post, get } = await setUp();
+    const flats = (...rows) => ["Address,Rent,Area", ...rows].join("\n");
+    await post(
+      "/items?createModel=true",
+      flats("1 Elm Rd,1250,Centre", "2 Oak Sq,1800,Centre", "3 Ash Ln,1400,North"),
+    );
+    const second = flats("2 Oak Sq,1700,Centre", "4 Fir St,990,East");
+    expect((await post("/items?dryRun=true&replace=true", second)).body).toMatchObject({
+      total: 3,
+      planned: { created: 1, updated: 1, deleted: 2 },
+    });
+    expect((await get("")).body.attributes[1].values).toEqual(["Centre", "North"]);
+    expect((await post("/items", second)).body).toMatchObject({
+      created: 1,
+      updated: 1,
+      deleted: 0,
+      total: 4,
+    });
+    const ranked = async (body) =>
+      (await post("/users/u/rank", body, {})).body.items.map(({ id }) => id).sort();
+    expect(await ranked({ where: { area: "East" } })).toEqual(["4 Fir St"]);
+
+    expectProblem(await post("/items?replace=true&id=Area", `${second}\n5 Yew Rd,5,East`), 422);
+    const replaced = await post("/items?replace=true", `${second}\n5 Yew Rd,800,East`);
+    expect(replaced.body).toMatchObject({ created: 1, updated: 2, deleted: 2, total: 3 });
+    expect(await ranked({})).toEqual(["2 Oak Sq", "4 Fir St", "5 Yew Rd"]);
+    expect((await get("/items")).body.items.map(({ values }) => values.rent)).toEqual([
+      1700, 990, 800,
+    ]);
+  });
+
+  it("shows a device only the columns that present an item", async () => {
+    const { ok } = await createShop({ attributes: [{ name: "price", type: "number" }] }, []);
+    const csv = "sku,name,price,wholesale cost,supplier email\na,Ash,9,4,a@acme.example";
+    const { problems } = await ok("POST", "/items", csv, CSV);
+    expect(problems.map(({ column }) => column)).toEqual(["wholesale cost", "supplier email"]);
+    expect((await ok("POST", "/users/u/rank", {})).items[0].meta).toEqual({ name: "Ash" });
+  });
+
+  it("of films, with a file of ratings, gives each user a ranking of their own", async () => {
+    const { post } = await setUp();
+    const films = Array.from(
+      { length: 12 },
+      (_, n) => `${n},Film ${n},${n % 2 ? "Comedy|Short" : "Horror"}`,
+    );
+    await post("/items?createModel=true", ["movieId,title,genres", ...films].join("\n"));
+    const ratings = Array.from({ length: 200 }, (_, n) => {
+      const [user, film] = [Math.floor(n / 10), n % 10];
+      return `${user},${film},${user % 2 === film % 2 ? 5 : 1}`;
+    });
+    const { body } = await post("/answers", ["userId,movieId,rating", ...ratings].join("\n"));
+    expect(body).toMatchObject({ users: 20, created: 200, population: 20 });
+    for (const user of [0, 1]) {
+      const { items } = (await post(`/users/${user}/rank`, { unseen: true }, {})).body;
+      expect(items.map(({ meta }) => meta.name)).toEqual([
+        `Film ${10 + user}`,
+        `Film ${11 - user}`,
+      ]);
+    }
+  });
+
+  it("of plain items is made by votes, and ranked as the crowd has it", async () => {
+    const { post, get } = await setUp();
+    expectProblem(await post("/answers?createModel=true", "winner,loser\na,b\nc,c"), 422);
+    expectProblem(await get(""), 404);
+    await post("/answers?createModel=true", `winner,loser\n${"c,b\nb,a\n".repeat(10)}`);
+    await post("/items", [{ id: "c", meta: { name: "Kept" } }], {});
+    await post("/answers", `winner,loser\n${"d,c\n".repeat(10)}`);
+    const { items } = (await post("/users/new/rank", {}, {})).body;
+    expect(items.map(({ id }) => id)).toEqual(["d", "c", "b", "a"]);
+    expect(items[1].meta).toEqual({ name: "Kept" });
+  });
+
   it("as JSON refuses a file's options, so that a dry run is never taken for an upsert", async () => {
     expectProblem(await (await createShop()).send("POST", "/items?dryRun=true", []), 422, "dryRun");
   });
@@ -132,6 +206,17 @@ describe.each([1, 3])("a study, on %i databases,", (count) => {
     );
     expect(row).toContain(`"'=cmd()",3,${users[0].weights.minutes},`);
     expect(csv.headers.get("Link")).toContain("cursor=%3Dcmd");
+  });
+
+  it("adds its new values to the model, unless it is refused", async () => {
+    const { post, get } = await setUp();
+    await post("/answers?createModel=true&study=s", study(["u"]));
+    const trams = study(["u"]).replaceAll("bus", "tram");
+    const values = async () => (await get("")).body.attributes[1].values;
+    expectProblem(await post("/answers?study=s", trams), 409);
+    expect(await values()).toEqual(["bike", "bus"]);
+    expect((await post("/answers", trams)).body.created).toBe(3);
+    expect(await values()).toEqual(["bike", "bus", "tram"]);
   });
 
   it("is refused whole at the cap, at a clash, and for an item that is not there", async () => {

@@ -63,3 +63,11 @@ test("weights get a column for each context and category value", () => {
   ]);
   expect(rows[1]).toEqual(["bo", 0, ...Array(10).fill(undefined)]);
 });
+
+test("the weights of tags share one cell", () => {
+  const user = { id: "u", answers: 1, weights: { genre: { jazz: 0.5 } }, importance: { genre: 1 } };
+  expect(weightsTable({ attributes: [{ name: "genre", type: "tags" }] }, [user])).toEqual({
+    header: ["user", "answers", "weights.genre", "importance.genre"],
+    rows: [["u", 1, '{"jazz":0.5}', 1]],
+  });
+});

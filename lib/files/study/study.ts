@@ -1,4 +1,5 @@
 import type { Attribute } from "../../attributes/index.ts";
+import type { Item } from "../../model/items.ts";
 import { Problem, quote, quoteList } from "../../problem.ts";
 import { wordKey } from "../cells/words.ts";
 import { checkCoverage } from "../columns/match.ts";
@@ -32,7 +33,7 @@ export interface StudyFile extends Findings {
   /** The model's, with any category values that the file adds, or those proposed. */
   readonly attributes: Attribute[];
   /** Those that the answers name, where there are no attributes and so an id is all of an item. */
-  readonly items: { id: string }[];
+  readonly items: Item[];
   /** Fit to be stored only if there is no error. */
   readonly respondents: Respondent[];
   readonly columns: ColumnReport[];
@@ -112,7 +113,7 @@ function plainItems(rows: Tasks["rows"], log: ProblemLog): StudyFile["items"] {
       );
     spellings.set(wordKey(id), id);
   }
-  return [...ids].map((id) => ({ id }));
+  return [...ids].map((id) => ({ id, values: {} }));
 }
 
 /**

@@ -68,8 +68,10 @@ const COMMIT = [
    select :uid, sent.value ->> 0, sent.value ->> 1, sent.value -> 2, sent.value -> 3, ${LOG_END}
    from ${SENT} where ${IS_STAGED} and sent.value ->> 1 is not null`,
   `delete from items where model_uid = :uid and id in (select sent.value ->> 0 from ${SENT}
-   where :readAt is not null and ${IS_STAGED} and sent.value ->> 1 is null)`,
-].map((text) => statement<Upload & { capacity: number; readAt: number | null }>(text));
+   where :deletes and ${IS_STAGED} and sent.value ->> 1 is null)`,
+].map((text) =>
+  statement<Upload & { capacity: number; readAt: number | null; deletes: number }>(text),
+);
 
 const selectOutcome = statement<{ uid: string }, { total: number; isLong: number }>(
   `select item_count total, (select total(ends_at > packed_to) > ${COMPACTION.pages}
@@ -77,18 +79,23 @@ const selectOutcome = statement<{ uid: string }, { total: number; isLong: number
      from item_pages where model_uid = :uid) isLong from models where uid = :uid`,
 );
 
-/** With `readAt`, the changes may delete, and rest on the items as they were at that end of the log. */
+/** With `readAt`, the changes rest on the items as they were at that end of the log. */
 async function changeItems(
   scope: ModelScope,
   groups: AsyncIterable<Iterable<ItemChange>> | Iterable<ItemChange>[],
+  deletions: readonly string[],
   readAt: number | null,
 ): Promise<Counts> {
   const { cluster, stored } = scope;
   const { uid, itemCount } = stored;
   const capacity = itemCapacity(stored.definition);
   const counts = { found: 0, characters: 0 };
+  async function* all() {
+    yield* groups;
+    yield deletions.map((id): ItemChange => ({ id }));
+  }
   async function* changed() {
-    for await (const group of groups) {
+    for await (const group of all()) {
       for (const chunks of toCalls(stored, group, toJson)) {
         for (const { json } of chunks) counts.characters += json.length;
         if (counts.characters > LIMITS.uploadCharacters) {
@@ -113,7 +120,7 @@ async function changeItems(
     upload.parts === 0
       ? undefined
       : [
-          ...COMMIT.map((each) => each({ ...upload, capacity, readAt })),
+          ...COMMIT.map((each) => each({ ...upload, capacity, readAt, deletes: deletions.length })),
           countModelChange(cluster.main, uid).toSQL(),
           selectOutcome(stored),
         ],
@@ -134,10 +141,15 @@ function* toChanges(sent: readonly Item[]): Generator<ItemChange> {
   }
 }
 
-/** The items must have passed `checkItems`. */
-export async function upsertItems(scope: ModelScope, sent: readonly Item[]) {
-  const { found, total } = await changeItems(scope, [toChanges(sent)], null);
-  return { created: sent.length - found, updated: found, total };
+/** The items must have passed `checkItems`. `deletions` are other items, which the catalog has. */
+export async function upsertItems(
+  scope: ModelScope,
+  sent: readonly Item[],
+  deletions: readonly string[] = [],
+) {
+  const { found, total } = await changeItems(scope, [toChanges(sent)], deletions, null);
+  const updated = Math.max(0, found - deletions.length);
+  return { created: sent.length - updated, updated, total };
 }
 
 /** Each stored item, with what its update names in place of its own. */
@@ -171,10 +183,7 @@ export async function patchItems(
   updates: readonly ItemUpdate[],
   deletions: readonly string[],
 ) {
-  async function* groups() {
-    yield* applyUpdates(scope, updates);
-    yield deletions.map((id) => ({ id }));
-  }
-  const { found, total } = await changeItems(scope, groups(), scope.stored.logEnd);
+  const groups = applyUpdates(scope, updates);
+  const { found, total } = await changeItems(scope, groups, deletions, scope.stored.logEnd);
   return { updated: updates.length, deleted: found - updates.length, total };
 }

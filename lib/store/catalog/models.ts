@@ -21,19 +21,25 @@ function isModel(projectId: string, id: string): SQL | undefined {
   return and(eq(models.projectId, projectId), eq(models.id, id));
 }
 
+function changedMeanwhile(): Problem {
+  return new Problem("conflict", "The model changed while this file was read. Send it again.");
+}
+
 /** The columns of `models` after `revision`. */
 const NEW_MODEL = sql.raw("'', '', null, null, null, null, 0, 0, 0, 0, 0, 0, 0");
 
-/** Creates or replaces a model. Its items, users and answers stay. */
+/** Creates or replaces a model. Its items, users and answers stay. With `only`, it replaces no other definition. */
 export async function putModel(
   db: Database,
   projectId: string,
   id: string,
   definition: ModelDefinition,
+  only?: ModelDefinition,
 ): Promise<ModelRow> {
   const previous = await db.select().from(models).where(isModel(projectId, id)).get();
   // An app may put its model at every start, which should not drop every user's cached weights.
   if (previous && stringify(previous.definition) === stringify(definition)) return previous;
+  if (only && stringify(previous?.definition) !== stringify(only)) throw changedMeanwhile();
   createModel(definition);
   if (previous && previous.itemCount > itemCapacity(definition)) {
     const detail = `this many can describe ${itemCapacity(definition)} items, and the model has ${previous.itemCount}; use fewer, or delete items`;
@@ -50,7 +56,11 @@ export async function putModel(
       sql`select id, ${id}, ${randomTag()}, ${JSON.stringify(definition)}, ${revision}, ${NEW_MODEL}
         from ${projects} where id = ${projectId} and deleted_at is null and ${others} < ${LIMITS.models}`,
     )
-    .onConflictDoUpdate({ target: [models.projectId, models.id], set: { definition, revision } });
+    .onConflictDoUpdate({
+      target: [models.projectId, models.id],
+      set: { definition, revision },
+      ...(only && previous && { setWhere: eq(models.revision, previous.revision) }),
+    });
   const present = sql`(select uid from ${models} where ${isModel(projectId, id)})`;
   const [[row]] = await transact(
     db,
@@ -61,6 +71,7 @@ export async function putModel(
     ],
     [db.select().from(models).where(isModel(projectId, id))],
   );
+  if (only && row?.revision !== revision) throw changedMeanwhile();
   if (row) return row;
   throw new Problem(
     "too-large",

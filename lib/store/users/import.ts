@@ -44,7 +44,7 @@ export async function importAnswers<Input extends { id: string }>(
   users: readonly { user: string; answers: readonly Input[] }[],
   resolve: (input: Input) => Answer,
   defaultPrice: number,
-  onChecked: (created: number) => void,
+  onChecked: (created: number) => Promise<void>,
 ): Promise<void> {
   const parts: [Scope, Keyed<Input>[]][] = [];
   for (const [home, own] of Map.groupBy(
@@ -70,7 +70,7 @@ export async function importAnswers<Input extends { id: string }>(
   const created = parts.reduce((total, [, keys]) => total + keys.length, 0);
   await requireAllowance(scope.cluster, scope.project, created);
   for (const [part, keys] of parts) await requireRoom(part, keys);
-  onChecked(created);
+  await onChecked(created);
   for (const [part, keys] of parts) {
     const billing = await prepareBilling(part, defaultPrice);
     for (const batch of appending(part.guard, toEntries(keys, resolve), billing))
