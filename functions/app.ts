@@ -7,6 +7,7 @@ import { describeApi } from "./openapi/document.ts";
 import { answers } from "./routes/answers.ts";
 import { databases } from "./routes/databases.ts";
 import { history } from "./routes/history.ts";
+import { insights } from "./routes/insights.ts";
 import { items } from "./routes/items.ts";
 import { keys } from "./routes/keys.ts";
 import { layouts } from "./routes/layouts.ts";
@@ -37,6 +38,7 @@ for (const stage of [
   items,
   layouts,
   population,
+  insights,
   users,
   history,
   studies,

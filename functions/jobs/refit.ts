@@ -1,7 +1,12 @@
+import { readPanel } from "../../lib/evaluate/panel.ts";
+import { findSegments } from "../../lib/evaluate/segments.ts";
 import { fitPopulation } from "../../lib/learn/population/refit.ts";
+import type { Histories } from "../../lib/learn/population/sample.ts";
 import { MEGABYTE } from "../../lib/limits.ts";
+import { evaluationOf, summarize } from "../../lib/stages/evaluation.ts";
 import { makeRoom } from "../../lib/store/cache.ts";
 import { dueModels, markChecked, savePopulation } from "../../lib/store/catalog/populations.ts";
+import { type Report, readReport, saveReport } from "../../lib/store/catalog/reports.ts";
 import { readModel, type StoredModel } from "../../lib/store/catalog/stored-model.ts";
 import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
@@ -18,17 +23,54 @@ const WEEK = 7 * 24 * 60 * 60 * 1000;
 /** At the bounds of a sample. */
 const FIT_BYTES = 40 * MEGABYTE;
 
-/** Fits and stores a new population prior. With no evidence, the present one stays. */
+function readUsers(cluster: Cluster, { uid, ownModel }: StoredModel): Histories {
+  makeRoom(FIT_BYTES);
+  return historiesOf(cluster, uid, ownModel.fields.size, TRIPS.toRead);
+}
+
+/** Fits and stores a new population prior, and its evaluation. With no evidence, the present prior stays. */
 export async function refit(
   cluster: Cluster,
   stored: StoredModel,
   activity: number,
 ): Promise<void> {
-  const { uid, ownModel, population: previous } = stored;
-  makeRoom(FIT_BYTES);
-  const histories = historiesOf(cluster, uid, ownModel.fields.size, TRIPS.toRead);
-  const population = await fitPopulation(ownModel, histories, previous);
+  let evaluation = summarize([]);
+  const population = await fitPopulation(
+    stored.ownModel,
+    readUsers(cluster, stored),
+    stored.population,
+    (panel, tested) => {
+      evaluation = evaluationOf(panel, tested);
+    },
+  );
   if (population.count > 0) await savePopulation(cluster.main, stored, population, activity);
+  await saveReport(cluster.main, stored.uid, "evaluation", evaluation);
+}
+
+/** It takes in more users than the one beside a fit, and leaves the population as it is. */
+export async function evaluate(
+  cluster: Cluster,
+  stored: StoredModel,
+): Promise<Report<"evaluation">> {
+  const evaluation = evaluationOf(await readPanel(stored.ownModel, readUsers(cluster, stored)));
+  return saveReport(cluster.main, stored.uid, "evaluation", evaluation);
+}
+
+/** The last ones, unless the model or its population has changed, users have gone or much has been said. */
+export async function currentSegments(
+  cluster: Cluster,
+  stored: StoredModel,
+): Promise<Report<"segments">> {
+  const { uid, fitRevision: revision, ownModel } = stored;
+  const last = await readReport(cluster.main, uid, "segments");
+  const activity = await readActivity(cluster, uid);
+  if (last?.revision === revision) {
+    const growth = activity - last.activity;
+    const allowed = last.segments.length > 0 ? NOTABLE_CHANGE * last.activity : 0;
+    if (growth >= 0 && growth <= allowed) return last;
+  }
+  const found = findSegments(await readPanel(ownModel, readUsers(cluster, stored)));
+  return saveReport(cluster.main, uid, "segments", { ...found, revision, activity });
 }
 
 function isDue(

@@ -513,6 +513,52 @@ export interface Api {
       };
       reply: undefined;
     };
+    "GET /v1/models/{model}/evaluation": {
+      input: {
+        path: {
+          model: string;
+        };
+      };
+      reply: Evaluation;
+    };
+    "POST /v1/models/{model}/evaluation": {
+      input: {
+        path: {
+          model: string;
+        };
+      };
+      reply: Evaluation;
+    };
+    "GET /v1/models/{model}/segments": {
+      input: {
+        path: {
+          model: string;
+        };
+      };
+      reply: Segments;
+    };
+    "GET /v1/models/{model}/users/{user}/segment": {
+      input: {
+        path: {
+          model: string;
+          user: string;
+        };
+      };
+      reply: {
+        /**
+         * The likeliest one's place in `segments`, from 0.
+         */
+        segment: number | null;
+        /**
+         * For each segment. With no answers, these are the shares.
+         */
+        chances: number[];
+        /**
+         * Segments keep their places until this changes.
+         */
+        foundAt: string | null;
+      };
+    };
     "GET /v1/models/{model}/users": {
       input: {
         path: {
@@ -5473,6 +5519,366 @@ export interface Population {
    */
   slipRate: number;
   fittedAt: string | null;
+}
+export interface Evaluation {
+  /**
+   * Those whose answers were predicted.
+   */
+  users: number;
+  /**
+   * Those that were predicted.
+   */
+  answers: number;
+  /**
+   * False under ten users. Every figure is then null.
+   */
+  isEnough: boolean;
+  /**
+   * What the figures show, or what they lack, in a sentence or two.
+   */
+  verdict: string;
+  /**
+   * How often the option with the highest score won.
+   */
+  hitRate: {
+    chance: number | null;
+    population: number | null;
+    personal: number | null;
+  };
+  /**
+   * The mean of -ln(the probability given to the winner). Lower is better.
+   */
+  logLoss: {
+    chance: number | null;
+    population: number | null;
+    personal: number | null;
+  };
+  /**
+   * How much better `personal` is than `population`. Above zero is better in both.
+   */
+  lift: {
+    hitRate: number | null;
+    logLoss: number | null;
+  };
+  /**
+   * A 95% interval for each figure.
+   */
+  intervals: {
+    /**
+     * How often the option with the highest score won.
+     */
+    hitRate: {
+      chance: number[];
+      population: number[];
+      personal: number[];
+    };
+    /**
+     * The mean of -ln(the probability given to the winner). Lower is better.
+     */
+    logLoss: {
+      chance: number[];
+      population: number[];
+      personal: number[];
+    };
+    /**
+     * How much better `personal` is than `population`. Above zero is better in both.
+     */
+    lift: {
+      hitRate: number[];
+      logLoss: number[];
+    };
+  } | null;
+  /**
+   * By how many of a user's `earlier` answers the prediction rested on.
+   */
+  byAnswers: {
+    earlier: number;
+    users: number;
+    answers: number;
+    /**
+     * How often the option with the highest score won.
+     */
+    hitRate: {
+      chance: number;
+      population: number;
+      personal: number;
+    };
+    /**
+     * The mean of -ln(the probability given to the winner). Lower is better.
+     */
+    logLoss: {
+      chance: number;
+      population: number;
+      personal: number;
+    };
+    /**
+     * How much better `personal` is than `population`. Above zero is better in both.
+     */
+    lift: {
+      hitRate: number;
+      logLoss: number;
+    };
+    /**
+     * A 95% interval for each figure.
+     */
+    intervals: {
+      /**
+       * How often the option with the highest score won.
+       */
+      hitRate: {
+        chance: number[];
+        population: number[];
+        personal: number[];
+      };
+      /**
+       * The mean of -ln(the probability given to the winner). Lower is better.
+       */
+      logLoss: {
+        chance: number[];
+        population: number[];
+        personal: number[];
+      };
+      /**
+       * How much better `personal` is than `population`. Above zero is better in both.
+       */
+      lift: {
+        hitRate: number[];
+        logLoss: number[];
+      };
+    };
+  }[];
+  byType: {
+    type: string;
+    users: number;
+    answers: number;
+    /**
+     * How often the option with the highest score won.
+     */
+    hitRate: {
+      chance: number;
+      population: number;
+      personal: number;
+    };
+    /**
+     * The mean of -ln(the probability given to the winner). Lower is better.
+     */
+    logLoss: {
+      chance: number;
+      population: number;
+      personal: number;
+    };
+    /**
+     * How much better `personal` is than `population`. Above zero is better in both.
+     */
+    lift: {
+      hitRate: number;
+      logLoss: number;
+    };
+    /**
+     * A 95% interval for each figure.
+     */
+    intervals: {
+      /**
+       * How often the option with the highest score won.
+       */
+      hitRate: {
+        chance: number[];
+        population: number[];
+        personal: number[];
+      };
+      /**
+       * The mean of -ln(the probability given to the winner). Lower is better.
+       */
+      logLoss: {
+        chance: number[];
+        population: number[];
+        personal: number[];
+      };
+      /**
+       * How much better `personal` is than `population`. Above zero is better in both.
+       */
+      lift: {
+        hitRate: number[];
+        logLoss: number[];
+      };
+    };
+  }[];
+  /**
+   * Choices in Rather's own questions, which are close calls by design.
+   */
+  asked: Figures | null;
+  /**
+   * All other choices.
+   */
+  unasked: Figures | null;
+  /**
+   * The personal favourite's probability, in tenths, against how often it won.
+   */
+  calibration: {
+    users: number;
+    answers: number;
+    predicted: number;
+    observed: number;
+    interval: number[];
+  }[];
+  measuredAt: string | null;
+}
+export interface Figures {
+  users: number;
+  answers: number;
+  /**
+   * How often the option with the highest score won.
+   */
+  hitRate: {
+    chance: number;
+    population: number;
+    personal: number;
+  };
+  /**
+   * The mean of -ln(the probability given to the winner). Lower is better.
+   */
+  logLoss: {
+    chance: number;
+    population: number;
+    personal: number;
+  };
+  /**
+   * How much better `personal` is than `population`. Above zero is better in both.
+   */
+  lift: {
+    hitRate: number;
+    logLoss: number;
+  };
+  /**
+   * A 95% interval for each figure.
+   */
+  intervals: {
+    /**
+     * How often the option with the highest score won.
+     */
+    hitRate: {
+      chance: number[];
+      population: number[];
+      personal: number[];
+    };
+    /**
+     * The mean of -ln(the probability given to the winner). Lower is better.
+     */
+    logLoss: {
+      chance: number[];
+      population: number[];
+      personal: number[];
+    };
+    /**
+     * How much better `personal` is than `population`. Above zero is better in both.
+     */
+    lift: {
+      hitRate: number[];
+      logLoss: number[];
+    };
+  };
+}
+export interface Segments {
+  /**
+   * Those that the segments were found among.
+   */
+  users: number;
+  /**
+   * False under ten users. There is then no segment.
+   */
+  isEnough: boolean;
+  /**
+   * The largest first.
+   */
+  segments: Segment[];
+  /**
+   * Segments keep their places until this changes.
+   */
+  foundAt: string;
+}
+export interface Segment {
+  share: number;
+  users: number;
+  /**
+   * Where it differs most from all other users.
+   */
+  standsOut: {
+    attribute: string;
+    /**
+     * Where the attribute varies by one.
+     */
+    context?: string;
+    /**
+     * Of a category or tags: the one that it most favours.
+     */
+    value?: string;
+    /**
+     * In this segment.
+     */
+    weight: number;
+    /**
+     * Among all other users.
+     */
+    others: number;
+    /**
+     * The attribute's share of the whole difference from them.
+     */
+    share: number;
+  }[];
+  /**
+   * The items that it scores highest.
+   */
+  favourites: {
+    id: string;
+    meta?: unknown;
+  }[];
+  /**
+   * Those that it scores furthest above what the others do.
+   */
+  distinctive: {
+    id: string;
+    meta?: unknown;
+  }[];
+  /**
+   * Per natural unit. A category, or an attribute with `by`, has an object keyed by value.
+   */
+  mean: {
+    [k: string]:
+      | number
+      | {
+          [k: string]:
+            | number
+            | {
+                [k: string]: number;
+              };
+        };
+  };
+  /**
+   * Each attribute's share of how far the score moves from item to item.
+   */
+  importance: {
+    [k: string]: number;
+  };
+  /**
+   * Points `[value, score]`, joined by straight lines and flat beyond the ends.
+   */
+  curves?: {
+    [k: string]:
+      | number[][]
+      | {
+          [k: string]: number[][];
+        };
+  };
+  /**
+   * Where a curve peaks.
+   */
+  ideal?: {
+    [k: string]:
+      | number
+      | {
+          [k: string]: number;
+        };
+  };
 }
 export interface User {
   id: string;

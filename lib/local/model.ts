@@ -5,7 +5,7 @@ import { tradeoffsOf } from "../stages/sliders.ts";
 import { readContents } from "./contents.ts";
 import { check, copy } from "./json.ts";
 import { readLog } from "./log.ts";
-import { fitLogs } from "./population.ts";
+import { evaluateLogs, fitLogs, segmentLogs } from "./population.ts";
 import type { Definition, Model, ModelOptions } from "./types.ts";
 import { createUser } from "./user.ts";
 
@@ -23,5 +23,7 @@ export function createModel(definition: Definition, options: ModelOptions = {}):
       ),
     tradeoffs: (sent = {}) => copy(tradeoffsOf(contents, check(comparisonSchema, sent))),
     fitPopulation: (logs) => fitLogs(contents.own, logs),
+    evaluate: (logs) => evaluateLogs(contents.own, logs),
+    segments: (logs) => segmentLogs(contents.own, contents.catalog, logs),
   };
 }

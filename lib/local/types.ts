@@ -11,6 +11,7 @@ import type {
 import type { itemSchema } from "../model/items.ts";
 import type { comparisonSchema } from "../sliders/columns.ts";
 import type { answeredSchema, answerSchema, stepSchema } from "../stages/answer.ts";
+import type { evaluationSchema } from "../stages/evaluation.ts";
 import type { layoutRequest, modelRequest } from "../stages/model.ts";
 import type { priorSchema } from "../stages/population.ts";
 import type {
@@ -21,6 +22,7 @@ import type {
 } from "../stages/question.ts";
 import type { bestRequest, bestSchema, rankingSchema, rankRequest } from "../stages/rank.ts";
 import type { renderingSchema, renderRequest } from "../stages/render.ts";
+import type { placementSchema, segmentsSchema } from "../stages/segments.ts";
 import type { slidersSchema, tradeoffsSchema } from "../stages/sliders.ts";
 import type { solutionSchema, stateSchema } from "../stages/state.ts";
 
@@ -55,7 +57,11 @@ export interface Model {
   /** How the attributes trade off among the items. */
   tradeoffs(request?: Comparison): Tradeoffs;
   /** What these users have in common. */
-  fitPopulation(logs: Iterable<Log> | AsyncIterable<Log>): Promise<Population>;
+  fitPopulation(logs: Logs): Promise<Population>;
+  /** How well they are predicted. It needs their ids to tell `asked` from `unasked`. */
+  evaluate(logs: Logs): Promise<Evaluation>;
+  /** What kinds of user there are among them. */
+  segments(logs: Logs): Promise<Segments>;
 }
 
 export interface User {
@@ -83,6 +89,16 @@ export interface Log {
   readonly format: 1;
   /** Oldest first. `answer` holds the values that the user saw, or is null once it is undone. */
   readonly entries: { id: string; fingerprint: string; answer: object | null }[];
+}
+
+/** Many users' logs, alone or each with its user's id, as in a `Map`. */
+export type Logs = Iterable<Log | [string, Log]> | AsyncIterable<Log | [string, Log]>;
+
+export type Evaluation = z.infer<typeof evaluationSchema>;
+
+export interface Segments extends z.infer<typeof segmentsSchema> {
+  /** One for each log, in their order. */
+  readonly placements: z.infer<typeof placementSchema>[];
 }
 
 /** Plain JSON. */

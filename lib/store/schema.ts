@@ -103,6 +103,18 @@ export const populations = sqliteTable(
   (table) => [primaryKey({ columns: [table.modelUid, table.part] })],
 );
 
+/** A model's last evaluation and its last segments, each as JSON in parts. */
+export const reports = sqliteTable(
+  "reports",
+  {
+    modelUid: text("model_uid").notNull(),
+    kind: text("kind").notNull(),
+    part: integer("part").notNull(),
+    text: text("text").notNull(),
+  },
+  (table) => [primaryKey({ columns: [table.modelUid, table.kind, table.part] })],
+);
+
 export const items = sqliteTable(
   "items",
   {

@@ -93,7 +93,7 @@ describe.each([1, 3])("on %i databases", (count) => {
 it("keeps its tables of small rows WITHOUT ROWID", async () => {
   const names = await tableNames();
   expect(names).toContain("answers");
-  const paged = ["item_pages", "staged_pages", "populations"];
+  const paged = ["item_pages", "staged_pages", "populations", "reports"];
   for (const name of names.filter((each) => !paged.includes(each)))
     await expect(env.DB.prepare(`select rowid from ${name}`).all()).rejects.toThrow("rowid");
 });

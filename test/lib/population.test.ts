@@ -72,7 +72,7 @@ it("is not served where it predicts new users worse than the model's own prior",
       fitSample(
         model,
         contrary.map((history) => historyConstraints(model, history)),
-      ),
+      ).population,
     ),
   ).toBe(model);
 });

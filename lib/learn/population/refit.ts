@@ -1,77 +1,34 @@
 // From everyone's answers to a population that may be served.
+import { holdOut } from "../../evaluate/holdout.ts";
+import { type Panel, readPanel } from "../../evaluate/panel.ts";
 import { LIMITS } from "../../limits.ts";
-import { hashOf } from "../../math/random.ts";
-import { sum } from "../../math/vector.ts";
 import type { Model } from "../../model/model.ts";
-import { Propagation } from "../bayesian/propagation.ts";
-import { logLikelihood } from "../change.ts";
 import { historyConstraints } from "../constraints.ts";
 import { Tally } from "./crowd.ts";
-import { Member, PopulationFit, type Users } from "./fit.ts";
-import {
-  crowdName,
-  isSound,
-  type Population,
-  toPopulation,
-  withPopulation,
-  withScales,
-} from "./population.ts";
-import {
-  countOptions,
-  type Histories,
-  roundsFor,
-  SAMPLE,
-  sweepWork,
-  takeSample,
-  WORK,
-} from "./sample.ts";
-import { measureSeen } from "./seen.ts";
+import { Member, type Users } from "./fit.ts";
+import { crowdName, isSound, type Population, toPopulation, withPopulation } from "./population.ts";
+import { countOptions, type Histories, sweepWork, WORK } from "./sample.ts";
 
-/** Fewer would teach next to nothing, and the prior would tell on them. */
-const FEWEST_USERS = 10;
-/** One user in this many is held out, until the last of as many parts of the rounds. */
-const HELD_OUT = 4;
 /** A user who is heard only once needs a second sweep to settle. */
 const SWEEPS = 2;
-
-/** Of each answer, given that user's earlier ones. */
-function logEvidence(model: Model, users: Users): number {
-  const forecasts = users.flatMap((user) => new Propagation(model, user).forecast());
-  return sum(forecasts.map((forecast) => logLikelihood(forecast, model.prior.belief.slipRate)));
-}
 
 /** With no factors and no crowds, it leaves a model's own prior standing. */
 function nothingLearned(model: Model, count: number): Population {
   return toPopulation(model, model.prior.belief, [], count);
 }
 
-/** By what they said, so that the same answers give the same fit in whatever order they are read. */
-function inOwnOrder(users: Users): Users {
-  const keyed = users.flatMap((user) => {
-    const said = user.map(({ difference, terms }) => [sum(difference), terms]);
-    return user.length > 0 ? { user, key: hashOf(JSON.stringify(said)) } : [];
-  });
-  return keyed.sort((left, right) => left.key - right.key).map(({ user }) => user);
+export interface Fitted {
+  readonly population: Population;
+  /** What stood before the first fold of users was taken in, for an evaluation on them. */
+  readonly tested: Model;
 }
 
 /** Unless that predicts users whom it has not seen worse than the model's own prior does. */
-export function fitSample(model: Model, users: Users): Population {
-  if (users.length < FEWEST_USERS) return nothingLearned(model, users.length);
-  const fit = new PopulationFit(model, users);
-  const heldOut = users.filter((_, index) => index % HELD_OUT === 0);
-  const lastRounds = Math.ceil(roundsFor(model) / HELD_OUT);
-  fit.learn(
-    users.filter((_, index) => index % HELD_OUT > 0),
-    roundsFor(model) - 2 * lastRounds,
-    true,
-  );
-  fit.learn([], lastRounds);
-  const gain =
-    logEvidence(withPopulation(model, fit.population()), heldOut) - logEvidence(model, heldOut);
-  if (!(gain > 0)) return nothingLearned(model, users.length);
-  fit.learn(heldOut, lastRounds);
-  const population = fit.population();
-  return isSound(population) ? population : nothingLearned(model, users.length);
+export function fitSample(model: Model, users: Users): Fitted {
+  const { model: tested, finish } = holdOut(model, users, 0);
+  const fitted = finish?.().population();
+  const population = fitted && isSound(fitted) ? fitted : nothingLearned(model, users.length);
+  return { population, tested };
 }
 
 /**
@@ -118,18 +75,18 @@ async function hearEveryone(
   return { ...population, crowds, resumeAt };
 }
 
-/** `own` is the model without a population. */
+/** `own` is the model without a population. `measure` is lent the sample, before that is let go. */
 export async function fitPopulation(
   own: Model,
   read: Histories,
   previous: Population | null = null,
+  measure?: (panel: Panel, tested: Model) => void,
 ): Promise<Population> {
-  const { histories, isWhole } = await takeSample(own, read);
-  const seen = measureSeen(own, histories.flat());
-  const model = withScales(own, seen);
-  const users = histories
-    .splice(0)
-    .map((history) => historyConstraints(model, history, SAMPLE.constraintsEach));
-  const population = { ...fitSample(model, inOwnOrder(users.splice(0))), ...seen };
+  const [population, isWhole] = await readPanel(own, read).then((panel) => {
+    const users = panel.users.map(({ constraints }) => constraints);
+    const { population, tested } = fitSample(panel.model, users);
+    measure?.(panel, tested);
+    return [{ ...population, ...panel.seen }, panel.isWhole] as const;
+  });
   return population.crowds && !isWhole ? hearEveryone(own, population, read, previous) : population;
 }

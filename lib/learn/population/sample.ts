@@ -6,6 +6,7 @@ import { TUNING } from "../../tuning.ts";
 
 /** One user's standing answers, oldest first. */
 export interface UserHistory {
+  readonly id?: string;
   /** Undefined where the reader could go no further. This is then the last one. */
   readonly answers: readonly Answer[] | undefined;
   /** From 0 to 1. Places are spread evenly, and say nothing of tastes. */
@@ -47,6 +48,7 @@ export function countOptions(answers: readonly Answer[]): number {
 
 export interface Sample {
   readonly histories: (readonly Answer[])[];
+  readonly ids: (string | undefined)[];
   /** False where users, or their older answers, were left out. */
   readonly isWhole: boolean;
 }
@@ -54,21 +56,23 @@ export interface Sample {
 /** Each user's newest answers, until the work or the memory is used up. */
 export async function takeSample(model: Model, read: Histories): Promise<Sample> {
   const histories: (readonly Answer[])[] = [];
+  const ids: Sample["ids"] = [];
   let [work, values, isWhole] = [0, 0, true];
   for await (const user of read(0, SAMPLE.answersEach + 1)) {
-    if (!user.answers) return { histories, isWhole: false };
+    if (!user.answers) return { histories, ids, isWhole: false };
     const answers = user.answers.filter(({ type }) => type !== "skip");
     const newest = answers.slice(-SAMPLE.answersEach);
     const options = countOptions(newest);
     if (options === 0) continue;
     histories.push(newest);
+    ids.push(user.id);
     isWhole &&= newest.length === answers.length && options <= SAMPLE.constraintsEach;
     work +=
       roundsFor(model) *
       sweepWork(model, Math.min(options - newest.length / 2, SAMPLE.constraintsEach));
     values += options * (VALUES.perOption + model.factorCount) + model.factorCount ** 2 / 4;
     if (work >= WORK || values >= VALUES.most || histories.length >= SAMPLE.users)
-      return { histories, isWhole: false };
+      return { histories, ids, isWhole: false };
   }
-  return { histories, isWhole };
+  return { histories, ids, isWhole };
 }

@@ -10,6 +10,10 @@ const ID_LENGTH = 24;
 /** At up to four bytes a character, a part is within D1's 2 MB a row. */
 const PARTS = /.{1,400000}/gsu;
 
+export function inParts(text: string): string[] {
+  return text.match(PARTS) ?? [];
+}
+
 /** It takes effect only if the model's presets and its population are still those that the fit began with. */
 export async function savePopulation(
   db: Database,
@@ -23,7 +27,7 @@ export async function savePopulation(
   const isOpen = exists(db.select({ uid: models.uid }).from(models).where(isModel));
   await db.batch([
     db.delete(populations).where(and(eq(populations.modelUid, uid), isOpen)),
-    ...Array.from(text.matchAll(PARTS), ([part], index) =>
+    ...inParts(text).map((part, index) =>
       db
         .insert(populations)
         .select(sql`select uid, ${index}, ${part} from ${models} where ${isModel}`),

@@ -15,6 +15,7 @@ const OWNED: [string, string, number][] = [
   ["layouts", "id", 10],
   ["item_pages", "ends_at", 50],
   ["populations", "part", 10],
+  ["reports", "kind, part", 10],
 ];
 
 const SWEEPS = [

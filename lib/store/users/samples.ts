@@ -113,7 +113,8 @@ export function historiesOf(
           for (const user of page) {
             const place =
               Number.parseInt(user.epoch.slice(0, PLACE_DIGITS), 16) / 16 ** PLACE_DIGITS;
-            yield { place, answers: texts && JSON.parse(`[${texts.get(user)}]`).reverse() };
+            const answers = texts && JSON.parse(`[${texts.get(user)}]`).reverse();
+            yield { id: user.id, place, answers };
             if (!texts) return;
           }
         }

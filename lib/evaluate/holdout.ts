@@ -1,0 +1,55 @@
+// A population fitted without some users, and whether it predicts them better than the model's own
+// prior does. That decides both whether a fit is served, and what an evaluation measures.
+
+import { Propagation, type Start } from "../learn/bayesian/propagation.ts";
+import { logLikelihood } from "../learn/change.ts";
+import type { Constraint } from "../learn/constraints.ts";
+import { PopulationFit, type Users } from "../learn/population/fit.ts";
+import { withPopulation } from "../learn/population/population.ts";
+import { roundsFor } from "../learn/population/sample.ts";
+import { sum } from "../math/vector.ts";
+import type { Model } from "../model/model.ts";
+
+/** Fewer would teach next to nothing, and whatever was said of them would tell on them. */
+export const FEWEST_USERS = 10;
+/** One user in this many is held out, until the last of as many parts of the rounds. */
+export const FOLDS = 4;
+
+export function inFold<User>(users: readonly User[], fold: number): User[] {
+  return users.filter((_, index) => index % FOLDS === fold);
+}
+
+/** The log likelihood of a user's answers, each given the earlier ones. It makes the first sweep. */
+export function logEvidence(
+  start: Start,
+  user: readonly Constraint[],
+  propagation: Propagation = new Propagation(start, user),
+): number {
+  const { slipRate } = start.prior.belief;
+  return sum(propagation.forecast().map((forecast) => logLikelihood(forecast, slipRate)));
+}
+
+export interface Holdout {
+  /** With the other users' population as its prior if that did better, or else as it was. */
+  readonly model: Model;
+  /** Takes the held-out users in too. Undefined where the population did no better. */
+  readonly finish?: () => PopulationFit;
+}
+
+export function holdOut(own: Model, users: Users, fold: number): Holdout {
+  if (users.length < FEWEST_USERS) return { model: own };
+  const fit = new PopulationFit(own, users);
+  const heldOut = inFold(users, fold);
+  const lastRounds = Math.ceil(roundsFor(own) / FOLDS);
+  const others = users.filter((_, index) => index % FOLDS !== fold);
+  fit.learn(others, roundsFor(own) - 2 * lastRounds, true);
+  fit.learn([], lastRounds);
+  const model = withPopulation(own, fit.population());
+  const gain = sum(heldOut.map((user) => logEvidence(model, user) - logEvidence(own, user)));
+  if (!(gain > 0)) return { model: own };
+  const finish = (): PopulationFit => {
+    fit.learn(heldOut, lastRounds);
+    return fit;
+  };
+  return { model, finish };
+}
