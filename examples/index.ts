@@ -2,6 +2,7 @@ import type { LayoutDefinition } from "../lib/layout/definition.ts";
 import type { ModelDefinition } from "../lib/model/definition.ts";
 import type { Item } from "../lib/model/items.ts";
 import { content } from "./content.ts";
+import { flats } from "./flats.ts";
 import { notifications } from "./notifications.ts";
 import { phones } from "./phones.ts";
 import { supple } from "./supple/index.ts";
@@ -15,6 +16,7 @@ export interface Example {
 /** `npm start` loads each of these as a model, under its key. */
 export const EXAMPLES: Record<string, Example> = {
   phones,
+  flats,
   notifications,
   content,
   "supple-pointer": supple("pointer"),
