@@ -1,4 +1,5 @@
 // What the stages take, loaded for one request.
+import type { Selection } from "../../lib/candidates/select.ts";
 import type { Contents } from "../../lib/candidates/source.ts";
 import { usesLayouts } from "../../lib/candidates/source.ts";
 import { fitUser } from "../../lib/learn/user.ts";
@@ -7,6 +8,7 @@ import { makeRoom } from "../../lib/store/cache.ts";
 import { loadDefaultLayouts, loadLayouts } from "../../lib/store/catalog/layouts.ts";
 import { loadCatalog } from "../../lib/store/catalog/load.ts";
 import type { ModelScope, Scope } from "../../lib/store/scope.ts";
+import { withOlder } from "../../lib/store/users/seen.ts";
 import { cacheSolved, readSnapshot, type Snapshot } from "../../lib/store/users/snapshot.ts";
 import type { AppContext } from "./env.ts";
 import { logFailure } from "./logs.ts";
@@ -64,8 +66,9 @@ export async function loadFitted(
   context: AppContext,
   scope: Scope,
   need: "fit" | "history",
+  { unseen }: Selection = {},
 ): Promise<FittedUser> {
-  const snapshot = await readSnapshot(scope, need);
+  const snapshot = await withOlder(scope, readSnapshot(scope, unseen ? "history" : need), unseen);
   const fit = snapshot.fit ?? fitUser(scope.stored.model, snapshot.history);
   if (!snapshot.fit) cacheLater(context, scope, snapshot, { fit });
   return { ...snapshot, fit };

@@ -10,14 +10,17 @@ import {
   checkNext,
   layoutsNamed,
   needsHistory,
+  needsOlder,
   resolveAnswers,
   stepOf,
   stepSchema,
 } from "../../lib/stages/answer.ts";
 import { askingRequest, type QuestionInput } from "../../lib/stages/question.ts";
+import { readsOlder } from "../../lib/stages/user.ts";
 import type { Scope } from "../../lib/store/scope.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { appendAnswers, findStoredIds, undoAnswer } from "../../lib/store/users/log.ts";
+import { withOlder } from "../../lib/store/users/seen.ts";
 import { readSnapshot } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
 import { loadContents, solveUser } from "../http/load.ts";
@@ -47,7 +50,9 @@ async function resolveNew(
   const hasMove = needsHistory(submission);
   // A move starts from what the answers before it leave, so those that are stored must not count twice.
   const [user, fresh] = await Promise.all([
-    hasMove ? readSnapshot(scope, "history") : { history: [] },
+    hasMove
+      ? withOlder(scope, readSnapshot(scope, "history"), needsOlder(submission, {}))
+      : { history: [] },
     hasMove && sent.length > 1 ? findNew() : sent,
   ]);
   try {
@@ -73,12 +78,13 @@ export const answers = [
       checkSubmission(scope.stored, submission);
       const contents = await loadContents(scope, layoutsNamed(submission));
       checkNext(contents, submission);
-      const snapshot = await appendAnswers(
+      const read = appendAnswers(
         scope,
         await resolveNew(scope, contents, submission),
         submission.fingerprints,
         defaultPrice(context.env),
       );
+      const snapshot = await withOlder(scope, read, needsOlder(submission, query));
       return answeredOf(contents, solveUser(context, scope, contents, snapshot), submission, query);
     },
   }),
@@ -88,7 +94,7 @@ export const answers = [
     reply: ["The state without the answer, and the next question.", stepSchema],
     isBrief: true,
     async run(scope, { params, query, context }) {
-      const snapshot = await undoAnswer(scope, params.id);
+      const snapshot = await withOlder(scope, undoAnswer(scope, params.id), readsOlder(query));
       const contents = await loadContents(scope);
       return stepOf(contents, solveUser(context, scope, contents, snapshot), query);
     },

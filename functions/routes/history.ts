@@ -1,6 +1,7 @@
 // Reading back what a user said.
 
 import { z } from "@hono/zod-openapi";
+import { loggedAnswerWith } from "../../lib/answers/index.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { stateOf, stateSchema } from "../../lib/stages/state.ts";
 import type { PageRequest } from "../../lib/store/pages.ts";
@@ -20,13 +21,11 @@ import {
   userParams,
 } from "../http/routes.ts";
 
-const loggedSchema = z
-  .looseObject({ id: z.string(), type: z.string(), createdAt: timeSchema })
-  .meta({
-    id: "LoggedAnswer",
-    description:
-      "The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.",
-  });
+const loggedSchema = loggedAnswerWith({ createdAt: timeSchema }).meta({
+  id: "LoggedAnswer",
+  description:
+    "The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.",
+});
 const pageSchema = z.object({ answers: z.array(loggedSchema), next: nextSchema });
 const query = pageQuery.extend({ cursor: z.coerce.number().int().optional() });
 

@@ -1,4 +1,6 @@
 import { askedSchema, questionOf, questionRequest } from "../../lib/stages/question.ts";
+import { readsOlder } from "../../lib/stages/user.ts";
+import { withOlder } from "../../lib/store/users/seen.ts";
 import { readSnapshot } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
 import { loadContents, solveUser } from "../http/load.ts";
@@ -13,7 +15,7 @@ export const question = route(access.user, `POST ${USER}/question`, {
   isBrief: true,
   async run(scope, { body, context }) {
     checkConstituents(scope.stored.definition, body.constituents);
-    const snapshot = await readSnapshot(scope, "history");
+    const snapshot = await withOlder(scope, readSnapshot(scope, "history"), readsOlder(body));
     const contents = await loadContents(scope, body.layouts);
     return questionOf(contents, solveUser(context, scope, contents, snapshot), body);
   },

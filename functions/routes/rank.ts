@@ -29,7 +29,7 @@ rank.openapi(
   (context) =>
     withScope(context.var.user, async (scope) => {
       const [request, { stored }] = [context.req.valid("json"), scope];
-      const user = await loadFitted(context, scope, request.unseen ? "history" : "fit");
+      const user = await loadFitted(context, scope, "fit", request);
       const contents = { model: stored.model, catalog: await loadCatalog(scope) };
       const ranking = rankingOf(contents, user, request, (rows) =>
         checkRanking(stored, rows, request),
@@ -49,7 +49,7 @@ rank.openapi(
   (context) =>
     withScope(context.var.user, async (scope) => {
       const request = context.req.valid("json");
-      const user = await loadFitted(context, scope, request.unseen ? "history" : "fit");
+      const user = await loadFitted(context, scope, "fit", request);
       const contents = { model: scope.stored.model, catalog: await loadCatalog(scope) };
       return context.json(bestOf(contents, user, request), 200);
     }),

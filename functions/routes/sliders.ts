@@ -41,7 +41,7 @@ export const sliders = [
     reply: ["The user's sliders, and their personal matrix P.", slidersSchema],
     isBrief: true,
     async run(scope, { body, query, context }) {
-      const user = await loadFitted(context, scope, "history");
+      const user = await loadFitted(context, scope, "history", body);
       return slidersOf(await loadItems(scope), user, body ?? fromQuery(query));
     },
   }),

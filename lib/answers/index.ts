@@ -13,11 +13,17 @@ const KINDS = [choice, tie, skip, ranking, critique, like, rating, click, slider
 
 type Kind = (typeof KINDS)[number];
 
+function unionWith<Base, Extra extends z.ZodRawShape>(form: "sent" | "logged", extra: Extra) {
+  const schemas = KINDS.map((kind) =>
+    (kind[form] as z.ZodObject).safeExtend(extra as z.ZodRawShape),
+  );
+  const union: z.ZodType = z.discriminatedUnion("type", schemas as never);
+  return union as z.ZodType<Base & z.infer<z.ZodObject<Extra>>>;
+}
+
 /** An answer as a client sends it, with `extra` fields. */
 export function sentAnswerSchema<Extra extends z.ZodRawShape>(extra: Extra) {
-  type Sent = z.infer<Kind["sent"]> & z.infer<z.ZodObject<Extra>>;
-  const schemas = KINDS.map(({ sent }) => (sent as z.ZodObject).safeExtend(extra as z.ZodRawShape));
-  return z.discriminatedUnion("type", schemas as never) as z.ZodType as z.ZodType<Sent>;
+  return unionWith<z.infer<Kind["sent"]>, Extra>("sent", extra);
 }
 
 /** Only the shape. The values need not suit the model, which may have changed since. */
@@ -25,6 +31,11 @@ export const loggedAnswerSchema = z.discriminatedUnion(
   "type",
   KINDS.map(({ logged }) => logged) as [Kind["logged"], ...Kind["logged"][]],
 );
+
+/** An answer as the log keeps it, with `extra` fields. */
+export function loggedAnswerWith<Extra extends z.ZodRawShape>(extra: Extra) {
+  return unionWith<Answer, Extra>("logged", extra);
+}
 
 /** A checked answer, with its id. */
 export type AnswerInput = z.infer<Kind["sent"]> & { id: string };

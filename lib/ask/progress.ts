@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { type Answer, shownOptions } from "../answers/index.ts";
-import { LIMITS } from "../limits.ts";
 import { sum } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
 
@@ -45,7 +44,6 @@ export function progressOf(
   return { confidence, done: false };
 }
 
-/** Once the history has begun to forget, a question could return, so none is asked. */
-export function questionsHaveEnded(history: readonly Answer[], answerCount: number): boolean {
-  return answerCount > LIMITS.historyAnswers || skipsInARow(history) >= SKIPS.end;
+export function questionsHaveEnded(history: readonly Answer[]): boolean {
+  return skipsInARow(history) >= SKIPS.end;
 }

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Field } from "../attributes/kind.ts";
 import { LIMITS } from "../limits.ts";
 import { Catalog, derive } from "../model/catalog.ts";
+import type { Encoding } from "../model/encoding.ts";
 import { idSchema, listOf } from "../model/fields.ts";
 import { type Option, optionSchema } from "../model/items.ts";
 import type { Model } from "../model/model.ts";
@@ -66,24 +67,55 @@ function listed(source: Catalog, options: readonly Option[]): Candidates {
   return { ...allOf(catalog), indexes, unknown: [...unknown] };
 }
 
-/** Those of `where`, and those that `near` comes to. */
+/** The setting that options can be made at, and that lies closest to `value`. */
+function closestSetting(
+  { field: { step, origin }, ends: [low, high] }: Encoding,
+  value: number,
+): number {
+  const within = Math.max(low, Math.min(high, value));
+  if (!step) return within;
+  const [first, last] = [
+    Math.ceil((low - origin) / step),
+    Math.floor((high - origin) / step + 1e-9),
+  ];
+  const steps = Math.max(first, Math.min(last, Math.round((within - origin) / step)));
+  return Number((origin + step * steps).toPrecision(12));
+}
+
+/** Those of `where`, and those that `near` comes to. Options that are `madeUp` keep to their ranges. */
 export function conditionsOf(
   model: Model,
   { where = {}, near }: Selection,
   path: Path,
+  madeUp = false,
 ): [Field, Condition][] {
   const root = [...path, "near", "values"];
   const bounds = Object.entries(near?.values ?? {}).flatMap(
     ([name, value]): [Field, Condition][] => {
       const field = findField(model, name, root);
-      checkValue(field, value, root);
+      if (value !== null) checkValue(field, value, root);
       const encoding = model.encodings.find((each) => each.field === field);
       if (!near || !encoding || typeof value !== "number") return [];
       const reach = near.within * (encoding.ends[1] - encoding.ends[0]);
-      return [[field, { gte: value - reach, lte: value + reach }]];
+      const centre = madeUp ? closestSetting(encoding, value) : value;
+      // A setting off the steps, or out of the range, is as near as the closest one that is not.
+      const around = Math.abs(centre - value) < reach ? value : centre;
+      return [[field, { gte: around - reach, lte: around + reach }]];
     },
   );
   return [...readWhere(model, where, [...path, "where"]), ...bounds];
+}
+
+export function without(candidates: Candidates, ids: readonly string[]): Candidates {
+  const { catalog, rows } = candidates;
+  const out = ids.flatMap((id) => catalog.rowOf(id) ?? []);
+  if (out.length === 0) return candidates;
+  const isOut = new Uint8Array(catalog.size);
+  for (const row of out) isOut[row] = 1;
+  const kept = new Int32Array(rows.length);
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) if (!isOut[rows[at]]) kept[count++] = rows[at];
+  return { ...candidates, rows: kept.subarray(0, count) };
 }
 
 /** `seen` gives the ids that the user has answered about. */
@@ -97,14 +129,10 @@ export function selectCandidates(
   if (items) checkOptions(model, items, [...path, "items"]);
   const conditions = conditionsOf(model, selection, path);
   const candidates = items ? listed(source, items) : allOf(source);
-  const { catalog } = candidates;
-  const excluded = [...exclude, ...(unseen ? seen() : [])];
-  if (conditions.length === 0 && excluded.length === 0) return candidates;
-  const rows = filterRows(catalog, candidates.rows, conditions);
-  if (excluded.length === 0) return { ...candidates, rows };
-  const isOut = new Uint8Array(catalog.size);
-  for (const id of excluded) isOut[catalog.rowOf(id) ?? -1] = 1;
-  let count = 0;
-  for (let at = 0; at < rows.length; at++) if (!isOut[rows[at]]) rows[count++] = rows[at];
-  return { ...candidates, rows: rows.subarray(0, count) };
+  const { catalog, rows } = candidates;
+  const met =
+    conditions.length > 0
+      ? { ...candidates, rows: filterRows(catalog, rows, conditions) }
+      : candidates;
+  return without(met, [...exclude, ...(unseen ? seen() : [])]);
 }

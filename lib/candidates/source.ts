@@ -57,7 +57,7 @@ export function usesLayouts(items: number, layouts: number): boolean {
 }
 
 function rangesSource(model: Model, request: Selection, path: Path): Source {
-  const settings = new Settings(model, conditionsOf(model, request, path));
+  const settings = new Settings(model, conditionsOf(model, request, path, true));
   const { encodings } = model;
   return {
     settings,

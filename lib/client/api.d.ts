@@ -654,7 +654,663 @@ export interface Api {
         };
       };
       reply: {
-        answers: LoggedAnswer[];
+        /**
+         * Items: The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.
+         */
+        answers: (
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "choice";
+              /**
+               * Counts from 0. Null is "none of these".
+               */
+              chosen: number | null;
+              /**
+               * Whether "none of these" was on offer. By default, true if the user ever took it.
+               */
+              noneOffered?: boolean;
+              /**
+               * How clearly the chosen option won.
+               */
+              strength?: "slight" | "strong";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "tie";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "skip";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "ranking";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "critique";
+              before:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              after:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              layout?: string;
+              node?: string;
+              screen?: Size;
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "like" | "dislike";
+              item:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "rating";
+              value: number;
+              item:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              /**
+               * The lowest and highest. [1, 5] by default.
+               *
+               * @maxItems 2
+               */
+              scale: [number, number, ...unknown[]];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "click";
+              /**
+               * Counts from 0.
+               */
+              chosen: number;
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              type: "slider";
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              attribute: string;
+              to: number;
+              delta: number;
+              /**
+               * Where it left every slider.
+               */
+              positions: {
+                [k: string]: number;
+              };
+              /**
+               * Of each attribute with this one, as values rise.
+               */
+              tradeoffs?: {
+                [k: string]: number;
+              };
+              /**
+               * A hash of the ids of the answers that it followed.
+               */
+              follows?: number;
+              /**
+               * In place of `tradeoffs`, in a move from release 0.1.
+               */
+              shapes?: {
+                [k: string]:
+                  | number
+                  | {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+              };
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "slider-reset";
+              createdAt: string;
+            }
+        )[];
         /**
          * The next page's `cursor`, or null.
          */
@@ -3859,7 +4515,662 @@ export interface Api {
           id: string;
         };
       };
-      reply: LoggedAnswer;
+      /**
+       * The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.
+       */
+      reply:
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "choice";
+            /**
+             * Counts from 0. Null is "none of these".
+             */
+            chosen: number | null;
+            /**
+             * Whether "none of these" was on offer. By default, true if the user ever took it.
+             */
+            noneOffered?: boolean;
+            /**
+             * How clearly the chosen option won.
+             */
+            strength?: "slight" | "strong";
+            /**
+             * @minItems 1
+             */
+            options: (
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                }
+            )[];
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "tie";
+            /**
+             * @minItems 1
+             */
+            options: (
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                }
+            )[];
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "skip";
+            /**
+             * @minItems 1
+             */
+            options: (
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                }
+            )[];
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "ranking";
+            /**
+             * @minItems 1
+             */
+            options: (
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                }
+            )[];
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "critique";
+            before:
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                };
+            after:
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                };
+            layout?: string;
+            node?: string;
+            screen?: Size;
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "like" | "dislike";
+            item:
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                };
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "rating";
+            value: number;
+            item:
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                };
+            /**
+             * The lowest and highest. [1, 5] by default.
+             *
+             * @maxItems 2
+             */
+            scale: [number, number, ...unknown[]];
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "click";
+            /**
+             * Counts from 0.
+             */
+            chosen: number;
+            /**
+             * @minItems 1
+             */
+            options: (
+              | {
+                  id?: string;
+                  whole: true;
+                  /**
+                   * Totals over the rendering's nodes.
+                   */
+                  values: {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+                  /**
+                   * For a curve, which a sum cannot tell: how often each value occurs.
+                   */
+                  counts?: {
+                    [k: string]: {
+                      [k: string]: number;
+                    };
+                  };
+                  /**
+                   * After a critique: the screen that holds if this option is chosen.
+                   */
+                  shows?: {
+                    critique: string;
+                    /**
+                     * An option's id for each node's id.
+                     */
+                    choices: {
+                      [k: string]: string;
+                    };
+                  };
+                }
+              | {
+                  id?: string;
+                  /**
+                   * A value for each attribute that has no default. Null is unknown.
+                   */
+                  values: {
+                    [k: string]: number | boolean | string | null | string[];
+                  };
+                  counts?: never;
+                  shows?: never;
+                  whole?: never;
+                }
+            )[];
+            createdAt: string;
+          }
+        | {
+            id: string;
+            type: "slider";
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            attribute: string;
+            to: number;
+            delta: number;
+            /**
+             * Where it left every slider.
+             */
+            positions: {
+              [k: string]: number;
+            };
+            /**
+             * Of each attribute with this one, as values rise.
+             */
+            tradeoffs?: {
+              [k: string]: number;
+            };
+            /**
+             * A hash of the ids of the answers that it followed.
+             */
+            follows?: number;
+            /**
+             * In place of `tradeoffs`, in a move from release 0.1.
+             */
+            shapes?: {
+              [k: string]:
+                | number
+                | {
+                    [k: string]:
+                      | number
+                      | {
+                          [k: string]: number;
+                        };
+                  };
+            };
+            createdAt: string;
+          }
+        | {
+            id: string;
+            /**
+             * For each of the model's contexts: its value, or an object with the probability of each value.
+             */
+            context?: {
+              [k: string]:
+                | string
+                | {
+                    [k: string]: number;
+                  };
+            };
+            type: "slider-reset";
+            createdAt: string;
+          };
     };
     "DELETE /v1/models/{model}/users/{user}/answers/{id}": {
       input: {
@@ -3893,7 +5204,663 @@ export interface Api {
         };
       };
       reply: {
-        answers: LoggedAnswer[];
+        /**
+         * Items: The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.
+         */
+        answers: (
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "choice";
+              /**
+               * Counts from 0. Null is "none of these".
+               */
+              chosen: number | null;
+              /**
+               * Whether "none of these" was on offer. By default, true if the user ever took it.
+               */
+              noneOffered?: boolean;
+              /**
+               * How clearly the chosen option won.
+               */
+              strength?: "slight" | "strong";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "tie";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "skip";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "ranking";
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "critique";
+              before:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              after:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              layout?: string;
+              node?: string;
+              screen?: Size;
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "like" | "dislike";
+              item:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "rating";
+              value: number;
+              item:
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  };
+              /**
+               * The lowest and highest. [1, 5] by default.
+               *
+               * @maxItems 2
+               */
+              scale: [number, number, ...unknown[]];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "click";
+              /**
+               * Counts from 0.
+               */
+              chosen: number;
+              /**
+               * @minItems 1
+               */
+              options: (
+                | {
+                    id?: string;
+                    whole: true;
+                    /**
+                     * Totals over the rendering's nodes.
+                     */
+                    values: {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+                    /**
+                     * For a curve, which a sum cannot tell: how often each value occurs.
+                     */
+                    counts?: {
+                      [k: string]: {
+                        [k: string]: number;
+                      };
+                    };
+                    /**
+                     * After a critique: the screen that holds if this option is chosen.
+                     */
+                    shows?: {
+                      critique: string;
+                      /**
+                       * An option's id for each node's id.
+                       */
+                      choices: {
+                        [k: string]: string;
+                      };
+                    };
+                  }
+                | {
+                    id?: string;
+                    /**
+                     * A value for each attribute that has no default. Null is unknown.
+                     */
+                    values: {
+                      [k: string]: number | boolean | string | null | string[];
+                    };
+                    counts?: never;
+                    shows?: never;
+                    whole?: never;
+                  }
+              )[];
+              createdAt: string;
+            }
+          | {
+              id: string;
+              type: "slider";
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              attribute: string;
+              to: number;
+              delta: number;
+              /**
+               * Where it left every slider.
+               */
+              positions: {
+                [k: string]: number;
+              };
+              /**
+               * Of each attribute with this one, as values rise.
+               */
+              tradeoffs?: {
+                [k: string]: number;
+              };
+              /**
+               * A hash of the ids of the answers that it followed.
+               */
+              follows?: number;
+              /**
+               * In place of `tradeoffs`, in a move from release 0.1.
+               */
+              shapes?: {
+                [k: string]:
+                  | number
+                  | {
+                      [k: string]:
+                        | number
+                        | {
+                            [k: string]: number;
+                          };
+                    };
+              };
+              createdAt: string;
+            }
+          | {
+              id: string;
+              /**
+               * For each of the model's contexts: its value, or an object with the probability of each value.
+               */
+              context?: {
+                [k: string]:
+                  | string
+                  | {
+                      [k: string]: number;
+                    };
+              };
+              type: "slider-reset";
+              createdAt: string;
+            }
+        )[];
         /**
          * The next page's `cursor`, or null.
          */
@@ -5969,15 +7936,6 @@ export interface State {
   by?: {
     [k: string]: string;
   };
-}
-/**
- * The answer, with the values that the user saw. A slider move has its `delta`, and the `positions` after it.
- */
-export interface LoggedAnswer {
-  id: string;
-  type: string;
-  createdAt: string;
-  [k: string]: unknown;
 }
 export interface InlineOption {
   id?: string;

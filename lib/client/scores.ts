@@ -52,7 +52,10 @@ export function rankItems<T extends Scorable>(
 ): (T & { score: number })[] {
   const ranked = items.map((item) => ({ ...item, score: own(appeal, item.id ?? "") ?? 0 }));
   for (const name of Object.keys(weights)) {
-    const weight: Weight = own(dragged.get(weights) ?? curves, name) ?? weights[name];
+    const curve = own(dragged.get(weights) ?? curves, name);
+    const weight: Weight = curve ?? weights[name];
+    // The state leaves out a line's default of 0 or false, but no default of a curve.
+    const fallback = own(defaults, name) ?? (curve ? Number.NaN : 0);
     const varies = own(by, name);
     const blocks: [Weight, number][] = varies ? blend(weight, varies, context) : [[weight, 1]];
     const parts = blocks.map(([block, chance]) => ({ shareOf: sharing(block), chance }));
@@ -60,7 +63,7 @@ export function rankItems<T extends Scorable>(
     const shares = items.map(({ values, missing }) => {
       const given = own(values, name);
       if (given === null || missing?.includes(name)) return Number.NaN;
-      const value = given ?? own(defaults, name) ?? 0;
+      const value = given ?? fallback;
       const share = parts.reduce((sum, { shareOf, chance }) => sum + chance * shareOf(value), 0);
       if (!Number.isNaN(share)) [total, count] = [total + share, count + 1];
       return share;

@@ -1,4 +1,5 @@
 import { identify } from "../answers/identify.ts";
+import type { Answer } from "../answers/index.ts";
 import type { Contents } from "../candidates/source.ts";
 import { newId } from "../client/transport.ts";
 import { digest } from "../files/digest.ts";
@@ -15,18 +16,29 @@ import { bestOf, bestRequest, rankingOf, rankRequest } from "../stages/rank.ts";
 import { renderFor, renderRequest } from "../stages/render.ts";
 import { slidersOf } from "../stages/sliders.ts";
 import { solutionOf, stateOf } from "../stages/state.ts";
-import { learningWindow, progressOn, type SolvedUser } from "../stages/user.ts";
+import {
+  type LoggedUser,
+  learningWindow,
+  progressOn,
+  type SolvedUser,
+  seenIn,
+} from "../stages/user.ts";
 import { check, copy } from "./json.ts";
 import { append, type Entry, standingAnswers, undo, writeLog } from "./log.ts";
 import type { User } from "./types.ts";
+
+function readAnswers(standing: readonly Answer[]): Pick<LoggedUser, "history" | "older"> {
+  const history = learningWindow(standing);
+  return { history, older: history.length < standing.length ? seenIn(standing) : [] };
+}
 
 function solveLog(contents: Contents, id: string, entries: readonly Entry[]): SolvedUser {
   const standing = standingAnswers(entries);
   const answerCount = standing.length;
   const undos = entries.length - answerCount;
-  const history = learningWindow(standing);
-  const fit = fitUser(contents.model, history);
-  const user = { id, version: entries.length + undos, answerCount, history, fit };
+  const read = readAnswers(standing);
+  const fit = fitUser(contents.model, read.history);
+  const user = { id, version: entries.length + undos, answerCount, ...read, fit };
   return { ...user, progress: progressOn(contents, user) };
 }
 
@@ -48,7 +60,7 @@ export function createUser(contents: Contents, id: string, saved: readonly Entry
     answer(answers, sentAsking = {}) {
       const asking = check(askingRequest, sentAsking);
       const submission = identify<QuestionInput>(check(answersRequest, answers), newId, digest);
-      const before = solved ?? { history: learningWindow(standingAnswers(entries)) };
+      const before = solved ?? readAnswers(standingAnswers(entries));
       const longer = append(entries, submission, (fresh) =>
         resolveAnswers(contents, before, fresh),
       );

@@ -24,7 +24,7 @@ import {
 import { afterOverride } from "./render.ts";
 import { afterMove, movedSchema } from "./sliders.ts";
 import { stateOf, stateSchema } from "./state.ts";
-import { learningWindow, type SolvedUser, seenBy } from "./user.ts";
+import { type LoggedUser, learningWindow, readsOlder, type SolvedUser, seenBy } from "./user.ts";
 
 export const answerSchema = sentAnswerSchema({
   next: nextRequest.optional().describe("Shapes the reply's question. It is not stored."),
@@ -50,6 +50,12 @@ export function needsHistory({ sent }: Answers): boolean {
   return sent.some(({ input }) => input.type === "slider");
 }
 
+/** Whether a move, or the next question, leaves out what the user has answered about. */
+export function needsOlder({ sent, next }: Answers, asking: QuestionInput): boolean {
+  const moves = sent.flatMap(({ input }) => ("unseen" in input ? input : []));
+  return [{ ...asking, ...next?.request }, ...moves].some(readsOlder);
+}
+
 export function layoutsNamed({ sent, next }: Answers): string[] {
   const overridden = sent.flatMap(({ input }) => ("layout" in input && input.layout) || []);
   return [...overridden, ...(next?.request.layouts ?? [])];
@@ -69,7 +75,7 @@ function checkRuns(sent: readonly Sent[]): void {
 /** Checks answers, and makes each self-contained. A move starts from what those before it leave. */
 export function resolveAnswers(
   contents: Pick<Contents, "model" | "catalog" | "layouts">,
-  user: { history: readonly Answer[]; fit?: Fit },
+  user: Pick<LoggedUser, "history" | "older"> & { fit?: Fit },
   sent: readonly Sent[],
 ): Answer[] {
   checkRuns(sent);
@@ -78,7 +84,12 @@ export function resolveAnswers(
   const moveSlider: Setting["moveSlider"] = (move, path) => {
     const history = learningWindow([...user.history, ...answers]);
     const fit = (answers.length === 0 && user.fit) || fitUser(model, history);
-    const candidates = selectCandidates(contents, move, seenBy({ history }), path);
+    const candidates = selectCandidates(
+      contents,
+      move,
+      seenBy({ ...user, history: [...user.history, ...answers] }),
+      path,
+    );
     return resolveMove(model, candidates, { ...fit, history }, move, path);
   };
   for (const { input, path } of sent) {

@@ -4,7 +4,7 @@ import { nextLayoutQuestions } from "../ask/layouts.ts";
 import { type Progress, progressSchema, questionsHaveEnded } from "../ask/progress.ts";
 import { nextQuestions, STRATEGY_NAMES } from "../ask/question.ts";
 import { constituentsSchema } from "../candidates/constituents.ts";
-import { candidateFields } from "../candidates/select.ts";
+import { candidateFields, without } from "../candidates/select.ts";
 import { type Contents, narrows, type Source, sourceOf } from "../candidates/source.ts";
 import { type Constraint, historyConstraints } from "../learn/constraints.ts";
 import { type Fit, solve } from "../learn/solve.ts";
@@ -19,7 +19,14 @@ import { wholeOptionSchema } from "../model/totals.ts";
 import type { Path } from "../problem.ts";
 import { TUNING } from "../tuning.ts";
 import { withRole } from "./roles.ts";
-import { type FittedUser, learningWindow, progressOn, type SolvedUser, seenBy } from "./user.ts";
+import {
+  type FittedUser,
+  learningWindow,
+  progressOn,
+  type SolvedUser,
+  seenBy,
+  seenIn,
+} from "./user.ts";
 
 export const askingRequest = z.strictObject({
   strategy: z.enum(STRATEGY_NAMES).optional().describe("`information` by default."),
@@ -107,7 +114,7 @@ type Question = z.infer<typeof questionSchema>;
 /** Refuses a request that the model cannot serve. */
 export function sourceFor(
   contents: Contents,
-  user: Pick<FittedUser, "history">,
+  user: Pick<FittedUser, "history" | "older">,
   request: QuestionInput,
   path: Path = [],
 ): Source {
@@ -131,16 +138,27 @@ function fitToAskBy(
   return doubt && isDue ? solve(model, []) : fit;
 }
 
+/** So that the cards that are weighed are all new. In another context, a card is another question. */
+function withoutCards(model: Model, source: Source, user: FittedUser): Source {
+  if (model.contexts.length > 0) return source;
+  const cards = seenBy(user, true)();
+  const sets: Source["sets"] = (...given) =>
+    source.sets(...given).map((set) => (set.place ? set : without(set, cards)));
+  return { ...source, sets };
+}
+
 /** Seeded by the answers that stand, so that a reload or an undo brings the same question back. */
 function ask(model: Model, source: Source, user: FittedUser, request: QuestionInput): Question[] {
   const { id, answerCount, history } = user;
-  if (!source.canOffer || questionsHaveEnded(history, answerCount)) return [];
+  if (!source.canOffer || questionsHaveEnded(history)) return [];
   const constraints = historyConstraints(model, history);
   const isOwn = (request.strategy ?? "information") === "information";
   const fit = isOwn ? fitToAskBy(model, user, constraints) : user.fit;
   const asking = { ...request, id, fit, history, constraints };
   const random = seededRandom(`${id}/${answerCount}`);
-  return (source.layouts ? nextLayoutQuestions : nextQuestions)(model, source, asking, random);
+  if (source.layouts) return nextLayoutQuestions(model, source, asking, random);
+  const fresh = request.size === 1 ? withoutCards(model, source, user) : source;
+  return nextQuestions(model, fresh, asking, random);
 }
 
 /** What the reply to each plain answer would ask. */
@@ -158,11 +176,13 @@ function lookAhead(
       ? (["like", "dislike"] as const).map((type) => ({ id: "", type, item: options[0], context }))
       : options.map((_, chosen) => ({ id: "", type: "choice", options, chosen, context }));
   const next = { ...request, count: undefined, context: request.context ?? context };
+  const older = [...(user.older ?? []), ...seenIn(user.history)];
   return answers.map((answer) => {
     const history = learningWindow([...user.history, answer]);
     const later = {
       ...user,
       history,
+      older,
       answerCount: user.answerCount + 1,
       fit: fitUser(model, history),
     };

@@ -146,7 +146,7 @@ export function rankCandidates(
   };
 }
 
-type Ranker = Pick<FittedUser, "fit" | "history">;
+type Ranker = Pick<FittedUser, "fit" | "history" | "older">;
 
 function fitFor(model: Model, user: Ranker, { personal = true }: RankInput): Fit {
   return personal ? user.fit : solve(model, []);

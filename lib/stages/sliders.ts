@@ -40,7 +40,7 @@ export const movedSchema = slidersSchema.extend({
 });
 
 type Items = Pick<Contents, "model" | "catalog">;
-type Mover = Pick<FittedUser, "fit" | "history">;
+type Mover = Pick<FittedUser, "fit" | "history" | "older">;
 
 /** Of the whole catalog. A move that lists its items gets them all back. */
 const RANKED_AFTER_MOVE = 100;

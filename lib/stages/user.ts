@@ -8,12 +8,21 @@ import { LIMITS } from "../limits.ts";
 import type { Context } from "../model/context.ts";
 import { confidenceOf } from "../rank/confidence.ts";
 
+/** An item that a standing answer is about. */
+export interface Seen {
+  readonly id: string;
+  /** Truthy where it was shown alone. */
+  readonly isCard: boolean | number;
+}
+
 export interface LoggedUser {
   readonly id: string;
   readonly version: number;
   readonly answerCount: number;
   /** The standing answers that learning reads, oldest first. */
   readonly history: readonly Answer[];
+  /** At least the items of the answers before the history. Only what `readsOlder` needs them. */
+  readonly older?: readonly Seen[];
 }
 
 export interface FittedUser extends LoggedUser {
@@ -34,9 +43,25 @@ export function learningWindow(standing: readonly Answer[]): Answer[] {
     .reverse();
 }
 
-/** For `unseen`. */
-export function seenBy({ history }: Pick<LoggedUser, "history">): () => string[] {
-  return () => history.flatMap(shownOptions).flatMap(({ id }) => id ?? []);
+export function seenIn(answers: readonly Answer[]): Seen[] {
+  return answers.flatMap((answer) =>
+    shownOptions(answer).flatMap(({ id }, _, { length }) =>
+      id === undefined ? [] : { id, isCard: length === 1 },
+    ),
+  );
+}
+
+export function readsOlder({ unseen, size }: { unseen?: boolean; size?: number }): boolean {
+  return unseen === true || size === 1;
+}
+
+/** The ids that `unseen` leaves out or, with `cardsOnly`, those that are not offered as cards again. */
+export function seenBy(
+  { history, older = [] }: Pick<LoggedUser, "history" | "older">,
+  cardsOnly = false,
+): () => string[] {
+  return () =>
+    [...older, ...seenIn(history)].filter(({ isCard }) => isCard || !cardsOnly).map(({ id }) => id);
 }
 
 export function progressOn(

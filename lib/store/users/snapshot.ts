@@ -17,6 +17,7 @@ import {
   rememberHistory,
   selectHistory,
 } from "./history.ts";
+import { seenItems } from "./seen.ts";
 import { decodeSolved, encodeSolved } from "./solved.ts";
 
 /** Progress depends on the items and the layouts too, so a fit may outlast it. */
@@ -169,5 +170,6 @@ export async function cacheSolved(
 
 /** Other isolates' copies can no longer be reached, since the epoch is gone. They stay until evicted. */
 export function forgetUser(uid: string, userId: string): void {
-  for (const cache of [fits, histories]) cache.delete(memoryKey({ stored: { uid }, userId }));
+  for (const cache of [fits, histories, seenItems])
+    cache.delete(memoryKey({ stored: { uid }, userId }));
 }
