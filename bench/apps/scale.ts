@@ -7,7 +7,7 @@ import { startService } from "../service.ts";
 const SIZES = [1000, 100_000];
 const [DISTRICTS, TAGS, TAGS_EACH] = [2000, 500, 5];
 const ITEMS_PER_REQUEST = 10_000;
-/** Between them, they answer about every item of the larger catalog. */
+/** Between them, they answer about every item of the larger catalog but the newest. */
 const CROWD = { users: 100, likes: 1000 };
 const [USERS, ANSWERS_EACH] = [8, 20];
 const MOST_RATIO = 3;
@@ -60,7 +60,7 @@ async function gatherCrowd(flats: readonly Flat[]): Promise<void> {
   const [model, random] = [`/v1/models/m${flats.length}`, seededRandom("crowd")];
   for (let user = 0; user < CROWD.users; user++) {
     const answers = Array.from({ length: CROWD.likes }, (_, at) => {
-      const flat = flats[(user * CROWD.likes + at) % flats.length];
+      const flat = flats[(user * CROWD.likes + at) % (flats.length - 1)];
       return { type: worth(flat) + random() > 0 ? "like" : "dislike", item: flat.id };
     });
     await send("POST", `${model}/users/crowd${user}/answers?fields=version`, answers);
@@ -105,9 +105,9 @@ async function measure(setting: string): Promise<void> {
         questions[size] = question.options;
         await timed("A filtered top ten", "rank", { where, limit: 10 });
         if (turn % 4 > 0) continue;
-        // One item is listed, and the one that was listed before it is sold.
-        await send("POST", `${model}/items`, [drawFlat(size + ++listed[column], random)]);
+        // The newest item is sold, and another is listed.
         await send("PATCH", `${model}/items`, { delete: [`flat${size + listed[column] - 1}`] });
+        await send("POST", `${model}/items`, [drawFlat(size + listed[column]++, random)]);
         await timed("The same, after items change", "rank", { where, limit: 10 });
       }
     }
