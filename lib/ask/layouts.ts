@@ -1,9 +1,10 @@
 import { layoutConstituents } from "../candidates/layouts.ts";
 import type { Source } from "../candidates/source.ts";
 import { toFollowUp } from "../layout/cascade.ts";
+import { renderChange } from "../layout/change.ts";
 import { type Layout, situate } from "../layout/layout.ts";
 import { LAYOUT_LIMITS } from "../layout/limits.ts";
-import { createWork, type Rendering, render, renderChange } from "../layout/render.ts";
+import { createWork, type Rendering, render } from "../layout/render.ts";
 import type { Random } from "../math/random.ts";
 import type { Context } from "../model/context.ts";
 import { subtract } from "../model/features.ts";
@@ -56,8 +57,9 @@ export function nextLayoutQuestions(
     if (question.layout === undefined || options.length !== 2) return question;
     const { layout, present } = show(question.layout, context);
     const screens = options.map(
-      ({ id = "" }) =>
-        present && unlessRefused(() => renderChange(layout, weights, present, node, id, work)),
+      ({ id: option = "" }) =>
+        present &&
+        unlessRefused(() => renderChange(layout, weights, present, { node, option }, work)),
     );
     const followUp = toFollowUp(model, layout, node, screens, context);
     if (!followUp) return question;

@@ -7,7 +7,7 @@ import type { Choices } from "./definition.ts";
 import type { Layout } from "./layout.ts";
 import { LAYOUT_LIMITS } from "./limits.ts";
 import { type Rendering, type RenderRequest, render } from "./render.ts";
-import { bestPicks } from "./search/goals.ts";
+import { anyPicks } from "./search/goals.ts";
 import { type Task, take } from "./search/task.ts";
 import { STEPS, Work } from "./search/work.ts";
 import { type Decision, findOption } from "./tree.ts";
@@ -41,15 +41,15 @@ function settle(layout: Layout, choices: Choices): Map<number, Decision> {
 
 /** Any rendering that fits. A small change to the `last` one usually does, and spares a search. */
 function findRoom(
-  task: Task,
+  task: Omit<Task, "scores">,
   last: Picks | undefined,
   changed: Iterable<Decision>,
 ): Picks | undefined {
   task.work.spend(task.tree.options.length * STEPS.node);
   const picks = last?.slice();
-  if (!picks) return bestPicks(task);
+  if (!picks) return anyPicks(task);
   for (const decision of changed) take(picks, decision, 0);
-  return fits(placeBoxes(task.tree, picks)[0], task.screen) ? picks : bestPicks(task);
+  return fits(placeBoxes(task.tree, picks)[0], task.screen) ? picks : anyPicks(task);
 }
 
 /**
@@ -67,7 +67,6 @@ export function renderCorrected(
   const held = settle(layout, pins);
   const overridden = new Set<number>();
   const dropped: string[] = [];
-  const scores = new Float64Array(layout.options.length);
   // A bound of its own, so that no number of corrections can make a render fail.
   const fitting = new Work({ ...work.limits, steps: LAYOUT_LIMITS.aidSteps });
   let room: Picks | undefined;
@@ -76,7 +75,7 @@ export function renderCorrected(
     if (!isScreen && wanted.some(([decision]) => overridden.has(decision))) continue;
     const open = new Map(wanted.filter(([decision]) => !held.has(decision)));
     const tried = decisions.map((decision, index) => open.get(index) ?? decision);
-    const task = { tree: layout, decisions: tried, scores, screen, work: fitting };
+    const task = { tree: layout, decisions: tried, screen, work: fitting };
     const found = open.size > 0 && unlessRefused(() => findRoom(task, room, open.values()));
     if (found) {
       [decisions, room] = [tried, found];

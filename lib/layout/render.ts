@@ -1,12 +1,11 @@
 import type { Vector } from "../math/vector.ts";
 import { Problem } from "../problem.ts";
-import { type Box, placeBoxes } from "./boxes.ts";
+import { type Box, type Picks, placeBoxes } from "./boxes.ts";
 import { applyPins } from "./choices.ts";
 import type { Choices, Size } from "./definition.ts";
 import { type Layout, scoreOptions } from "./layout.ts";
 import { LAYOUT_LIMITS } from "./limits.ts";
 import { bestPicks, nearestScreen } from "./search/goals.ts";
-import { preferEarlier } from "./search/ties.ts";
 import { Work, type WorkLimits } from "./search/work.ts";
 
 export interface RenderRequest {
@@ -50,7 +49,10 @@ export function render(
   const task = { tree: layout, decisions, scores, screen, work };
   const picks = bestPicks(task);
   if (!picks) throw new NothingFits(screen, nearestScreen(task));
-  preferEarlier(task, picks);
+  return toRendering(layout, picks, scores, screen);
+}
+
+export function toRendering(layout: Layout, picks: Picks, scores: Vector, screen: Size): Rendering {
   const boxes = placeBoxes(layout, picks);
   const byNode = <T>(entry: (node: number) => T): Record<string, T> =>
     Object.fromEntries(layout.nodes.map(({ id }, node) => [id, entry(node)]));
@@ -62,33 +64,4 @@ export function render(
     score: picks.reduce((total, option) => total + scores[option], 0),
     boxes: byNode((node) => boxes[node]),
   };
-}
-
-/** A search's time grows faster than its free nodes, and a comparison's legibility falls with them. */
-const NEIGHBOURS = 48;
-
-/**
- * The `present` rendering with one node's option changed. The containers around that node, and the
- * nodes nearest it in reading order, make room. In a small layout, those are all of them.
- */
-export function renderChange(
-  layout: Layout,
-  weights: Vector,
-  present: Rendering,
-  id: string,
-  option: string,
-  work: Work,
-): Rendering {
-  if (present.choices[id] === option) return present;
-  const { nodes, decisions, decisionOf, parents } = layout;
-  const node = layout.indexOf.get(id) as number;
-  const first = Math.max(0, Math.min(node - NEIGHBOURS / 2, nodes.length - NEIGHBOURS));
-  const near = new Set(Array.from({ length: NEIGHBOURS }, (_, offset) => first + offset));
-  for (let above = node; above >= 0; above = parents[above]) near.add(above);
-  const kept = decisions
-    .filter(
-      ({ members }, at) => at !== decisionOf[node] && !members.every((each) => near.has(each)),
-    )
-    .map(({ members: [member] }) => [nodes[member].id, present.choices[nodes[member].id]]);
-  return render(layout, weights, { pins: Object.fromEntries([...kept, [id, option]]) }, work);
 }

@@ -5,7 +5,6 @@ import { checkLayout, compileLayout } from "../layout/layout.ts";
 import { populationSchema, withPopulation } from "../learn/population/population.ts";
 import { LIMITS } from "../limits.ts";
 import { Catalog, compareIds } from "../model/catalog.ts";
-import { byName } from "../model/fields.ts";
 import { checkItems, itemsSchema } from "../model/items.ts";
 import { createModel, type Model } from "../model/model.ts";
 import { scalesOf } from "../model/scales.ts";
@@ -16,7 +15,7 @@ import { check, copy } from "./json.ts";
 const optionsSchema = z.strictObject({
   // Items and layouts are checked on their own, so that an error names the field as the service does.
   items: z.unknown().default([]),
-  layouts: byName<unknown>("Layouts, by id.", {}).default({}),
+  layouts: z.record(z.string(), z.unknown()).default({}),
   population: z.object({ fitted: z.looseObject({ count: z.int() }) }).optional(),
 });
 

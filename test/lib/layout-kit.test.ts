@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
 import { createModel } from "../../lib/index.ts";
+import { LAYOUT_LIMITS } from "../../lib/layout/limits.ts";
 import { devices, extendDevice, layoutModel, toLayout, toScreen } from "../../lib/layouts/index.ts";
 
 const SCREEN = { width: 360, height: 640 };
@@ -82,4 +83,11 @@ it.each([
     without: ["readout"],
   });
   expect(() => toLayout(controls, device, SCREEN)).toThrow(message);
+});
+
+it("renders controls that nest as deep as a layout may", () => {
+  let control = volume;
+  for (let depth = 1; depth < LAYOUT_LIMITS.depth; depth++)
+    control = { label: `Panel ${depth}`, children: [control] };
+  expect(draw(control, devices.touch)).toHaveLength(LAYOUT_LIMITS.depth);
 });

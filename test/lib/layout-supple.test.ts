@@ -1,14 +1,17 @@
 import { describe, expect, it } from "vitest";
+import { makeCase, sweepScreens } from "../../bench/layout/cases.ts";
 import { scoreRendering } from "../../bench/layout/score.ts";
 import { suppleModel } from "../../examples/supple/index.ts";
 import { INTERFACES, suppleLayout } from "../../examples/supple/interfaces.ts";
 import { simulatedWeights, targetWeights } from "../../examples/supple/users.ts";
+import { renderChange } from "../../lib/layout/change.ts";
 import { layoutSchema } from "../../lib/layout/definition.ts";
 import { checkLayout, compileLayout } from "../../lib/layout/layout.ts";
-import { render } from "../../lib/layout/render.ts";
+import { createWork, render } from "../../lib/layout/render.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { definitionSchema } from "../../lib/model/definition.ts";
 import { createModel } from "../../lib/model/model.ts";
+import { unlessRefused } from "../../lib/problem.ts";
 
 const model = createModel(definitionSchema.parse(suppleModel));
 const LIGHTS = ["left", "center", "right"];
@@ -92,5 +95,37 @@ describe.each(["pointer", "touch"])("the SUPPLE reconstruction on a %s device", 
     expect(new Set(renderings.map(({ choices }) => JSON.stringify(choices))).size).toBeGreaterThan(
       5,
     );
+  });
+});
+
+describe("a change of one node", () => {
+  function changes(layout, weights, stride) {
+    const present = render(layout, weights);
+    return layout.options.flatMap(({ id: option }, at) => {
+      const node = layout.nodes[layout.owners[at]].id;
+      if (at % stride > 0) return [];
+      const changed = renderChange(layout, weights, present, { node, option }, createWork());
+      return { node, option, changed };
+    });
+  }
+
+  it("gives the best rendering with that option, in a small layout", () => {
+    const [layout, weights] = [compile("stereo", "touch"), targetWeights("touch")];
+    for (const { node, option, changed } of changes(layout, weights, 5)) {
+      const best = unlessRefused(() => render(layout, weights, { pins: { [node]: option } }));
+      expect(changed?.score.toFixed(9)).toBe(best?.score.toFixed(9));
+    }
+  });
+
+  it.each(["panels", "shared"])("gives a sound rendering of a large layout of %s", (family) => {
+    const problem = makeCase("change", family, 200);
+    const { weights } = problem;
+    const layout = { ...problem.layout, screen: sweepScreens(problem, 2)[3] };
+    const found = changes(layout, weights, 37).filter(({ changed }) => changed);
+    for (const { node, option, changed } of found) {
+      expect(changed.choices[node]).toBe(option);
+      expect(render(layout, weights, { pins: changed.choices })).toEqual(changed);
+    }
+    expect(found.length).toBeGreaterThan(20);
   });
 });

@@ -2,10 +2,11 @@ import { allowance, fits, type Picks, placeBoxes } from "../boxes.ts";
 import type { Size } from "../definition.ts";
 import { Search } from "./branch.ts";
 import type { Task } from "./task.ts";
+import { preferEarlier } from "./ties.ts";
 import { TooMuchWork } from "./work.ts";
 
 /** The options with the highest score that fit the screen, if any do. */
-export function bestPicks(task: Task): Picks | undefined {
+function cheapestPicks(task: Task): Picks | undefined {
   const { screen } = task;
   const search = new Search(task, {
     most: [allowance(screen.width), allowance(screen.height)],
@@ -14,6 +15,17 @@ export function bestPicks(task: Task): Picks | undefined {
   });
   search.run();
   return search.best;
+}
+
+export function bestPicks(task: Task): Picks | undefined {
+  const picks = cheapestPicks(task);
+  if (picks) preferEarlier(task, picks);
+  return picks;
+}
+
+/** With no scores to weigh, the search ends at the first rendering that fits. */
+export function anyPicks(task: Omit<Task, "scores">): Picks | undefined {
+  return cheapestPicks({ ...task, scores: new Float64Array(task.tree.options.length) });
 }
 
 /** Enough to hide the rounding of a sum, and to stay within the allowance for it. */
