@@ -1,19 +1,25 @@
-// `npm run bench:layout [-- --layouts 5 --large 2 --seed text]`: is rendering right, and how fast is it?
+// `npm run bench:layout [-- --layouts 5 --large 2 --seed text] [--only questions] [--against FOLDER]`
+// Is rendering right, and how fast are it and the questions? FOLDER is a checkout of another version.
 import { execFileSync } from "node:child_process";
+import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import loadHighs from "highs";
+import { createModel } from "../../lib/index.ts";
 import type { Size } from "../../lib/layout/definition.ts";
 import { NothingFits, render } from "../../lib/layout/render.ts";
 import { TooMuchWork } from "../../lib/layout/search/work.ts";
 import { printMachine, printTable, quantile } from "../report.ts";
 import { type Case, FAMILIES, type Family, makeCase, sweepScreens } from "./cases.ts";
 import { integerProgram } from "./program.ts";
+import { reportQuestions } from "./questions.ts";
 
 const { values: flags } = parseArgs({
   options: {
     layouts: { type: "string", default: "5" },
     large: { type: "string", default: "2" },
     seed: { type: "string", default: "report" },
+    only: { type: "string" },
+    against: { type: "string" },
   },
 });
 
@@ -148,6 +154,9 @@ function scale(family: Family, nodes: number): unknown[] {
 }
 
 printMachine();
+const other = flags.against && (await import(resolve(flags.against, "lib/index.ts")));
+reportQuestions(flags.seed, { this: createModel, ...(other && { other: other.createModel }) });
+if (flags.only === "questions") process.exit();
 for (const family of FAMILIES) {
   const problem = makeCase("warm-up", family, SMALL.nodes);
   const screens = sweepScreens(problem, SMALL.screensPerSide);

@@ -22,10 +22,12 @@ import { optionFeatures, type SeenOption } from "../../lib/model/options.ts";
 import { scoreRendering } from "../layout/score.ts";
 import { percent, printTable } from "../report.ts";
 import { withSlip } from "../simulated/session.ts";
-import { crossing, type Point, toPoints, writeChart } from "./chart.ts";
+import { type Point, toPoints, writeChart } from "./chart.ts";
 import { type Settings, SLIP_RATES } from "./settings.ts";
 
 const ANSWERS = 40;
+/** Where the paper's generators are near the ideal. It does not say whether follow-ups count. */
+const QUESTIONS = 25;
 const RUNS = 60;
 const TRAINING = ["classroom", "search"] as const;
 const TESTING = ["stereo", "email", "map"] as const;
@@ -35,32 +37,39 @@ interface Method {
   readonly learner: ModelDefinition["learner"];
   readonly strategy: StrategyName;
   readonly size?: number;
+  /** A control, for how much is lost because the training interfaces are other ones. */
+  readonly asksOnTests?: boolean;
 }
 
 const METHODS: Method[] = [
   { learner: "max-margin", strategy: "random" },
   { learner: "max-margin", strategy: "weight-based" },
   { learner: "max-margin", strategy: "outcome-based" },
+  { learner: "max-margin", strategy: "outcome-based", asksOnTests: true },
   { learner: "max-margin", strategy: "information" },
   { learner: "bayesian", strategy: "information" },
   { learner: "bayesian", strategy: "information", size: 4 },
 ];
 
-function nameOf({ learner, strategy, size }: Method): string {
-  return `${learner}, ${strategy}${size ? `, ${size} options` : ""}`;
+function nameOf({ learner, strategy, size, asksOnTests }: Method): string {
+  return `${learner}, ${strategy}${size ? `, ${size} options` : ""}${asksOnTests ? ", asked on the test interfaces" : ""}`;
 }
 
-/** The cost ratio after each answer. A follow-up counts as an answer of its own. */
-function runUser(method: Method, device: DeviceName, seed: string, slipRate: number): number[] {
+interface Run {
+  /** The cost ratio after each answer. A follow-up counts as an answer of its own. */
+  readonly byAnswers: number[];
+  /** The same after each question, with its follow-up. */
+  readonly byQuestions: number[];
+}
+
+function runUser(method: Method, device: DeviceName, seed: string, slipRate: number): Run {
   const model = createModel({ ...suppleModel, learner: method.learner });
   const compile = (id: InterfaceName) => compileLayout(model, suppleLayout(id, device));
-  const [training, testing] = [
-    new Map(TRAINING.map((id) => [id, compile(id)])),
-    TESTING.map(compile),
-  ];
+  const asked = method.asksOnTests ? TESTING : TRAINING;
+  const [training, testing] = [new Map(asked.map((id) => [id, compile(id)])), TESTING.map(compile)];
   const catalog = new Catalog(suppleModel.attributes);
   const source = sourceOf(
-    { model, catalog, layouts: training, defaultLayouts: TRAINING },
+    { model, catalog, layouts: training, defaultLayouts: asked },
     {},
     () => [],
   );
@@ -70,12 +79,14 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
   const ideal = costOf(truth);
   const [slips, random] = [seededRandom(`${seed}/slips`), seededRandom(`${seed}/questions`)];
   const history: Answer[] = [];
-  const ratios: number[] = [];
+  const { byAnswers, byQuestions }: Run = { byAnswers: [], byQuestions: [] };
   let pending: SeenOption[] | undefined;
-  while (ratios.length <= ANSWERS) {
+  while (byAnswers.length <= ANSWERS || byQuestions.length <= QUESTIONS) {
     const constraints = historyConstraints(model, history);
     const fit = fitUser(model, history, constraints);
-    ratios.push(costOf(fit.weights) / ideal);
+    const ratio = costOf(fit.weights) / ideal;
+    byAnswers.push(ratio);
+    if (!pending) byQuestions.push(ratio);
     const [question] = pending
       ? []
       : nextLayoutQuestions(
@@ -91,37 +102,45 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
     const chosen = withSlip(scores.indexOf(Math.max(...scores)), options.length, slipRate, slips);
     history.push({ id: String(history.length), type: "choice", options, chosen });
   }
-  return ratios;
+  return {
+    byAnswers: byAnswers.slice(0, ANSWERS + 1),
+    byQuestions: byQuestions.slice(0, QUESTIONS + 1),
+  };
 }
 
 export async function reportInterfaces({ seed, effort, figures }: Settings): Promise<void> {
   const count = Math.ceil(effort * RUNS);
   const points: Point[] = [];
-  const rows = SLIP_RATES.flatMap((slipRate) => {
-    const curves = METHODS.map((method) => {
+  const rows = SLIP_RATES.flatMap((slipRate) =>
+    METHODS.map((method) => {
       const runs = Array.from({ length: count }, (_, run) =>
         runUser(method, run % 2 === 0 ? "pointer" : "touch", `${seed}/interfaces/${run}`, slipRate),
       );
-      return toPoints(`${percent(slipRate)} slips`, nameOf(method), runs);
-    });
-    points.push(...curves.flat());
-    const goal = curves[METHODS.findIndex(({ strategy }) => strategy === "outcome-based")][25].y;
-    return curves.map((curve) => [
-      percent(slipRate),
-      curve[0].series,
-      ...SHOWN_AT.map(
-        (answers) => `${curve[answers].y.toFixed(2)} ± ${curve[answers].error.toFixed(2)}`,
-      ),
-      crossing(curve, goal)?.toFixed(0) ?? `over ${ANSWERS}`,
-    ]);
-  });
+      const curveOf = (count: keyof Run): Point[] =>
+        toPoints(
+          `${percent(slipRate)} slips`,
+          nameOf(method),
+          runs.map((run) => run[count]),
+        );
+      if (!method.asksOnTests) points.push(...curveOf("byAnswers"));
+      const shown = [
+        ...SHOWN_AT.map((at) => curveOf("byAnswers")[at]),
+        curveOf("byQuestions")[QUESTIONS],
+      ];
+      return [
+        percent(slipRate),
+        nameOf(method),
+        ...shown.map(({ y, error }) => `${y.toFixed(2)} ± ${error.toFixed(2)}`),
+      ];
+    }),
+  );
   printTable(
     `Cost ratio on unseen interfaces, ${count} simulated users, from ${points[0].y.toFixed(2)} with no answers`,
     [
       "Slips",
       "Method",
       ...SHOWN_AT.map((answers) => `${answers} answers`),
-      "Answers to match outcome-based at 25",
+      `${QUESTIONS} questions with their follow-ups`,
     ],
     rows,
   );

@@ -231,6 +231,28 @@ describe("questions", () => {
     },
   );
 
+  it("challenge a factor that no answer has touched before a variant of an old challenge", async () => {
+    const { ok } = await openShop();
+    const option = (id, values) => ({ id, values });
+    const [slider, menu] = ["slider", "menu"].map((widget) => option(widget, { widget }));
+    const constituents = [
+      { id: "variant", options: [slider, option("none", {}), menu], current: "none" },
+      {
+        id: "new",
+        options: [option("a", { tabs: true }), option("b", { clicks: 1 })],
+        current: "b",
+      },
+    ];
+    const ask = async () =>
+      (await ok("POST", "/users/u/question", { strategy: "outcome-based", constituents })).question;
+    expect((await ask()).node).toBe("variant");
+    await ok("POST", ANSWERS, [
+      { type: "choice", options: [menu, slider], chosen: 0 },
+      { type: "choice", options: [menu, option("none", {})], chosen: 0 },
+    ]);
+    expect((await ask()).node).toBe("new");
+  });
+
   it("challenge the present choice of an app's own constituents that looks the worst", async () => {
     const { ok, send } = await openShop();
     const options = (clicks) => [
