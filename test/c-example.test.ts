@@ -1,34 +1,65 @@
 import { execFile, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { expect, it } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { createTestHarness } from "wrangler";
 import { phones } from "../examples/phones.ts";
 import { createClient } from "../lib/client/index.ts";
 
 const run = promisify(execFile);
+/** A C compiler, and libcurl's headers. Without them, these tests are skipped. */
 const hasTools = spawnSync("cc", ["-E", "-"], { input: "#include <curl/curl.h>" }).status === 0;
 
-it("the C example runs the question loop with a device token", async ({ skip, onTestFinished }) => {
-  skip(!hasTools, "it needs a C compiler (cc) and libcurl's headers");
-  const folder = mkdtempSync(join(tmpdir(), "rather-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  const program = join(folder, "ask");
+const U = "/v1/models/{model}/users/{user}";
+const it = test.skipIf(!hasTools);
+const folder = mkdtempSync(join(tmpdir(), "rather-"));
+const program = join(folder, "ask");
+const secrets = { ADMIN_KEY: crypto.randomUUID() };
+const server = createTestHarness({ workers: [{ configPath: "wrangler.toml", secrets }] });
+let url: string;
+let call: ReturnType<typeof createClient>["call"];
+
+beforeAll(async () => {
+  if (!hasTools) return;
   const flags = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror"];
   await run("cc", [...flags, "examples/c/ask.c", "-o", program, "-lcurl"]);
-
-  const secrets = { ADMIN_KEY: crypto.randomUUID() };
-  const server = createTestHarness({ workers: [{ configPath: "wrangler.toml", secrets }] });
-  onTestFinished(() => server.close());
-  const url = (await server.listen()).url.origin;
+  url = (await server.listen()).url.origin;
   await server.getWorker().applyD1Migrations("DB");
   const admin = createClient({ url, key: secrets.ADMIN_KEY });
   const { key } = await admin.call("POST /v1/projects", { body: { name: "kiosks" } });
-  const { call } = createClient({ url, key });
+  ({ call } = createClient({ url, key }));
+}, 60_000);
+
+afterAll(async () => {
+  await server.close();
+  rmSync(folder, { recursive: true });
+});
+
+it("tunes an equalizer to a simulated listener's sweet spot", async () => {
+  const path = { model: "equalizer", user: "speaker" };
+  const body = JSON.parse(readFileSync("examples/c/equalizer.json", "utf8"));
+  await call("PUT /v1/models/{model}", { path, body });
+  const { token } = await call("POST /v1/tokens", { body: path });
+  const running = run(program, [`${url}/v1/models/equalizer/users/speaker`], {
+    env: { RATHER_TOKEN: token },
+  });
+  const settingsIn = (line) => line.match(/{.*?}/g).map((each) => JSON.parse(each));
+  const distance = ({ bass, treble }) => Math.hypot(bass - 5, treble + 4);
+  createInterface(running.child.stdout).on("line", (line) => {
+    const [first, second] = settingsIn(line).map(distance);
+    if (second !== undefined) running.child.stdin.write(first <= second ? "1" : "2");
+  });
+  const [best] = settingsIn((await running).stdout.trim().split("\n").at(-1));
+  expect(best).toEqual((await call(`POST ${U}/best`, { path })).values);
+  expect(distance(best)).toBeLessThan(distance({ bass: 0, treble: 0 }) / 2);
+});
+
+it("asks about a catalog with a device token", async ({ onTestFinished }) => {
   const path = { model: "phones", user: "kiosk" };
   // Ids of the greatest length, which hold all that the program looks for in a reply.
   const items = phones.items.map((item) => ({
@@ -48,7 +79,6 @@ it("the C example runs the question loop with a device token", async ({ skip, on
   };
   const { stdout } = await ask(token, "1\nx\n2\n".repeat(30));
 
-  const U = "/v1/models/{model}/users/{user}";
   const { answers } = await call(`GET ${U}/answers`, { path });
   const [best] = (await call(`POST ${U}/rank`, { path })).items;
   const shown = ({ id }) => JSON.stringify(id).slice(1, -1);

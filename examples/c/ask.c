@@ -1,14 +1,14 @@
-// The question loop on a small device: libcurl, a device token and fixed buffers. See README.md.
+// Tunes a small device, or picks from a catalog, with libcurl, a device token and fixed buffers. See README.md.
 #include <curl/curl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-// An id has up to 200 characters, of up to 3 bytes each. A reply or an answer holds two ids.
-enum { ID_BYTES = 608, TEXT_BYTES = 2048, TRIES = 3, TIMEOUT_SECONDS = 10 };
+// A reply or an answer holds two options. That is room for the longest ids, or for about 50 dials.
+enum { TEXT_BYTES = 4096, TRIES = 3, TIMEOUT_SECONDS = 10 };
 
-#define NEXT "?fields=done,question.options.id"
+#define NEXT "?fields=done,question"
 
 static CURL *curl;
 static const char *user_url;
@@ -45,19 +45,44 @@ static void post(const char *route, const char *body) {
   if (status != 200) fail(reply);
 }
 
-// Copies the next id, and gives what follows it, or NULL. `?fields=` leaves no other text in a reply,
-// so this needs no JSON parser. The id keeps its escapes, and so can go back as it is.
-static const char *next_id(const char *json, char id[ID_BYTES]) {
-  static const char key[] = "\"id\":\"";
-  const char *start = json ? strstr(json, key) : NULL;
-  if (!start) return NULL;
-  start += strlen(key);
-  size_t length = 0;
-  while (start[length] && start[length] != '"') length += start[length] == '\\' && start[length + 1] ? 2 : 1;
-  if (!start[length] || length >= ID_BYTES) fail("The reply has an id that cannot be read.");
-  memcpy(id, start, length);
-  id[length] = '\0';
-  return start + length;
+// What follows the JSON value that starts here. The service puts no spaces between values.
+static const char *skip(const char *json) {
+  for (int depth = 0; *json; json++) {
+    if (depth == 0 && strchr(",:]}", *json)) break;
+    if (*json == '{' || *json == '[') depth++;
+    if (*json == '}' || *json == ']') depth--;
+    if (*json != '"') continue;
+    for (json++; *json && *json != '"'; json++)
+      if (*json == '\\' && json[1]) json++;
+    if (!*json) break;
+  }
+  return json;
+}
+
+// The value of an object's member, or NULL. `name` has its quotes.
+static const char *member(const char *object, const char *name) {
+  if (!object || *object != '{') return NULL;
+  while (*object == '{' || *object == ',') {
+    const char *key = object + 1, *colon = skip(key);
+    if (*colon != ':') break;
+    if (strncmp(key, name, strlen(name)) == 0) return colon + 1;
+    object = skip(colon + 1);
+  }
+  return NULL;
+}
+
+// Prints an item's id, or a setting's values. This is where a device would apply the setting.
+static void show(const char *before, const char *option) {
+  const char *id = member(option, "\"id\""), *values = member(option, "\"values\"");
+  if (id) printf("%s%.*s", before, (int)(skip(id) - id) - 2, id + 1);
+  else if (values) printf("%s%.*s", before, (int)(skip(values) - values), values);
+  else fail("The reply has an option that cannot be read.");
+}
+
+// The next question's two options as a JSON array, or NULL once there is no more to ask.
+static const char *next_options(void) {
+  const char *done = member(reply, "\"done\"");
+  return done && *done == 't' ? NULL : member(member(reply, "\"question\""), "\"options\"");
 }
 
 // Counts from 0. Gives -1 when the input ends.
@@ -68,14 +93,13 @@ static int read_choice(void) {
 }
 
 // The id lets `post` send an answer again without its counting twice.
-static void answer(const char *first, const char *second, int chosen) {
+static void answer(const char *options, int chosen) {
   static int count;
   struct timespec now;
   timespec_get(&now, TIME_UTC);
-  char body[TEXT_BYTES];
-  snprintf(body, sizeof body,
-           "{\"id\":\"%lld-%ld-%d\",\"type\":\"choice\",\"options\":[\"%s\",\"%s\"],\"chosen\":%d}",
-           (long long)now.tv_sec, now.tv_nsec, count++, first, second, chosen);
+  char body[TEXT_BYTES + 128];
+  snprintf(body, sizeof body, "{\"id\":\"%lld-%ld-%d\",\"type\":\"choice\",\"options\":%.*s,\"chosen\":%d}",
+           (long long)now.tv_sec, now.tv_nsec, count++, (int)(skip(options) - options), options, chosen);
   post("answers" NEXT, body);
 }
 
@@ -94,17 +118,21 @@ int main(int argc, char **argv) {
   curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, collect);
   curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)TIMEOUT_SECONDS);
 
-  char first[ID_BYTES], second[ID_BYTES];
   post("question" NEXT, "{}");
-  while (!strstr(reply, "\"done\":true") && next_id(next_id(reply, first), second)) {
-    printf("Would you rather have (1) %s or (2) %s?\n", first, second);
+  for (const char *options; (options = next_options());) {
+    show("Would you rather have (1) ", options + 1);
+    show(" or (2) ", skip(options + 1) + 1);
+    puts("?");
     fflush(stdout);
     int chosen = read_choice();
     if (chosen < 0) break;
-    answer(first, second, chosen);
+    answer(options, chosen);
   }
-  post("rank?fields=items.id", "{\"limit\":1}");
-  if (next_id(reply, first)) printf("Best for you: %s\n", first);
+  // An item's values may not fit the buffer, so they are only asked for where there is no id.
+  post("best?fields=id", "{}");
+  if (!member(reply, "\"id\"")) post("best?fields=values", "{}");
+  show("Best for you: ", reply);
+  puts("");
 
   curl_slist_free_all(headers);
   curl_easy_cleanup(curl);
