@@ -25,18 +25,8 @@ import {
   saveModel,
   toReport,
 } from "../http/files.ts";
-import {
-  createRouter,
-  deleted,
-  json,
-  MODEL,
-  modelParams,
-  nextSchema,
-  pageQuery,
-  replies,
-} from "../http/routes.ts";
-
-const params = modelParams.extend({ id: idSchema });
+import { route } from "../http/route.ts";
+import { MODEL, pageOf, pageQuery } from "../http/routes.ts";
 
 const SAMPLE_ITEMS = 10;
 
@@ -135,112 +125,60 @@ async function importCatalog(
   });
 }
 
-export const items = createRouter();
-
-items.openapi(
-  {
-    ...access.upload,
-    method: "post",
-    path: `${MODEL}/items`,
-    operationId: "upsertItems",
-    request: {
-      params: modelParams,
-      query: importOptions,
-      body: { content: { ...json(itemsSchema), ...FILE_TYPES } },
+export const items = [
+  route(access.upload, `POST ${MODEL}/items`, {
+    id: "upsertItems",
+    query: importOptions,
+    body: itemsSchema,
+    files: FILE_TYPES,
+    reply: ["All the items are stored, unless this was a dry run.", upsertedSchema],
+    run(upload, { query, body, context }) {
+      if (isFile(context)) return importCatalog(context, query);
+      const [stray] = Object.keys(context.req.query());
+      if (stray)
+        throw new Problem("invalid", 'is for a file, sent as "Content-Type: text/csv"', [stray]);
+      const model = requireModel(upload);
+      checkItems(model.stored.model, body);
+      return withScope(model, (scope) => upsertItems(scope, body));
     },
-    responses: replies("All the items are stored, unless this was a dry run.", upsertedSchema),
-  },
-  async (context) => {
-    const options = context.req.valid("query");
-    if (isFile(context)) return context.json(await importCatalog(context, options), 200);
-    const [stray] = Object.keys(context.req.query());
-    if (stray)
-      throw new Problem("invalid", 'is for a file, sent as "Content-Type: text/csv"', [stray]);
-    const model = requireModel(context.var.upload);
-    const sent = context.req.valid("json") as Item[];
-    checkItems(model.stored.model, sent);
-    return context.json(await withScope(model, (scope) => upsertItems(scope, sent)), 200);
-  },
-);
-
-items.openapi(
-  {
-    ...access.upload,
-    method: "patch",
-    path: `${MODEL}/items`,
-    operationId: "patchItems",
-    request: { params: modelParams, body: { required: true, content: json(patchSchema) } },
-    responses: replies(
+  }),
+  route(access.upload, `PATCH ${MODEL}/items`, {
+    id: "patchItems",
+    body: patchSchema,
+    reply: [
       "All the changes are stored.",
       z.object({ updated: z.int(), deleted: z.int(), total: upsertedSchema.shape.total }),
-    ),
-  },
-  async (context) => {
-    const model = requireModel(context.var.upload);
-    const { update = [], delete: deletions = [] } = context.req.valid("json");
-    checkPatch(model.stored.model, { update, delete: deletions });
-    const counts = await withScope(model, (scope) =>
-      patchItems(scope, update, [...new Set(deletions)]),
-    );
-    return context.json(counts, 200);
-  },
-);
-
-items.openapi(
-  {
-    ...access.model,
-    method: "get",
-    path: `${MODEL}/items`,
-    operationId: "listItems",
-    request: { params: modelParams, query: pageQuery },
-    responses: replies(
+    ],
+    run(upload, { body }) {
+      const model = requireModel(upload);
+      checkPatch(model.stored.model, body);
+      return withScope(model, (scope) =>
+        patchItems(scope, body.update ?? [], [...new Set(body.delete)]),
+      );
+    },
+  }),
+  route(access.model, `GET ${MODEL}/items`, {
+    id: "listItems",
+    query: pageQuery,
+    reply: [
       "A page of items, by id. Large items make it shorter than `limit`.",
-      z.object({ items: z.array(itemSchema), next: nextSchema }),
-    ),
-  },
-  async (context) => {
-    const { rows, next } = await listItems(
-      context.var.cluster.main,
-      context.var.model.stored.uid,
-      context.req.valid("query"),
-    );
-    return context.json({ items: rows.map(toItem), next }, 200);
-  },
-);
-
-items.openapi(
-  {
-    ...access.model,
-    method: "get",
-    path: `${MODEL}/items/{id}`,
-    operationId: "readItem",
-    request: { params },
-    responses: replies("The item, as it was sent.", itemSchema),
-  },
-  async (context) =>
-    context.json(
-      await readItem(
-        context.var.cluster.main,
-        context.var.model.stored.uid,
-        context.req.valid("param").id,
-      ),
-      200,
-    ),
-);
-
-items.openapi(
-  {
-    ...access.model,
-    method: "delete",
-    path: `${MODEL}/items/{id}`,
-    operationId: "deleteItem",
-    request: { params },
-    responses: deleted,
-  },
-  async (context) => {
-    const { id } = context.req.valid("param");
-    const { deleted } = await withScope(context.var.model, (scope) => patchItems(scope, [], [id]));
-    if (deleted === 0) throw noItem(id);
-    return context.body(null, 204);
-  },
-);
+      pageOf("items", itemSchema),
+    ],
+    async run({ cluster, stored }, { query }) {
+      const { rows, next } = await listItems(cluster.main, stored.uid, query);
+      return { items: rows.map(toItem), next };
+    },
+  }),
+  route(access.model, `GET ${MODEL}/items/{id}`, {
+    id: "readItem",
+    reply: ["The item, as it was sent.", itemSchema],
+    run: ({ cluster, stored }, { params }) => readItem(cluster.main, stored.uid, params.id),
+  }),
+  route(access.model, `DELETE ${MODEL}/items/{id}`, {
+    id: "deleteItem",
+    async run(scope, { params: { id } }) {
+      const { deleted } = await patchItems(scope, [], [id]);
+      if (deleted === 0) throw noItem(id);
+    },
+  }),
+];
