@@ -4,6 +4,7 @@ import { handleError, replyWithProblem } from "./http/problems.ts";
 import { createRouter } from "./http/routes.ts";
 import { requireSetUp } from "./http/settings.ts";
 import { describeApi } from "./openapi/document.ts";
+import { allAnswers } from "./routes/all-answers.ts";
 import { answers } from "./routes/answers.ts";
 import { databases } from "./routes/databases.ts";
 import { history } from "./routes/history.ts";
@@ -42,6 +43,7 @@ for (const stage of [
   users,
   history,
   studies,
+  allAnswers,
   answers,
   weights,
   question,

@@ -72,4 +72,6 @@ export const LIMITS = {
   /** Projects, each with up to a year of days. */
   billingPage: 100,
   page: 1000,
+  /** In a page of everyone's answers. */
+  exportedAnswers: 10_000,
 } as const;

@@ -1,8 +1,10 @@
 // Many users at once: answers in from a choice study, and everyone's weights out.
 import { z } from "@hono/zod-openapi";
 import {
-  readStudy,
+  type LoggedStudyAnswer,
+  readAnswers,
   refuseErrors,
+  type StudyAnswer,
   studyOptionsSchema,
   weightsTable,
 } from "../../lib/files/index.ts";
@@ -60,7 +62,7 @@ async function importStudy(
 ): Promise<z.infer<typeof importedSchema>> {
   const { upload } = context.var;
   const { cluster, project, stored } = upload;
-  const file = await readFile(context, options, readStudy);
+  const file = await readFile(context, options, readAnswers);
   const { respondents } = file;
   const definition = definitionFor(upload, file);
   const before = stored && { ...stored, catalog: await loadCatalog({ cluster, stored }) };
@@ -82,7 +84,13 @@ async function importStudy(
     if (newItems.length > 0) await withScope(scope, (each) => upsertItems(each, newItems));
   };
   await withScope(first, (scope) =>
-    importAnswers(scope, respondents, resolveStudy(contents), defaultPrice(context.env), prepare),
+    importAnswers<StudyAnswer | LoggedStudyAnswer>(
+      scope,
+      respondents,
+      resolveStudy(contents),
+      defaultPrice(context.env),
+      prepare,
+    ),
   );
   return { ...report, created: created ?? 0 };
 }

@@ -6100,6 +6100,31 @@ export interface Api {
         population?: number;
       };
     };
+    "GET /v1/models/{model}/answers": {
+      input: {
+        path: {
+          model: string;
+        };
+        query?: {
+          /**
+           * Without it, `Accept` decides.
+           */
+          format?: "json" | "csv";
+          /**
+           * @default 10000
+           */
+          limit?: number;
+          cursor?: string;
+        };
+      };
+      reply: {
+        answers: UsersAnswer[];
+        /**
+         * The next page's `cursor`, or null.
+         */
+        next: string | null;
+      };
+    };
     "GET /v1/models/{model}/weights": {
       input: {
         path: {
@@ -8190,6 +8215,16 @@ export interface Step {
     [k: string]: string;
   };
   question: Question | null;
+}
+/**
+ * The answer, with the values that the user saw.
+ */
+export interface UsersAnswer {
+  user: string;
+  id: string;
+  type: string;
+  createdAt: string;
+  [k: string]: unknown;
 }
 export interface Solution {
   /**

@@ -1,3 +1,6 @@
+export { type AnswerLog, type LoggedStudyAnswer, readAnswers } from "./answer-log/read.ts";
+export { toSent } from "./answer-log/sent.ts";
+export { answersTable, tableBytes } from "./answer-log/write.ts";
 export { type CatalogFile, readCatalog } from "./catalog/catalog.ts";
 export { type ColumnReport, columnReportSchema, type FileModel } from "./columns/plan.ts";
 export { FILE_LIMITS } from "./limits.ts";

@@ -29,7 +29,16 @@ export function readCatalog(csv: string | Uint8Array, options: CatalogOptions = 
   return read(files.readCatalog, csv, check(files.catalogOptionsSchema.extend(flags), options));
 }
 
-/** Reads the answers of a choice study, or ratings. */
+/** Reads the answers of a choice study, ratings, or answers that the service exported. */
 export function readStudy(csv: string | Uint8Array, options: StudyOptions = {}): StudyFile {
-  return read(files.readStudy, csv, check(files.studyOptionsSchema.extend(flags), options));
+  const file = read(files.readAnswers, csv, check(files.studyOptionsSchema.extend(flags), options));
+  const respondents = file.respondents.map(({ user, answers }) => ({
+    user,
+    answers: answers.map((each) =>
+      "logged" in each
+        ? copy(files.toSent(each.logged, options.definition as files.FileModel))
+        : each,
+    ),
+  }));
+  return { ...file, respondents } as StudyFile;
 }

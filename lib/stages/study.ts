@@ -1,7 +1,7 @@
 // A study's answers, on their way into the log.
 import type { Answer } from "../answers/index.ts";
 import type { Contents } from "../candidates/source.ts";
-import type { StudyAnswer, StudyFile } from "../files/index.ts";
+import type { AnswerLog, LoggedStudyAnswer, StudyAnswer, StudyFile } from "../files/index.ts";
 import { type Findings, withErrors } from "../files/problems.ts";
 import { LIMITS } from "../limits.ts";
 import { Catalog } from "../model/catalog.ts";
@@ -16,7 +16,7 @@ type Items = Pick<Contents, "model" | "catalog">;
 /** What a study is read against: the model as the file leaves it, and its plain items if it has any. */
 export function studyContents(
   definition: ModelDefinition,
-  { items }: StudyFile,
+  { items }: Pick<StudyFile, "items">,
   stored?: Items & { scales: Scales },
 ): Items {
   const model =
@@ -27,13 +27,19 @@ export function studyContents(
   return { model, catalog: isOwn ? Catalog.of(definition.attributes, items) : stored.catalog };
 }
 
-export function resolveStudy({ model, catalog }: Items): (answer: StudyAnswer) => Answer {
+export function resolveStudy({
+  model,
+  catalog,
+}: Items): (answer: StudyAnswer | LoggedStudyAnswer) => Answer {
   const contents = { model, catalog, layouts: new Map() };
-  return (input) => resolveAnswers(contents, { history: [] }, [{ input, path: [] }])[0];
+  return (input) =>
+    "logged" in input
+      ? input.logged
+      : resolveAnswers(contents, { history: [] }, [{ input, path: [] }])[0];
 }
 
 /** Adds what only the model and its catalog can tell, such as an item that is not there. */
-export function checkStudy(items: Items, file: StudyFile): Findings {
+export function checkStudy(items: Items, file: StudyFile | AnswerLog): Findings {
   if (file.problemCounts.error > 0) return file;
   const resolve = resolveStudy(items);
   const errors: string[] = [];

@@ -1,6 +1,8 @@
 // Many users' answers at once. They go in several batches, so all that could refuse them is checked
 // first. An import that fails for another reason is finished by sending it again.
 
+import { Buffer } from "node:buffer";
+import { stringify } from "safe-stable-stringify";
 import { fingerprintOf } from "../../answers/identify.ts";
 import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
@@ -38,6 +40,32 @@ async function requireRoom({ home, stored }: Scope, keys: readonly EntryKey[]): 
   }
 }
 
+const selectBodies = statement<{ uid: string; keys: string }, { body: string | null }>(
+  `select (select body from answers where model_uid = :uid and user_id = sent.value ->> 0
+     and answers.id = sent.value ->> 1 and octet_length(body) <= 2 * (sent.value ->> 2)) body
+   from json_each(:keys) sent order by sent.key`,
+);
+
+/** Of answers that were once sent in another form, as exported ones were: the first that also says something else. */
+async function findClash<Input>(
+  { home, stored }: Scope,
+  keys: readonly Keyed<Input>[],
+  resolve: (input: Input) => Answer,
+): Promise<EntryKey | undefined> {
+  const bodyOf = ({ input }: Keyed<Input>): string => stringify(resolve(input));
+  for (const { rows } of jsonChunks(keys, bodyOf)) {
+    const sized = rows.map((key) => [key.userId, key.id, Buffer.byteLength(bodyOf(key))]);
+    const [found] = await home.run(
+      [],
+      selectBodies({ uid: stored.uid, keys: JSON.stringify(sized) }),
+    );
+    const clash = rows.find(
+      (key, at) => stringify(JSON.parse(found[at].body ?? "null")) !== bodyOf(key),
+    );
+    if (clash) return clash;
+  }
+}
+
 /** `onChecked` is told how many answers are new, before any is stored. */
 export async function importAnswers<Input extends { id: string }>(
   scope: ModelScope,
@@ -60,12 +88,15 @@ export async function importAnswers<Input extends { id: string }>(
       })),
     );
     const stored = await findStored(home, scope.stored.uid, keys);
-    for (const [{ userId, id }, isSame] of stored) {
-      if (isSame) continue;
+    const part = scopeOf(scope, { userId: own[0].user });
+    const unlike = keys.filter((key) => stored.get(key) === false);
+    const clash = await findClash(part, unlike, resolve);
+    if (clash) {
+      const { userId, id } = clash;
       const detail = `Respondent ${quote(userId)} already has a different answer ${quote(id)}. Nothing was stored; give this study another name, or erase that user.`;
       throw new Problem("conflict", detail);
     }
-    parts.push([scopeOf(scope, { userId: own[0].user }), keys.filter((key) => !stored.has(key))]);
+    parts.push([part, keys.filter((key) => !stored.has(key))]);
   }
   const created = parts.reduce((total, [, keys]) => total + keys.length, 0);
   await requireAllowance(scope.cluster, scope.project, created);
