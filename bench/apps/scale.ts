@@ -65,10 +65,12 @@ async function gatherCrowd(flats: readonly Flat[]): Promise<void> {
     });
     await send("POST", `${model}/users/crowd${user}/answers?fields=version`, answers);
   }
+  const start = performance.now();
   await send("POST", `${model}/population`);
+  const took = Math.round(performance.now() - start);
   const { appeal = {} } = await send<{ appeal?: object }>("GET", `${model}/users/nobody/weights`);
   console.log(
-    `The crowd knows the appeal of ${Object.keys(appeal).length} of ${flats.length} items.`,
+    `The crowd knows the appeal of ${Object.keys(appeal).length} of ${flats.length} items. Its fit took ${took} ms.`,
   );
 }
 

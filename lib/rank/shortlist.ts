@@ -28,11 +28,16 @@ export function fitsWhole(sets: readonly Candidates[]): boolean {
 /** All the rows of a small set. Of a large one, the present leaders and then a sample of the rest. */
 function pickRows(
   model: Model,
-  candidates: Candidates,
+  given: Candidates,
   fit: Fit,
   context: Context | undefined,
   random: Random,
 ): Pick<Shortlist, "rows" | "firstTypical"> {
+  // Plain items tie until they are answered about. In a fixed order, everyone would be asked about the first few.
+  const candidates =
+    model.fields.size === 0
+      ? { ...given, rows: Int32Array.from(shuffle([...given.rows], random)) }
+      : given;
   const { rows, sampleFrom = 0 } = candidates;
   if (rows.length <= SHORTLIST) return { rows: [...rows], firstTypical: sampleFrom };
   const places = new Set(bestPlaces(scoreCandidates(model, candidates, fit, context), LEADERS));

@@ -104,6 +104,15 @@ describe.each(["bayesian", "max-margin"])("plain items, with the %s learner", (l
   });
 });
 
+it.each([40, 300])("a crowd's questions spread over all of %d plain items", (count) => {
+  const model = createModel({ attributes: [] }, { items: plain(count) });
+  const firsts = Array.from(
+    { length: 40 },
+    (_, voter) => model.user(`u${voter}`).question().question,
+  );
+  expect(new Set(firsts.flatMap(({ options }) => idsOf(options))).size).toBeGreaterThan(25);
+});
+
 it("learns among thousands of tags and makes, and takes values that it has never seen", () => {
   const attributes = [
     { name: "make", type: "category" },
