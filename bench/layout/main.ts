@@ -1,10 +1,8 @@
-// `npm run bench:layout [-- --layouts 5 --large 2 --seed text] [--only questions] [--against FOLDER]`
-// Is rendering right, and how fast are it and the questions? FOLDER is a checkout of another version.
+// `npm run bench:layout [-- --layouts 5 --large 2 --seed text] [--only questions]`
+// Is rendering right, and how fast are it and the questions?
 import { execFileSync } from "node:child_process";
-import { resolve } from "node:path";
 import { parseArgs } from "node:util";
 import loadHighs from "highs";
-import { createModel } from "../../lib/index.ts";
 import type { Size } from "../../lib/layout/definition.ts";
 import { NothingFits, render } from "../../lib/layout/render.ts";
 import { TooMuchWork } from "../../lib/layout/search/work.ts";
@@ -19,7 +17,6 @@ const { values: flags } = parseArgs({
     large: { type: "string", default: "2" },
     seed: { type: "string", default: "report" },
     only: { type: "string" },
-    against: { type: "string" },
   },
 });
 
@@ -154,8 +151,7 @@ function scale(family: Family, nodes: number): unknown[] {
 }
 
 printMachine();
-const other = flags.against && (await import(resolve(flags.against, "lib/index.ts")));
-reportQuestions(flags.seed, { this: createModel, ...(other && { other: other.createModel }) });
+reportQuestions(flags.seed);
 if (flags.only === "questions") process.exit();
 for (const family of FAMILIES) {
   const problem = makeCase("warm-up", family, SMALL.nodes);

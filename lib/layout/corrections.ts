@@ -6,10 +6,10 @@ import { applyPins } from "./choices.ts";
 import type { Choices } from "./definition.ts";
 import type { Layout } from "./layout.ts";
 import { LAYOUT_LIMITS } from "./limits.ts";
-import { type Rendering, type RenderRequest, render } from "./render.ts";
+import { createWork, type Rendering, type RenderRequest, render } from "./render.ts";
 import { anyPicks } from "./search/goals.ts";
 import { type Task, take } from "./search/task.ts";
-import { STEPS, Work } from "./search/work.ts";
+import { STEPS, type Work } from "./search/work.ts";
 import { type Decision, findOption } from "./tree.ts";
 
 export interface Correction {
@@ -20,7 +20,7 @@ export interface Correction {
   readonly isScreen?: boolean;
 }
 
-export interface CorrectedRendering extends Rendering {
+interface CorrectedRendering extends Rendering {
   /** The ids of the overrides that it could not hold. */
   readonly dropped?: string[];
 }
@@ -68,7 +68,7 @@ export function renderCorrected(
   const overridden = new Set<number>();
   const dropped: string[] = [];
   // A bound of its own, so that no number of corrections can make a render fail.
-  const fitting = new Work({ ...work.limits, steps: LAYOUT_LIMITS.aidSteps });
+  const fitting = createWork({ ...work.limits, steps: LAYOUT_LIMITS.aidSteps });
   let room: Picks | undefined;
   for (const { id, choices, isScreen } of newestFirst) {
     const wanted = [...settle(layout, choices)];

@@ -2,6 +2,7 @@
 // boolean, and a count of each value for a category or tags.
 import { z } from "zod";
 import type { Field, Value } from "../attributes/kind.ts";
+import { choicesSchema } from "../layout/definition.ts";
 import { LAYOUT_LIMITS } from "../layout/limits.ts";
 import { LIMITS } from "../limits.ts";
 import { type Path, Problem } from "../problem.ts";
@@ -14,9 +15,8 @@ import { findField } from "./values.ts";
 
 type Counts = Record<string, number>;
 
-const screenChoicesSchema = byName<string>("An option's id for each node's id.", {
-  type: "string",
-}).refine((choices) => {
+/** The log keeps these, and no layout is at hand to check them against. */
+const screenChoicesSchema = choicesSchema.refine((choices) => {
   const texts = Object.entries(choices ?? {}).flat();
   return (
     texts.length <= 2 * LAYOUT_LIMITS.nodes && texts.every((text) => z.validate(idSchema, text))

@@ -86,16 +86,20 @@ export function afterOverride(
   const weights = inUnits(model, fitUser(model, before).weights);
   const corrections = correctionsOf(model, layout, before, override);
   const work = createWork({ onGrowth: makeRoom });
-  const show = (pins: Choices): Rendering | undefined =>
-    unlessRefused(() => renderCorrected(layout, weights, { screen, pins }, corrections, work));
   const elsewhere = Object.entries(pins).filter(
     ([id]) => decisionOfNode(layout, id) !== decisionOfNode(layout, node),
   );
-  const showWith = (option: string): Rendering | undefined =>
-    show(Object.fromEntries([...elsewhere, [node, option]]));
-  // A pin can break a tie the other way, so the screen that was seen is found without one.
-  const seen = show(pins);
-  const screens = [seen?.choices[node] === from ? seen : showWith(from), showWith(to)];
+  const show = (option: string, pins: Choices, newer: Correction[]): Rendering | undefined => {
+    const held = [...newer, ...corrections];
+    const shown = unlessRefused(() =>
+      renderCorrected(layout, weights, { screen, pins }, held, work),
+    );
+    return shown?.choices[node] === option ? shown : undefined;
+  };
+  const force = (option: string): Rendering | undefined =>
+    show(option, Object.fromEntries(elsewhere), [{ id: critique, choices: { [node]: option } }]);
+  // Forcing an option can break a tie the other way, so the screen that was seen is found as it was.
+  const screens = [show(from, pins, []) ?? force(from), force(to)];
   const followUp = toFollowUp(model, layout, node, screens, context);
   if (!followUp) return {};
   const options = followUp.options.map((option) => ({

@@ -174,6 +174,36 @@ it("an override holds against the weights, in one round trip, until it is undone
   expect((await render()).choices).toMatchObject({ panel: "across", volume: "menu" });
 });
 
+it("brings the old screen back from a minimal reply's follow-up", async () => {
+  const { ok, render } = await openShop();
+  const { choices } = await render();
+  const minimal = { headers: { Prefer: "return=minimal" } };
+  const { options } = (await ok("POST", ANSWERS, override, minimal)).followUp;
+  expect(options[0].meta).toBeUndefined();
+  await ok("POST", ANSWERS, { type: "choice", options, chosen: 0 });
+  const taught = {
+    type: "choice",
+    options: options.map(({ shows: _, ...rest }) => rest),
+    chosen: 1,
+  };
+  await ok("POST", ANSWERS, [{ type: "skip", options }, taught, taught, taught]);
+  expect((await render()).choices).toEqual(choices);
+  expect((await render({ screen: { width: 201, height: 60 } })).choices.panel).toBe("tabs");
+});
+
+it("refuses a layout for a model with tags, and still renders one that it had", async () => {
+  const { ok, send, render } = await openShop();
+  const { choices } = await render();
+  const tagged = [...attributes, { name: "style", type: "tags" }];
+  await ok("PUT", "", { attributes: tagged, prior });
+  const reply = await send("PUT", "/layouts/more", stereo);
+  expectProblem(reply, 422);
+  expect(reply.body.detail).toContain('"style"');
+  expect((await render()).choices).toEqual(choices);
+  const { followUp } = await ok("POST", ANSWERS, override);
+  await ok("POST", ANSWERS, { type: "choice", options: followUp.options, chosen: 0 });
+});
+
 it("a critique outlasts its layout, retries included", async () => {
   const { ok } = await openShop();
   await ok("POST", ANSWERS, { ...override, id: "x" });

@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { suppleModel } from "../../examples/supple/index.ts";
 import { suppleLayout } from "../../examples/supple/interfaces.ts";
 import { createModel } from "../../lib/index.ts";
+import { randomIndex, seededRandom } from "../../lib/math/random.ts";
 
 const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const override = (node, from, to) => ({ type: "critique", layout: "room", node, from, to });
@@ -38,6 +39,32 @@ describe.each(["pointer", "touch"])("in the classroom on a %s device", (device) 
     expect(cascades).toBeGreaterThan(20);
   }, 60_000);
 });
+
+it("keeps to what a user last said, through any run of overrides, verdicts and undos", () => {
+  const { room, model } = classroom("touch");
+  const nodes = nodesOf(room.root);
+  const random = seededRandom("corrections");
+  const pick = (list) => list[randomIndex(list.length, random)];
+  for (let run = 0; run < 4; run++) {
+    const user = model.user("me");
+    for (let turn = 0; turn < 15; turn++) {
+      const before = screenOf(user);
+      const { id: node, options } = pick(nodes);
+      const to = pick(options.filter(({ id }) => id !== before.choices[node])).id;
+      const { ids, followUp } = user.answer(override(node, before.choices[node], to));
+      expect(screenOf(user).choices[node]).toBe(to);
+      if (followUp) expect(followUp.options[0].meta).toEqual(before);
+      if (followUp && random() < 0.7) {
+        const chosen = pick([0, 1]);
+        ids.push(...user.answer({ type: "choice", options: followUp.options, chosen }).ids);
+        expect(screenOf(user).choices).toEqual(followUp.options[chosen].meta.choices);
+      }
+      if (random() < 0.8) continue;
+      for (const id of ids) user.undo(id);
+      expect(screenOf(user)).toEqual(before);
+    }
+  }
+}, 60_000);
 
 describe("an override", () => {
   const { model, seen, overrides } = classroom();

@@ -8,7 +8,7 @@ import { type Priced, price, type Task, take } from "./task.ts";
 import { STEPS } from "./work.ts";
 
 /** What a search minimizes. */
-export interface Goal {
+interface Goal {
   /** The room for the root, by axis. */
   readonly most: readonly [number, number];
   /** True where the value is the cost alone, for anything that fits. */
