@@ -1,14 +1,19 @@
 import { etag, RETAINED_304_HEADERS } from "hono/etag";
 import { fitUser } from "../../lib/learn/user.ts";
-import { solutionOf, solutionSchema, stateOf, stateSchema } from "../../lib/stages/state.ts";
-import { progressOn } from "../../lib/stages/user.ts";
+import {
+  solutionOf,
+  solutionSchema,
+  solveRequest,
+  stateOf,
+  stateSchema,
+} from "../../lib/stages/state.ts";
 import { withScope } from "../../lib/store/scope.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { readSnapshot } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
 import { briefly } from "../http/brief.ts";
 import { loadContents, loadSolved } from "../http/load.ts";
-import { createRouter, replies, USER, userParams } from "../http/routes.ts";
+import { createRouter, json, replies, USER, userParams } from "../http/routes.ts";
 
 /** A browser refuses a 304 that lacks these. */
 const retainedHeaders = [
@@ -48,7 +53,7 @@ weights.openapi(
     method: "post",
     path: `${USER}/solve`,
     operationId: "solve",
-    request: { params: userParams },
+    request: { params: userParams, body: { content: json(solveRequest) } },
     responses: replies("The state, solved from the log without the cache.", solutionSchema),
   }),
   (context) =>
@@ -56,7 +61,6 @@ weights.openapi(
       const logged = await readSnapshot(scope, "log");
       const contents = await loadContents(scope);
       const user = { ...logged, fit: fitUser(contents.model, logged.history) };
-      const progress = progressOn(contents, user);
-      return context.json(solutionOf(contents.model, { ...user, progress }), 200);
+      return context.json(solutionOf(contents, user, context.req.valid("json")), 200);
     }),
 );

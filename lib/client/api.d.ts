@@ -6204,6 +6204,18 @@ export interface Api {
         query?: {
           fields?: string;
         };
+        body?: {
+          /**
+           * Gives the importances and the progress in this context alone.
+           */
+          context?: {
+            [k: string]:
+              | string
+              | {
+                  [k: string]: number;
+                };
+          };
+        };
       };
       reply: Solution;
     };
@@ -8315,6 +8327,16 @@ export interface Solution {
    */
   importanceRange: {
     [k: string]: number[];
+  };
+  /**
+   * For each point of `curves`, `[value, low, high]`: an 80% interval.
+   */
+  curveRange?: {
+    [k: string]:
+      | number[][]
+      | {
+          [k: string]: number[][];
+        };
   };
   /**
    * The least score by which a preferred option leads.

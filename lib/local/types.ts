@@ -24,7 +24,7 @@ import type { bestRequest, bestSchema, rankingSchema, rankRequest } from "../sta
 import type { renderingSchema, renderRequest } from "../stages/render.ts";
 import type { placementSchema, segmentsSchema } from "../stages/segments.ts";
 import type { slidersSchema, tradeoffsSchema } from "../stages/sliders.ts";
-import type { solutionSchema, stateSchema } from "../stages/state.ts";
+import type { solutionSchema, solveRequest, stateSchema } from "../stages/state.ts";
 
 type Checked = z.infer<typeof modelRequest>;
 type Asking = z.infer<typeof askingRequest>;
@@ -71,7 +71,7 @@ export interface User {
   undo(id: string, asking?: Asking): z.infer<typeof stepSchema>;
   state(): State;
   /** The state, and how well it fits the answers. */
-  solve(): z.infer<typeof solutionSchema>;
+  solve(request?: z.infer<typeof solveRequest>): z.infer<typeof solutionSchema>;
   question(request?: z.infer<typeof questionRequest>): z.infer<typeof askedSchema>;
   /** Best first. */
   rank(request?: z.infer<typeof rankRequest>): Ranking;

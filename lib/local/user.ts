@@ -15,7 +15,7 @@ import {
 import { bestOf, bestRequest, rankingOf, rankRequest } from "../stages/rank.ts";
 import { renderFor, renderRequest } from "../stages/render.ts";
 import { slidersOf } from "../stages/sliders.ts";
-import { solutionOf, stateOf } from "../stages/state.ts";
+import { solutionOf, solveRequest, stateOf } from "../stages/state.ts";
 import {
   type LoggedUser,
   learningWindow,
@@ -72,7 +72,7 @@ export function createUser(contents: Contents, id: string, saved: readonly Entry
       return change(undo(entries, answerId), (after) => stepOf(contents, after, asking));
     },
     state: () => copy(stateOf(contents.model, user())),
-    solve: () => copy(solutionOf(contents.model, user())),
+    solve: (sent = {}) => copy(solutionOf(contents, user(), check(solveRequest, sent))),
     question: (sent = {}) => copy(questionOf(contents, user(), check(questionRequest, sent))),
     rank: (sent = {}) => copy(rankingOf(contents, user(), check(rankRequest, sent))),
     best: (sent = {}) => copy(bestOf(contents, user(), check(bestRequest, sent))),

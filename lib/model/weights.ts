@@ -1,8 +1,16 @@
 // A user's weights in the attributes' own names and units.
 import { type Curve, line, type Point, scoreAt } from "../math/curve.ts";
 import { sum, type Vector } from "../math/vector.ts";
+import type { Context } from "./context.ts";
 import type { Weight, Weights } from "./definition.ts";
-import { blockCurves, type Encoding, isCurved, momentsOf } from "./encoding.ts";
+import {
+  blockCurves,
+  blockShares,
+  type Encoding,
+  isCurved,
+  momentsOf,
+  scoreCurve,
+} from "./encoding.ts";
 import type { Model } from "./model.ts";
 import type { LabelBelief } from "./prior.ts";
 
@@ -104,9 +112,16 @@ function labelDeviation(model: Model, { labels }: Taste, group: number): number 
 }
 
 /** Each attribute's share of how far the score moves from item to item. All zero if it never does. */
-export function importanceOf(model: Model, taste: Taste): Record<string, number> {
+export function importanceOf(
+  model: Model,
+  taste: Taste,
+  context?: Context,
+): Record<string, number> {
   const deviations = model.encodings.map((encoding): [string, number] => {
-    const each = blockCurves(encoding, taste.weights).map((curve) => momentsOf(encoding, curve)[1]);
+    const curves = context
+      ? [scoreCurve(encoding, taste.weights, blockShares(encoding, context))]
+      : blockCurves(encoding, taste.weights);
+    const each = curves.map((curve) => momentsOf(encoding, curve)[1]);
     return [encoding.name, (encoding.occurrence * sum(each)) / each.length];
   });
   model.groups.forEach(({ name, field }, group) => {

@@ -1,20 +1,28 @@
 // The state that reports a user's fit.
 import { z } from "zod";
 import { progressSchema } from "../ask/progress.ts";
+import type { Contents } from "../candidates/source.ts";
 import { historyConstraints } from "../learn/constraints.ts";
 import { reviewAnswers } from "../learn/review.ts";
 import type { Fit } from "../learn/solve.ts";
 import { dot, sum } from "../math/vector.ts";
-import type { Context } from "../model/context.ts";
+import { type Context, checkContext, contextSchema } from "../model/context.ts";
 import { weightsSchema } from "../model/definition.ts";
 import { averageFeatures } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
 import { ownThreshold } from "../model/prior.ts";
 import { valuesSchema } from "../model/values.ts";
-import { describeCurves, describeWeights, ifAny, labelScores } from "../model/weights.ts";
+import {
+  describeCurves,
+  describeWeights,
+  ifAny,
+  importanceOf,
+  labelScores,
+} from "../model/weights.ts";
+import { curveRanges } from "../rank/curve-ranges.ts";
 import { importanceRanges } from "../rank/importance.ts";
 import { withRole } from "./roles.ts";
-import type { SolvedUser } from "./user.ts";
+import { type FittedUser, progressOn, type SolvedUser } from "./user.ts";
 
 const numbers = z.record(z.string(), z.number());
 
@@ -71,11 +79,21 @@ export const stateSchema = progressSchema
   })
   .meta({ id: "State" });
 
+export const solveRequest = z.strictObject({
+  context: contextSchema.describe("Gives the importances and the progress in this context alone."),
+});
+
 export const solutionSchema = stateSchema
   .extend({
     importanceRange: z
       .record(z.string(), z.array(z.number()).length(2))
       .describe("For each attribute, the low and high end of an 80% interval."),
+    curveRange: withRole(
+      "display",
+      perBlock(z.array(z.array(z.number()).length(3)))
+        .optional()
+        .describe("For each point of `curves`, `[value, low, high]`: an 80% interval."),
+    ),
     margin: z.number().nullable().describe("The least score by which a preferred option leads."),
     contradicted: z
       .array(z.string())
@@ -125,12 +143,20 @@ export function stateOf(model: Model, user: SolvedUser, isStep = false): State {
   };
 }
 
-export function solutionOf(model: Model, user: SolvedUser): z.infer<typeof solutionSchema> {
+export function solutionOf(
+  contents: Contents,
+  user: FittedUser,
+  { context }: z.infer<typeof solveRequest>,
+): z.infer<typeof solutionSchema> {
+  const { model } = contents;
   const { fit, history } = user;
+  if (context) checkContext(model.contexts, context, ["context"]);
   return {
-    ...stateOf(model, user),
+    ...stateOf(model, { ...user, progress: progressOn(contents, user, undefined, context) }),
+    importance: importanceOf(model, fit, context),
     ...reviewAnswers(model, fit, historyConstraints(model, history)),
-    importanceRange: importanceRanges(model, fit),
+    importanceRange: importanceRanges(model, fit, context),
+    curveRange: curveRanges(model, fit),
     verified: fit.verified,
   };
 }
