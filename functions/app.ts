@@ -1,4 +1,5 @@
 import { Problem, quote } from "../lib/problem.ts";
+import { readSizes } from "../lib/store/shards/health.ts";
 import { allowBrowsers, exchange } from "./http/exchange.ts";
 import { handleError, replyWithProblem } from "./http/problems.ts";
 import { createRouter } from "./http/routes.ts";
@@ -28,7 +29,10 @@ import { weights } from "./routes/weights.ts";
 export const app = createRouter();
 
 app.use(exchange, allowBrowsers, requireSetUp);
-app.get("/health", (context) => context.json({ status: "ok" }));
+app.get("/health", async (context) => {
+  await readSizes(context.var.cluster);
+  return context.json({ status: "ok" });
+});
 for (const stage of [
   projects,
   databases,

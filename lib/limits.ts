@@ -1,5 +1,7 @@
 const KILOBYTE = 1024;
 export const MEGABYTE = 1024 * KILOBYTE;
+/** In milliseconds. */
+export const DAY = 24 * 60 * 60 * 1000;
 
 /** Every stated limit, as listed in docs/limits.md. Each sits above real use. */
 export const LIMITS = {
@@ -68,6 +70,12 @@ export const LIMITS = {
   tokenSeconds: 24 * 60 * 60,
   /** Requests a second. A project's own limit is one of its settings. */
   tokenRate: 50,
+  /** Work counts as one more request for each of these, which is about half a millisecond of CPU. */
+  stepsPerRequest: 500_000,
+  /** Requests' worth of work that is not counted. A usual answer with `ahead` stays within it. */
+  freeWork: 8,
+  /** What a user's own rate pays of their work. So one user can take half of a default project's. */
+  tokenWorkShare: 0.2,
   usageDays: 366,
   /** Projects, each with up to a year of days. */
   billingPage: 100,

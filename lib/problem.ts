@@ -10,6 +10,7 @@ export type ProblemKind =
   | "invalid"
   | "rate-limited"
   | "internal"
+  | "out-of-space"
   | "unavailable"
   | "not-configured";
 

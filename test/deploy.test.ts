@@ -93,6 +93,10 @@ it("makes no key on a build machine, where nobody could read it", () => {
   });
 });
 
+it("keeps no logs, since Cloudflare would add URLs that name users", () => {
+  expect(readConfig({}).observability).toMatchObject({ logs: { enabled: false } });
+});
+
 it("has no preview URLs, and gives the deploy button a secret to ask for, with no default", () => {
   expect(readConfig({}).preview_urls).toBe(false);
   expect({ ...parseEnv(readFileSync(".dev.vars.example", "utf8")) }).toEqual({ ADMIN_KEY: "" });

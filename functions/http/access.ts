@@ -17,10 +17,9 @@ import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { admit, selectKeyOwner } from "../../lib/store/tenants/keys.ts";
 import { limitBody, takeTurns } from "./body.ts";
-import { bearerOf, isToken, readToken } from "./credentials.ts";
+import { bearerOf, isToken, readToken, type Token } from "./credentials.ts";
 import type { AppContext, Env } from "./env.ts";
 import { ERASURE_HEADER } from "./exchange.ts";
-import { limitDevices, limitKey, limitToken } from "./rates.ts";
 import { adminKey } from "./settings.ts";
 
 export const SCHEMES = {
@@ -34,9 +33,9 @@ function outOfReach(): Problem {
   return new Problem("forbidden", detail);
 }
 
-async function keyOf(context: AppContext): Promise<string> {
+async function keyHashOf(context: AppContext): Promise<string> {
   const bearer = bearerOf(context);
-  if (!isToken(bearer)) return bearer;
+  if (!isToken(bearer)) return hash(bearer);
   await readToken(context.env, bearer);
   throw outOfReach();
 }
@@ -52,25 +51,22 @@ async function admitAdmin(context: AppContext): Promise<void> {
 async function admitProject(context: AppContext): Promise<void> {
   const { cluster } = context.var;
   cluster.catchUp();
-  const [[owner]] = await cluster.connection.run(
-    [],
-    selectKeyOwner({ keyHash: hash(await keyOf(context)) }),
-  );
+  const keyHash = await keyHashOf(context);
+  const [[owner]] = await cluster.connection.run([], selectKeyOwner({ keyHash }));
   // A key that is revoked may be retrying the request by which it revoked itself.
   if (owner && context.req.method === "DELETE" && context.req.path.startsWith("/v1/keys/"))
     context.set("project", owner.id);
-  const project = admit(owner);
-  context.set("project", project.id);
-  limitKey(context, project);
+  context.var.meter.admit(admit(owner), keyHash);
+  context.var.meter.confirm();
 }
 
 /** The model need not exist yet. */
 async function admitUpload(context: AppContext): Promise<void> {
   const { cluster } = context.var;
-  const keyHash = hash(await keyOf(context));
+  const keyHash = await keyHashOf(context);
   const found = await findModel({ cluster, keyHash, modelId: context.req.param().model });
-  context.set("project", found.project.id);
-  limitKey(context, found.project);
+  context.var.meter.admit(found.project, keyHash);
+  context.var.meter.confirm();
   context.set("upload", found);
 }
 
@@ -91,32 +87,30 @@ function queuedAt(context: AppContext): number | undefined {
   return Math.min(latest, Math.max(Number(made), latest - CLOCK_MILLISECONDS));
 }
 
-async function admitKeyToUser(context: AppContext): Promise<void> {
+/** It may admit from memory. The handler's own query then checks: see `withScope`. */
+async function admitToUser(context: AppContext, token?: Token): Promise<void> {
+  const { cluster, meter } = context.var;
   const { model: modelId, user: userId } = context.req.param();
-  const request = { cluster: context.var.cluster, keyHash: hash(await keyOf(context)), modelId };
-  const scope = await openScope(request, { userId, queuedAt: queuedAt(context) });
-  context.set("project", scope.project.id);
-  limitKey(context, scope.project);
-  context.set("user", scope);
+  const keyHash = token?.keyHash ?? (await keyHashOf(context));
+  const user = { userId, claims: token?.claims, queuedAt: queuedAt(context) };
+  context.set("user", await openScope({ cluster, keyHash, modelId }, user));
+  meter.admit(context.var.user.project, keyHash);
 }
 
-async function admitToUser(context: AppContext): Promise<void> {
+async function admitKeyOrToken(context: AppContext): Promise<void> {
   const bearer = bearerOf(context);
-  if (!isToken(bearer)) return admitKeyToUser(context);
-  const { keyHash, modelId, userId, claims } = await readToken(context.env, bearer);
+  if (!isToken(bearer)) return admitToUser(context);
+  const token = await readToken(context.env, bearer);
   const { model, user } = context.req.param();
-  if (model !== modelId || user !== userId) throw outOfReach();
-  limitToken(context, claims.userHash);
+  if (model !== token.modelId || user !== token.userId) throw outOfReach();
+  const { userHash, erasure } = token.claims;
+  context.var.meter.admitToken(`${userHash}/${token.keyHash}/${erasure}`);
   // A device that queued an answer says which erasure it knew of then, since its token may be newer.
   const known = context.req.header(ERASURE_HEADER);
-  if (known && claims.erasure && known !== claims.erasure) throw refused("erased");
-  context.header(ERASURE_HEADER, claims.erasure ?? "none");
+  if (known && erasure && known !== erasure) throw refused("erased");
+  context.header(ERASURE_HEADER, erasure ?? "none");
   context.set("isDevice", true);
-  const request = { cluster: context.var.cluster, keyHash, modelId };
-  const scope = await openScope(request, { userId, claims, queuedAt: queuedAt(context) });
-  context.set("project", scope.project.id);
-  limitDevices(context, scope.project);
-  context.set("user", scope);
+  return admitToUser(context, token);
 }
 
 /** Whatever the outcome, since a request that is refused may be the retry of one that got halfway. */
@@ -184,7 +178,6 @@ export const access = {
   /** These two are for a route that changes neither the project nor a model. */
   modelReader: rule(["projectKey"], admitModel, inModel),
   key: rule(["projectKey"], admitProject, inProject),
-  /** These two may admit from memory. The handler's own query then checks: see `withScope`. */
-  user: rule(["projectKey", "deviceToken"], admitToUser, inUser),
-  userByKey: rule(["projectKey"], admitKeyToUser, inUser),
+  user: rule(["projectKey", "deviceToken"], admitKeyOrToken, inUser),
+  userByKey: rule(["projectKey"], admitToUser, inUser),
 };

@@ -9,6 +9,8 @@ import type { AppContext, Env } from "./env.ts";
 
 /** What a body takes once it is parsed, against its bytes, in the worst shape. */
 const PARSED_SIZE = 16;
+/** To parse and check a body. */
+const STEPS_PER_BYTE = 60;
 const SMALL_UPLOAD = MEGABYTE / 4;
 /** How long an upload keeps others waiting: while its body arrives, and then while it is stored. */
 const TURN_SECONDS = { arriving: 1, storing: 30 };
@@ -40,7 +42,10 @@ export const limitBody = createMiddleware<Env>((context, next) => {
     throw new Problem("too-large", `The body is over ${maxSize} bytes. Send it in parts.`);
   };
   return bodyLimit({ maxSize, onError })(context, async () => {
-    makeRoom(PARSED_SIZE * (await bodySize(context)));
+    const bytes = await bodySize(context);
+    makeRoom(PARSED_SIZE * bytes);
+    // A key's uploads take turns instead.
+    if (context.var.user) context.var.meter.charge(STEPS_PER_BYTE * bytes);
     await next();
   });
 });

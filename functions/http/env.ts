@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import type { StoredModel } from "../../lib/store/catalog/stored-model.ts";
 import type { ModelScope, Scope } from "../../lib/store/scope.ts";
 import type { Cluster, DatabaseBindings } from "../../lib/store/shards/cluster.ts";
+import type { Meter } from "./rates.ts";
 
 /** As listed in docs/deployment.md. */
 export interface Bindings extends DatabaseBindings {
@@ -17,6 +18,7 @@ export interface Env {
   Variables: {
     requestId: string;
     cluster: Cluster;
+    meter: Meter;
     /** The id of the project that the request is about, once that is known. */
     project: string;
     /** Whether the credential is a device token. */

@@ -1,11 +1,14 @@
 // What surrounds every request: its id, its bookmarks, its timing and its log.
+
 import { cors } from "hono/cors";
 import { createMiddleware } from "hono/factory";
 import { Cluster } from "../../lib/store/shards/cluster.ts";
 import type { Env } from "./env.ts";
 import { logRequest } from "./logs.ts";
+import { Meter } from "./rates.ts";
 
 const BOOKMARK_HEADER = "Rather-Bookmark";
+const COST_HEADER = "Rather-Cost";
 export const ERASURE_HEADER = "Rather-Erasure";
 
 export const exchange = createMiddleware<Env>(async (context, next) => {
@@ -14,7 +17,11 @@ export const exchange = createMiddleware<Env>(async (context, next) => {
   const cluster = new Cluster(context.env, context.req.header(BOOKMARK_HEADER));
   context.set("requestId", requestId);
   context.set("cluster", cluster);
+  const meter = new Meter(context);
+  context.set("meter", meter);
+  cluster.cost.onPause = () => meter.charge();
   await next();
+  meter.settle(context.res.status);
   const total = performance.now() - start;
   const { headers } = context.res;
   const { bookmarks } = cluster;
@@ -24,6 +31,7 @@ export const exchange = createMiddleware<Env>(async (context, next) => {
     "Server-Timing",
     `d1;dur=${cluster.cost.milliseconds.toFixed(1)}, total;dur=${total.toFixed(1)}`,
   );
+  if (meter.units > 1) headers.set(COST_HEADER, String(meter.units));
   if (context.env.LOG !== "failures") logRequest(context, total);
 });
 
@@ -34,6 +42,7 @@ const PREFLIGHT_SECONDS = 86_400;
 const anyOrigin = cors({
   exposeHeaders: [
     BOOKMARK_HEADER,
+    COST_HEADER,
     ERASURE_HEADER,
     "ETag",
     "Link",

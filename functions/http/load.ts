@@ -3,13 +3,23 @@ import type { Selection } from "../../lib/candidates/select.ts";
 import type { Contents } from "../../lib/candidates/source.ts";
 import { usesLayouts } from "../../lib/candidates/source.ts";
 import { fitUser } from "../../lib/learn/user.ts";
-import { type FittedUser, progressOn, type SolvedUser } from "../../lib/stages/user.ts";
+import {
+  type FittedUser,
+  type LoggedUser,
+  progressOn,
+  type SolvedUser,
+} from "../../lib/stages/user.ts";
 import { makeRoom } from "../../lib/store/cache.ts";
 import { loadDefaultLayouts, loadLayouts } from "../../lib/store/catalog/layouts.ts";
 import { loadCatalog } from "../../lib/store/catalog/load.ts";
 import type { ModelScope, Scope } from "../../lib/store/scope.ts";
 import { withOlder } from "../../lib/store/users/seen.ts";
-import { cacheSolved, readSnapshot, type Snapshot } from "../../lib/store/users/snapshot.ts";
+import {
+  cacheSolved,
+  readSnapshot,
+  type Snapshot,
+  type Solved,
+} from "../../lib/store/users/snapshot.ts";
 import type { AppContext } from "./env.ts";
 import { logFailure } from "./logs.ts";
 
@@ -41,14 +51,19 @@ function cacheLater(context: AppContext, ...cached: Parameters<typeof cacheSolve
 }
 
 /** Takes what is cached, and works out the rest. */
+export function solve<User extends LoggedUser & Partial<Solved>>(contents: Contents, user: User) {
+  const fitted = { ...user, fit: user.fit ?? fitUser(contents.model, user.history) };
+  return { ...fitted, progress: user.progress ?? progressOn(contents, fitted) };
+}
+
 export function solveUser(
   context: AppContext,
   scope: Scope,
   contents: Contents,
   snapshot: Snapshot,
 ): SolvedUser {
-  const fitted = { ...snapshot, fit: snapshot.fit ?? fitUser(contents.model, snapshot.history) };
-  const user = { ...fitted, progress: snapshot.progress ?? progressOn(contents, fitted) };
+  context.var.meter.confirm();
+  const user = solve(contents, snapshot);
   if (!snapshot.progress) cacheLater(context, scope, snapshot, user);
   return user;
 }
@@ -69,6 +84,7 @@ export async function loadFitted(
   { unseen }: Selection = {},
 ): Promise<FittedUser> {
   const snapshot = await withOlder(scope, readSnapshot(scope, unseen ? "history" : need), unseen);
+  context.var.meter.confirm();
   const fit = snapshot.fit ?? fitUser(scope.stored.model, snapshot.history);
   if (!snapshot.fit) cacheLater(context, scope, snapshot, { fit });
   return { ...snapshot, fit };

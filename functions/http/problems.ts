@@ -38,6 +38,7 @@ const STATUSES: Record<ProblemKind, [ContentfulStatusCode, string]> = {
   "rate-limited": [429, "Too Many Requests"],
   internal: [500, "Internal Server Error"],
   unavailable: [503, "Service Unavailable"],
+  "out-of-space": [507, "Insufficient Storage"],
   "not-configured": [503, "Service Unavailable"],
 };
 

@@ -1,57 +1,134 @@
-// Rate limits. Each isolate keeps an exact count, which costs nothing. A random share of requests
-// also goes to Cloudflare's counter, which adds up the isolates of one location.
+// Rate limits. Each isolate keeps an exact count, which costs nothing. A random share of it also
+// goes to Cloudflare's counter, which adds up the isolates of one location.
+//
+// A request counts against its own credential at once. It counts against its project only when the
+// database has confirmed that credential, so one that is revoked or erased locks nobody else out.
+import { routePath } from "hono/route";
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "../../lib/limits.ts";
 import { Problem } from "../../lib/problem.ts";
+import { takeSteps } from "../../lib/work.ts";
 import type { AppContext } from "./env.ts";
 import { logFailure } from "./logs.ts";
 
 /** A caller may spend this many seconds' worth at once. It is also the period in wrangler.toml. */
 const BURST_SECONDS = 10;
+/** A project's debt of work stops those who ran it up. Past this, it stops all of its tokens. */
+const SHARED_DEBT_SECONDS = 60;
 /**
  * What a caller at its limit counts for in a period. The limit in wrangler.toml is 150, which is
  * five standard deviations above it.
  */
 const SAMPLES_AT_LIMIT = 100;
-const CALLERS = 10_000;
+const CALLERS = 20_000;
 
-/** For each caller, when it will have paid off what it has spent. */
+/** For each budget, when what it has spent will be paid off. */
 const debts = new LRUCache<string, number>({ max: CALLERS });
 
-function spend(context: AppContext, caller: string, perSecond: number, who: string): void {
-  const now = Date.now();
-  const paidOffAt = Math.max(debts.get(caller) ?? 0, now) + 1000 / perSecond;
-  const excess = paidOffAt - now - 1000 * BURST_SECONDS;
-  if (excess > 0) {
-    const retryAfter = Math.ceil(excess / 1000);
-    const detail = `${who} may send ${perSecond} requests a second. Wait ${retryAfter} s, or send answers in arrays.`;
-    throw new Problem("rate-limited", detail).with({ retryAfter });
+interface Budget {
+  readonly key: string;
+  readonly perSecond: number;
+  /** Starts the message of a refusal. */
+  readonly who: string;
+}
+
+function owed(key: string): number {
+  return Math.max(0, (debts.get(key) ?? 0) - Date.now());
+}
+
+function requireRoom({ key, perSecond, who }: Budget, seconds = BURST_SECONDS): void {
+  const retryAfter = Math.ceil((owed(key) + 1000 / perSecond) / 1000 - seconds);
+  if (retryAfter <= 0) return;
+  const detail = `${who} may send ${perSecond} requests a second, where a heavy one counts as many. Wait ${retryAfter} s, or send answers in arrays.`;
+  throw new Problem("rate-limited", detail).with({ retryAfter });
+}
+
+/** What one request spends. */
+export class Meter {
+  readonly #context: AppContext;
+  #own: Budget | undefined;
+  #project: { requests: Budget; work: Budget; spender: string } | undefined;
+  #isConfirmed = false;
+  /** Work, in requests' worth: in all, and as far as the credential and the project have paid. */
+  #work = -LIMITS.freeWork;
+  readonly #paid = { own: 0, project: 0 };
+
+  constructor(context: AppContext) {
+    this.#context = context;
   }
-  debts.set(caller, paidOffAt);
-  const limiter = context.env.RATE_LIMITER;
-  const weight = SAMPLES_AT_LIMIT / (perSecond * BURST_SECONDS);
-  if (!limiter || Math.random() >= weight) return;
-  const counting = limiter.limit({ key: caller, delta: Math.ceil(weight) }).then(({ success }) => {
-    if (!success) debts.set(caller, Date.now() + 2 * 1000 * BURST_SECONDS);
-  });
-  context.executionCtx.waitUntil(counting.catch(logFailure));
-}
 
-interface Limited {
-  readonly id: string;
-  readonly rateLimit: number;
-}
+  /** As the request counts against the rate. */
+  get units(): number {
+    return 1 + this.#paid.project;
+  }
 
-export function limitKey(context: AppContext, { id, rateLimit }: Limited): void {
-  spend(context, `${id}/keys/${rateLimit}`, rateLimit, "This project's keys");
-}
+  /** `caller` stands for one user, so that more tokens buy no more requests. */
+  admitToken(caller: string): void {
+    this.#own = { key: caller, perSecond: LIMITS.tokenRate, who: "One user's tokens" };
+    requireRoom(this.#own);
+    this.#spend(this.#own, 1);
+  }
 
-/** By user, so that more tokens buy no more requests. */
-export function limitToken(context: AppContext, userHash: string): void {
-  spend(context, userHash, LIMITS.tokenRate, "One user's tokens");
-}
+  /** Tokens count apart from keys, so that devices cannot lock out the project's own server. */
+  admit({ id, rateLimit: perSecond }: { id: string; rateLimit: number }, keyHash: string): void {
+    const { isDevice } = this.#context.var;
+    const who = isDevice ? "This project's tokens together" : "This project's keys";
+    const budget = (name: string) => ({ key: `${name}/${isDevice}/${perSecond}`, perSecond, who });
+    const own = this.#own ?? budget(keyHash);
+    const spender = `${own.key}/${this.#context.req.method}${routePath(this.#context)}`;
+    this.#context.set("project", id);
+    this.#project = { requests: budget(id), work: budget(`${id}/work`), spender };
+    requireRoom(this.#project.requests);
+    this.check();
+    if (isDevice) return;
+    requireRoom(own);
+    this.#spend(own, 1, false);
+  }
 
-/** Apart from the keys, so that devices cannot lock out the project's own server. */
-export function limitDevices(context: AppContext, { id, rateLimit }: Limited): void {
-  spend(context, `${id}/tokens/${rateLimit}`, rateLimit, "This project's tokens together");
+  /** Again before heavy work, since requests that came together were all admitted before any was charged. */
+  check(): void {
+    if (!this.#project || this.#context.var.cluster.cost.rowsWritten > 0) return;
+    const { work, spender } = this.#project;
+    if (owed(spender) > 0) requireRoom(work);
+    if (!this.#own) return;
+    requireRoom(work, SHARED_DEBT_SECONDS);
+    if (owed(spender) > 0) requireRoom(this.#own);
+  }
+
+  /** The database has accepted the credential. */
+  confirm(): void {
+    this.#isConfirmed = true;
+    this.check();
+  }
+
+  /** For the work since the last call, which is this request's if no other has run in between. */
+  charge(moreSteps = 0): void {
+    this.#work += (takeSteps() + moreSteps) / LIMITS.stepsPerRequest;
+    const [due, paid] = [Math.floor(this.#work), this.#paid];
+    if (!this.#project || due <= 0) return;
+    if (this.#own) this.#spend(this.#own, (due - paid.own) * LIMITS.tokenWorkShare);
+    paid.own = due;
+    const { work, spender } = this.#project;
+    if (this.#isConfirmed) this.#spend(work, due - paid.project);
+    if (this.#isConfirmed) paid.project = due;
+    debts.set(spender, Date.now() + Math.max(owed(work.key), owed(this.#own?.key ?? "")));
+  }
+
+  settle(status: number): void {
+    this.#isConfirmed = status < 400 || (this.#isConfirmed && status !== 401);
+    this.charge();
+    if (this.#project && this.#isConfirmed && status !== 429)
+      this.#spend(this.#project.requests, 1);
+  }
+
+  #spend({ key, perSecond }: Budget, units: number, isSampled = true): void {
+    debts.set(key, Date.now() + owed(key) + (1000 * units) / perSecond);
+    const limiter = this.#context.env.RATE_LIMITER;
+    const weight = (units * SAMPLES_AT_LIMIT) / (perSecond * BURST_SECONDS);
+    if (!isSampled || !limiter || Math.random() >= weight) return;
+    const counting = limiter.limit({ key, delta: Math.ceil(weight) }).then(({ success }) => {
+      if (!success) debts.set(key, Date.now() + Math.max(owed(key), 2 * 1000 * BURST_SECONDS));
+    });
+    this.#context.executionCtx.waitUntil(counting.catch(logFailure));
+  }
 }

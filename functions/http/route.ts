@@ -1,11 +1,16 @@
 // Declares a route. One schema gives a request its validation, its type and its OpenAPI entry.
+
 import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
 import { idSchema } from "../../lib/model/fields.ts";
+import { countSteps } from "../../lib/work.ts";
 import type { Access } from "./access.ts";
 import { briefly } from "./brief.ts";
 import type { AppContext, Env } from "./env.ts";
 import { createRouter, json, problems } from "./routes.ts";
 import { CSV, formatQuery, replyWithTable, type Table, wantsCsv } from "./tables.ts";
+
+/** To make a reply, write it as JSON and perhaps shorten it. */
+const STEPS_PER_CHARACTER = 20;
 
 type Replied<Reply> = z.infer<Reply> | Response;
 
@@ -79,6 +84,7 @@ export function route<
     access.enter(context, async (scope) => {
       const valid = (part: string) => context.req.valid(part as never) as never;
       const input = { params: valid("param"), query: valid("query"), body: valid("json"), context };
+      context.var.meter.check();
       const result = await spec.run(scope, input);
       if (result instanceof Response) return result;
       if (!reply) return context.body(null, 204);
@@ -87,7 +93,9 @@ export function route<
         return replyWithTable(context, csv[0], csv[1](result, scope), next);
       }
       if (isSecret) context.header("Cache-Control", "no-store");
-      return context.json(result as object, status);
+      const text = JSON.stringify(result);
+      countSteps(STEPS_PER_CHARACTER * text.length);
+      return context.body(text, status, { "Content-Type": "application/json" });
     });
   const router = createRouter();
   router.openapi(spec.isBrief ? briefly(config) : config, handle as never);

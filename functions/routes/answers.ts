@@ -19,11 +19,11 @@ import { askingRequest, type QuestionInput } from "../../lib/stages/question.ts"
 import { readsOlder } from "../../lib/stages/user.ts";
 import type { Scope } from "../../lib/store/scope.ts";
 import { hash } from "../../lib/store/tags.ts";
-import { appendAnswers, findStoredIds, undoAnswer } from "../../lib/store/users/log.ts";
+import { appendAnswers, findStoredIds, toEntries, undoAnswer } from "../../lib/store/users/log.ts";
 import { withOlder } from "../../lib/store/users/seen.ts";
 import { readSnapshot } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
-import { loadContents, solveUser } from "../http/load.ts";
+import { loadContents, solve, solveUser } from "../http/load.ts";
 import { route } from "../http/route.ts";
 import { USER } from "../http/routes.ts";
 import { defaultPrice } from "../http/settings.ts";
@@ -78,11 +78,12 @@ export const answers = [
       checkSubmission(scope.stored, submission);
       const contents = await loadContents(scope, layoutsNamed(submission));
       checkNext(contents, submission);
+      const { userId } = scope;
       const read = appendAnswers(
         scope,
-        await resolveNew(scope, contents, submission),
-        submission.fingerprints,
+        toEntries(userId, await resolveNew(scope, contents, submission), submission.fingerprints),
         defaultPrice(context.env),
+        (user) => solve(contents, user),
       );
       const snapshot = await withOlder(scope, read, needsOlder(submission, query));
       return answeredOf(contents, solveUser(context, scope, contents, snapshot), submission, query);

@@ -5,7 +5,7 @@ import { route } from "../http/route.ts";
 export const databases = [
   route(access.admin, "GET /v1/databases", {
     id: "readDatabases",
-    reply: ["How far the users are spread.", growthSchema],
+    reply: ["How far the users are spread, and each database's share of its 10 GB.", growthSchema],
     run: ({ cluster }) => readGrowth(cluster),
   }),
   route(access.admin, "POST /v1/databases", {

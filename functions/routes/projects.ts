@@ -20,6 +20,7 @@ const settingsSchema = z.strictObject({
   name: nameSchema,
   monthlyCap: z.int().min(0).nullable().describe("Answers in a UTC month. Null is no cap."),
   rateLimit: z.int().min(1).describe("Requests a second, from its keys and from its tokens."),
+  dailyAllowance: z.int().min(0).nullable().describe("Answers a UTC day from one user's tokens."),
   pricePer1000: z
     .number()
     .min(0)
@@ -32,9 +33,8 @@ const projectSchema = z
   .object({ id: z.string(), ...settingsSchema.shape, createdAt: timeSchema })
   .meta({ id: "Project" });
 
-function present(project: Project): z.infer<typeof projectSchema> {
-  const { id, name, monthlyCap, rateLimit, pricePer1000, createdAt } = project;
-  return { id, name, monthlyCap, rateLimit, pricePer1000, createdAt: toTime(createdAt) };
+function present({ deletedAt: _, createdAt, ...rest }: Project): z.infer<typeof projectSchema> {
+  return { ...rest, createdAt: toTime(createdAt) };
 }
 
 export const projects = [

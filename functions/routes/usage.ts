@@ -1,6 +1,6 @@
 // What a project has used, for the project itself and for the operator's bills.
 import { z } from "@hono/zod-openapi";
-import { LIMITS } from "../../lib/limits.ts";
+import { DAY, LIMITS } from "../../lib/limits.ts";
 import { Problem, quote } from "../../lib/problem.ts";
 import { listProjects, type Project, readProject } from "../../lib/store/tenants/projects.ts";
 import { readUsage, today, type UsageRow } from "../../lib/store/tenants/usage.ts";
@@ -10,7 +10,6 @@ import { route } from "../http/route.ts";
 import { pageOf, pageQuery } from "../http/routes.ts";
 import { currency } from "../http/settings.ts";
 
-const DAY = 24 * 60 * 60 * 1000;
 /** Costs are rounded only to shed the noise of binary fractions. */
 const COST_DIGITS = 12;
 

@@ -60,6 +60,7 @@ weights.openapi(
     withScope(context.var.user, async (scope) => {
       const logged = await readSnapshot(scope, "log");
       const contents = await loadContents(scope);
+      context.var.meter.confirm();
       const user = { ...logged, fit: fitUser(contents.model, logged.history) };
       return context.json(solutionOf(contents, user, context.req.valid("json")), 200);
     }),

@@ -15,6 +15,10 @@ export interface Api {
            */
           rateLimit?: number;
           /**
+           * Answers a UTC day from one user's tokens.
+           */
+          dailyAllowance?: number | null;
+          /**
            * The price of 1,000 answers. Null is the deployment's.
            */
           pricePer1000?: number | null;
@@ -31,6 +35,10 @@ export interface Api {
          * Requests a second, from its keys and from its tokens.
          */
         rateLimit: number;
+        /**
+         * Answers a UTC day from one user's tokens.
+         */
+        dailyAllowance: number | null;
         /**
          * The price of 1,000 answers. Null is the deployment's.
          */
@@ -83,6 +91,10 @@ export interface Api {
            * Requests a second, from its keys and from its tokens.
            */
           rateLimit?: number;
+          /**
+           * Answers a UTC day from one user's tokens.
+           */
+          dailyAllowance?: number | null;
           /**
            * The price of 1,000 answers. Null is the deployment's.
            */
@@ -6813,6 +6825,10 @@ export interface Project {
    */
   rateLimit: number;
   /**
+   * Answers a UTC day from one user's tokens.
+   */
+  dailyAllowance: number | null;
+  /**
    * The price of 1,000 answers. Null is the deployment's.
    */
   pricePer1000: number | null;
@@ -6829,6 +6845,11 @@ export interface Databases {
   inUse: number;
   bucketsLeft: number;
   done: boolean;
+  sizes: {
+    name: string;
+    bytes: number;
+    share: number;
+  }[];
 }
 export interface Key {
   id: string;

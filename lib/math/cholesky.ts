@@ -1,3 +1,4 @@
+import { countSteps } from "../work.ts";
 import type { Vector } from "./vector.ts";
 
 /** A pivot this far below its diagonal entry is rounding error, and may even be negative. */
@@ -5,6 +6,7 @@ const SMALLEST_PIVOT = 1e-14;
 
 /** Overwrites the lower triangle of a positive definite, row-major matrix with its factor. O(n^3). */
 export function factorCholesky(matrix: Vector, size: number): void {
+  countSteps(size ** 3 / 6);
   for (let row = 0; row < size; row++) {
     const rowStart = row * size;
     const floor = SMALLEST_PIVOT * matrix[rowStart + row];

@@ -1,4 +1,5 @@
 // Square matrices are row-major Float64Arrays. Their size is that of the vector beside them.
+import { countSteps } from "../work.ts";
 import { createVectors, type Vector } from "./vector.ts";
 
 export type Matrix = Float64Array;
@@ -13,6 +14,7 @@ export function multiply(
 ): Vector {
   const size = vector.length;
   result.fill(0);
+  countSteps((size * size) / 2);
   let row = 0;
   for (; row + 4 <= size; row += 4) {
     const first = vector[row];
@@ -43,6 +45,7 @@ export function multiplyEach(matrix: Matrix, vectors: readonly Vector[]): Vector
 /** Adds `scale * vector * vector^T`. */
 export function addOuter(matrix: Matrix, vector: Vector, scale: number): void {
   const size = vector.length;
+  countSteps(size * size);
   let row = 0;
   for (; row + 4 <= size; row += 4) {
     const first = scale * vector[row];

@@ -1,7 +1,10 @@
+import { countSteps } from "../work.ts";
+
 export type Vector = Float64Array;
 
 /** Zeroed, in one buffer: allocating each on its own would cost more than most uses of them. */
 export function createVectors(count: number, size: number): Vector[] {
+  countSteps(count * (100 + 10 * size));
   const buffer = new ArrayBuffer(count * size * Float64Array.BYTES_PER_ELEMENT);
   const vectors: Vector[] = [];
   for (let index = 0; index < count; index++) {
@@ -11,6 +14,7 @@ export function createVectors(count: number, size: number): Vector[] {
 }
 
 export function dot(left: Vector, right: Vector): number {
+  countSteps(10 + left.length);
   let total = 0;
   for (let k = 0; k < left.length; k++) total += left[k] * right[k];
   return total;
@@ -23,6 +27,7 @@ export function dotEach(
   result: Vector,
   count = rows.length,
 ): void {
+  countSteps(count * vector.length);
   let row = 0;
   for (; row + 4 <= count; row += 4) {
     const [a, b, c, d] = [rows[row], rows[row + 1], rows[row + 2], rows[row + 3]];

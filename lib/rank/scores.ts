@@ -8,6 +8,7 @@ import type { LabelLists } from "../model/labels.ts";
 import type { Model } from "../model/model.ts";
 import type { LabelPrior } from "../model/prior.ts";
 import { inUnits, type Taste } from "../model/weights.ts";
+import { countSteps } from "../work.ts";
 
 /** Adds each row's share to `scores`, but for an unknown value. Gives how many of those there were. */
 type Adder = (rows: Int32Array, scores: Vector) => number;
@@ -106,6 +107,7 @@ function averageShare({ add }: Part, rows: Int32Array): number {
 /** An unknown value takes the average share, so that no item wins or loses by lacking one. */
 function addShares(part: Part, rows: Int32Array, scores: Vector, average: () => number): void {
   const { add, cells } = part;
+  countSteps(4 * rows.length);
   if (add(rows, scores) === 0 || !cells) return;
   const share = average();
   for (let at = 0; at < rows.length; at++) if (Number.isNaN(cells[rows[at]])) scores[at] += share;

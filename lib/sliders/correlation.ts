@@ -1,8 +1,10 @@
 import type { Vector } from "../math/vector.ts";
+import { countSteps } from "../work.ts";
 
 /** Spearman's rank correlation. O(n m log m + n^2 m) for n attributes and m items. */
 export function correlationMatrix(columns: readonly Vector[]): number[][] {
   const ranks = columns.map(centredRanks);
+  for (const { length } of ranks) countSteps(length * (15 * Math.log2(length + 1) + ranks.length));
   const squares = ranks.map((each) => rankProduct(each, each));
   const matrix = columns.map((_, row) => columns.map((_, column) => Number(row === column)));
   for (let row = 0; row < ranks.length; row++) {

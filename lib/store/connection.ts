@@ -1,46 +1,66 @@
 // One request's way to one D1 database: a session, retries, and a tally of what it cost.
-import { Problem } from "../problem.ts";
+import { Problem, type ProblemKind } from "../problem.ts";
+import { takeSteps } from "../work.ts";
 import type { Query } from "./statement.ts";
 
-export interface Cost {
-  trips: number;
-  milliseconds: number;
-  rowsRead: number;
-  rowsWritten: number;
+export class Cost {
+  trips = 0;
+  milliseconds = 0;
+  rowsRead = 0;
+  rowsWritten = 0;
+  /** Called before the request lets others run, so that none of them is charged for its work. */
+  onPause: () => void = takeSteps;
 }
 
-/** The messages that Cloudflare's documentation says to retry on. */
+/** The messages that Cloudflare's documentation says to retry on. A timeout is the query's own fault. */
 const TRANSIENT =
-  /Network connection lost|caused object to be reset|reset because its code was updated|transient issue on remote node|Replica disconnected/;
-const OVERLOADED = /overloaded/;
+  /Network connection lost|storage caused object to be reset|reset because its code was updated|transient issue on remote node|(Replica|client) disconnected/;
 const ATTEMPTS = 3;
 const FIRST_PAUSE_MILLISECONDS = 25;
 
-function unavailable(cause: unknown): Problem {
-  const detail = "The database is busy or out of reach. It is safe to send the request again.";
-  return Object.assign(new Problem("unavailable", detail), { cause });
-}
+const BUSY = "is busy or out of reach. It is safe to send the request again.";
+
+/** What a caller is told of D1's errors. */
+const FAILURES: [pattern: RegExp, kind: ProblemKind, detail: string][] = [
+  [TRANSIENT, "unavailable", BUSY],
+  [/overloaded/, "unavailable", BUSY],
+  [
+    /exceeded (timeout|its (CPU time|memory) limit)/,
+    "unavailable",
+    "ran out of time or memory, and was reset. Send the request again, in smaller parts if it is large.",
+  ],
+  [
+    /maximum (DB size|account storage)|SQLITE_FULL/,
+    "out-of-space",
+    "is full. Its operator must add a database, or delete data. Send the request again after that.",
+  ],
+  [
+    /no such (table|column)|has no column named/,
+    "not-configured",
+    'lacks tables that this version needs. Run "npm run deploy" or, locally, "npm start".',
+  ],
+];
 
 export class Connection {
+  /** Of its binding. */
+  readonly name: string;
+  /** The newest that this request has seen. */
+  bookmark: string | undefined;
   readonly #binding: D1Database;
   readonly #cost: Cost;
   #session: D1DatabaseSession | undefined;
   /** Lets a replica serve reads once it has caught up with this. */
   #start: string | undefined;
 
-  constructor(binding: D1Database, cost: Cost, bookmark: string | undefined) {
+  constructor(name: string, binding: D1Database, cost: Cost, bookmark: string | undefined) {
+    this.name = name;
     this.#binding = binding;
     this.#cost = cost;
     this.#start = bookmark;
   }
 
-  get bookmark(): string | undefined {
-    return this.#session?.getBookmark() ?? undefined;
-  }
-
-  /** From here on, reads see every write that the primary has taken. */
+  /** The next read sees every write that the primary has taken. Only a session's first is sure to. */
   catchUp(): void {
-    if (this.#start === undefined) return;
     this.#start = undefined;
     this.#session = undefined;
   }
@@ -54,9 +74,15 @@ export class Connection {
       try {
         return await this.#send(queries);
       } catch (error) {
-        const isTransient = TRANSIENT.test(String(error));
-        if (!isTransient && !OVERLOADED.test(String(error))) throw error;
-        if (!isTransient || attempt === ATTEMPTS) throw unavailable(error);
+        const text = String(error);
+        const [, kind, detail] = FAILURES.find(([pattern]) => pattern.test(text)) ?? [];
+        // D1 may refuse a caller's bookmark, in words that it does not document.
+        const mayBeBookmark = this.#start && !kind && !text.includes("constraint failed");
+        if (attempt === ATTEMPTS || !(mayBeBookmark || TRANSIENT.test(text))) {
+          if (!kind) throw error;
+          const problem = new Problem(kind, `The database ${this.name} ${detail}`);
+          throw Object.assign(problem, { cause: error });
+        }
         this.catchUp();
         const pause = FIRST_PAUSE_MILLISECONDS * 2 ** attempt * Math.random();
         await new Promise((resolve) => setTimeout(resolve, pause));
@@ -78,6 +104,7 @@ export class Connection {
     const session = this.#session;
     const start = performance.now();
     this.#cost.trips++;
+    this.#cost.onPause();
     try {
       const results = await session.batch(
         queries.map(({ sql, params }) => session.prepare(sql).bind(...params)),
@@ -86,6 +113,7 @@ export class Connection {
         this.#cost.rowsRead += meta.rows_read;
         this.#cost.rowsWritten += meta.rows_written;
       }
+      this.bookmark = session.getBookmark() ?? this.bookmark;
       return results;
     } finally {
       this.#cost.milliseconds += performance.now() - start;

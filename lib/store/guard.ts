@@ -1,9 +1,15 @@
 // What every query on a user's rows checks in passing, so that a warm request is one round trip.
-import { LIMITS } from "../limits.ts";
+import { DAY, LIMITS } from "../limits.ts";
 import { Problem } from "../problem.ts";
 import type { Connection } from "./connection.ts";
 import type { Refusal } from "./schema.ts";
-import { IS_ELSEWHERE, IS_MOVING, type ShardParams, shardState } from "./shards/placement.ts";
+import {
+  IS_ELSEWHERE,
+  IS_MAIN,
+  IS_MOVING,
+  type ShardParams,
+  shardState,
+} from "./shards/placement.ts";
 import { type Query, statement } from "./statement.ts";
 
 /** What a request takes to be true. A null is not checked. */
@@ -23,10 +29,20 @@ export interface Guard extends ShardParams {
 /** A condition on `users`. */
 export const IS_USER = "model_uid = :uid and id = :user";
 
-/** The `when` clauses that refuse a read, where `state` is the worst of its users' `shardState`s. */
+const [PROJECT_CHANGES, MODEL_CHANGES] = ["''", ":uid"].map(
+  (
+    uid,
+  ) => `coalesce((select count from change_counts where project_id = :project and model_uid = ${uid}),
+    iif(${IS_MAIN}, 0, null))`,
+);
+
+/**
+ * The `when` clauses that refuse a read, where `state` is the worst of its users' `shardState`s. A
+ * remembered count must be equal, since a restore lowers counts. A fresh one may be ahead of its copy.
+ */
 const readRefusals = (state: string): string => `
-  when (select count from change_counts where project_id = :project and model_uid = '') > :projectChanges
-    or (select count from change_counts where project_id = :project and model_uid = :uid) > :modelChanges
+  when iif(:modelChanges is null, ${PROJECT_CHANGES} > :projectChanges,
+    ${PROJECT_CHANGES} != :projectChanges or ${MODEL_CHANGES} != :modelChanges)
     or ${state} ${IS_ELSEWHERE} then 'outdated'
   when (select tag != :erasure or erased_at >= :queuedAt from erasures
     where shard_key = :shardKey and user_hash = :userHash) then 'erased'`;
@@ -79,6 +95,11 @@ const PROBLEMS: Record<Refusal, () => Problem> = {
       "capped",
       "These answers would pass the project's monthly cap, so none was stored. Reads still work. Ask the operator to raise the cap, or wait for the next UTC month.",
     ),
+  spent: () =>
+    new Problem(
+      "rate-limited",
+      "These answers would pass the daily allowance of this user's tokens, so none was stored. Send them in the next UTC day, or ask the operator to raise the project's dailyAllowance.",
+    ).with({ retryAfter: Math.ceil((DAY - (Date.now() % DAY)) / 1000) }),
   full: () =>
     new Problem(
       "too-large",

@@ -31,6 +31,8 @@ export const projects = sqliteTable("projects", {
   /** Null is the deployment's price. */
   pricePer1000: real("price_per_1000"),
   deletedAt: integer("deleted_at"),
+  /** Answers in a UTC day from one user's tokens. Null is no limit. */
+  dailyAllowance: integer("daily_allowance").default(1000),
 });
 
 export const keys = sqliteTable(
@@ -169,6 +171,9 @@ export const layouts = sqliteTable(
   (table) => [primaryKey({ columns: [table.modelUid, table.id] })],
 );
 
+/** How many answers a user's tokens sent, on the last UTC day that they sent any. */
+const spending = { spentDay: text("spent_day"), spent: integer("spent").notNull().default(0) };
+
 export const users = sqliteTable(
   "users",
   {
@@ -183,6 +188,7 @@ export const users = sqliteTable(
     cache: text("cache"),
     /** Decides which database the row is in. */
     shardKey: integer("shard_key").notNull().default(0),
+    ...spending,
   },
   (table) => [
     primaryKey({ columns: [table.modelUid, table.id] }),
@@ -222,6 +228,7 @@ export const erasures = sqliteTable(
     /** Random. A token that was issued under another tag, or none, is refused. */
     tag: text("tag").notNull(),
     erasedAt: integer("erased_at").notNull(),
+    ...spending,
   },
   (table) => [
     primaryKey({ columns: [table.shardKey, table.userHash] }),
@@ -252,7 +259,16 @@ export const changeCounts = sqliteTable(
   (table) => [primaryKey({ columns: [table.projectId, table.modelUid] })],
 );
 
-const REFUSALS = ["outdated", "frozen", "erased", "absent", "clash", "capped", "full"] as const;
+const REFUSALS = [
+  "outdated",
+  "frozen",
+  "erased",
+  "absent",
+  "clash",
+  "capped",
+  "full",
+  "spent",
+] as const;
 export type Refusal = (typeof REFUSALS)[number];
 
 /** Always empty. Inserting a reason undoes the batch, with an error that names it: see guard.ts. */

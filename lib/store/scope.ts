@@ -78,7 +78,10 @@ export async function openModel(request: AuthRequest): Promise<ModelScope> {
 
 /** A refusal may be due to what was remembered, such as a new item not found. */
 function mayBeMistaken(error: unknown): boolean {
-  return error instanceof Problem && error.kind !== "unavailable";
+  return (
+    error instanceof Problem &&
+    !["unavailable", "out-of-space", "rate-limited"].includes(error.kind)
+  );
 }
 
 /** Costs no round trip on a warm isolate. */

@@ -1,8 +1,8 @@
 import { env } from "cloudflare:workers";
 import { describe, expect, it } from "vitest";
 import { forgetAll } from "../../lib/store/cache.ts";
-import { intercept, measure } from "./databases.ts";
-import { ATTRIBUTES, choice, createShop, ITEMS } from "./service.ts";
+import { dumpDatabase, elsewhere, intercept, measure, restoreDatabase } from "./databases.ts";
+import { ATTRIBUTES, call, choice, createShop, ITEMS } from "./service.ts";
 
 const WEIGHTS = "/users/u/weights";
 
@@ -88,16 +88,16 @@ describe("the cache", () => {
   it("is not set back by a late write, from an earlier version or an erased user", async () => {
     const { ok } = await createShop();
     const late = [];
-    // An answer's last round trip is the one that caches it.
-    const answerLate = async (answer) => {
-      await ok("GET", "/users/u");
+    // An undo's last round trip is the one that caches it.
+    const undoLate = async (answer) => {
+      await ok("POST", "/users/u/answers", [answer, choice("a", "d", "x")]);
       let made = 0;
       const delayed = intercept(async (_, run) => (made++ === 1 ? late.push(run) && [] : run()));
-      return ok("POST", "/users/u/answers", answer, delayed);
+      return ok("DELETE", "/users/u/answers/x", undefined, delayed);
     };
-    await answerLate(choice("b", "a"));
+    await undoLate(choice("b", "a"));
     await ok("DELETE", "/users/u");
-    const { weights } = await answerLate(choice("c", "a"));
+    const { weights } = await undoLate(choice("c", "a"));
     await late[0]();
     forgetAll();
     expect((await ok("GET", WEIGHTS)).weights).toEqual(weights);
@@ -105,5 +105,63 @@ describe("the cache", () => {
     expect((await late[1]())[0].meta.changes).toBe(0);
     forgetAll();
     expect((await ok("GET", WEIGHTS)).weights).toEqual(newer.weights);
+  });
+
+  it("takes no state from an isolate that had missed an answer, and an answer still writes once", async () => {
+    const { ok } = await createShop();
+    const answer = (body, options?) => ok("POST", "/users/u/answers", body, options);
+    await answer(choice("b", "a"));
+    await elsewhere(() => answer(choice("c", "d")));
+    // The second is partly a retry, on an isolate that knows nothing of the user.
+    for (const sent of [choice("d", "a", "x"), [choice("d", "a", "x"), choice("a", "c")]]) {
+      let state = {};
+      const cost = await measure(async (options) => {
+        state = await answer(sent, options);
+      });
+      expect(cost).toMatchObject({ cacheWrites: 0, written: 4 });
+      forgetAll();
+      const { weights, confidence } = await ok("POST", "/users/u/solve");
+      expect(state).toMatchObject({ weights, confidence });
+      expect(await ok("GET", WEIGHTS)).toMatchObject({ weights, confidence });
+      forgetAll();
+    }
+  });
+});
+
+describe("after a restore", () => {
+  const restore = (dump) => restoreDatabase(env.DB, dump);
+
+  it("a warm isolate drops the model, the items and the keys that were undone", async () => {
+    const { ok, key } = await createShop();
+    const dump = await dumpDatabase();
+    const names = async () => Object.keys((await ok("GET", WEIGHTS)).weights);
+    await ok("PUT", "", { attributes: ATTRIBUTES.slice(1) });
+    await ok("DELETE", "/items/a");
+    expect(await names()).not.toContain("price");
+    await restore(dump);
+    expect(await names()).toContain("price");
+    expect((await ok("POST", "/users/u/rank")).items).toHaveLength(ITEMS.length);
+
+    const later = (await call(key, "POST", "/v1/keys")).body.key;
+    expect((await call(later, "GET", `/v1/models/m${WEIGHTS}`)).status).toBe(200);
+    await restore(dump);
+    expect((await call(later, "GET", `/v1/models/m${WEIGHTS}`)).status).toBe(401);
+  });
+
+  it("as many changes again do not pass for those that were undone", async () => {
+    const { ok } = await createShop();
+    await ok("POST", "/users/u/answers", choice("b", "a"));
+    const dump = await dumpDatabase();
+    const undone = await ok("POST", "/users/u/answers", choice("b", "c"));
+    await restore(dump);
+    const { weights } = await elsewhere(() => ok("POST", "/users/u/answers", choice("c", "b")));
+    expect(weights).not.toEqual(undone.weights);
+    expect((await ok("GET", WEIGHTS)).weights).toEqual(weights);
+
+    await ok("PUT", "", { attributes: ATTRIBUTES.slice(1) });
+    await ok("GET", WEIGHTS);
+    await restore(dump);
+    await elsewhere(() => ok("PUT", "", { attributes: ATTRIBUTES.slice(0, 2) }));
+    expect(Object.keys((await ok("GET", WEIGHTS)).weights)).toEqual(["price", "screen"]);
   });
 });

@@ -15,13 +15,13 @@ const LAYOUT = {
 };
 const MOVE = { type: "slider", attribute: "price", to: 80 };
 
-// An answer writes its row and that row's index, its user, the meter and the cache.
+// An answer writes its row and that row's index, its user with their cached state, and the meter.
 const HOT = [
-  ["POST", "answers", choice("c", "a", "x"), { trips: 1, cacheWrites: 1, written: 5 }],
+  ["POST", "answers", choice("c", "a", "x"), { trips: 1, cacheWrites: 0, written: 4 }],
   ["POST", "answers", choice("c", "a", "x"), { trips: 1, cacheWrites: 0, written: 0 }],
-  ["POST", "answers", Array(10).fill(choice("d", "a")), { trips: 1, cacheWrites: 1, written: 23 }],
+  ["POST", "answers", Array(10).fill(choice("d", "a")), { trips: 1, cacheWrites: 0, written: 22 }],
   ["DELETE", "answers/x", undefined, { trips: 1, cacheWrites: 1, written: 3 }],
-  ["POST", "answers", MOVE, { trips: 2, cacheWrites: 1, written: 5 }],
+  ["POST", "answers", MOVE, { trips: 2, cacheWrites: 0, written: 4 }],
   ...[
     ["GET", "weights"],
     ["POST", "rank"],
@@ -57,7 +57,8 @@ describe.each([1, 3])("on %i databases", (count) => {
         // A new user's row has two indexes.
         expect(await cost("POST", "answers", choice("b", "a"))).toMatchObject({
           trips: 2,
-          written: 7,
+          cacheWrites: 0,
+          written: 6,
         });
         await cost("POST", "render", { layout: "l" });
         for (const [method, stage, body, expected] of HOT)

@@ -1,5 +1,8 @@
 // The real local databases: binding them, watching their round trips, and saving their rows.
+
 import { env } from "cloudflare:workers";
+import { LRUCache } from "lru-cache";
+import { vi } from "vitest";
 import { forgetAll } from "../../lib/store/cache.ts";
 
 /** Bindings that every call gets. */
@@ -79,6 +82,18 @@ export async function measure(send) {
   });
   await send({ bindings: { ...options.bindings, onReply: () => (hasReplied = true) } });
   return cost;
+}
+
+/** Runs `action` as another isolate would: it neither reads nor changes what this one has cached. */
+export async function elsewhere(action) {
+  const spies = ["get", "set", "delete"].map((name) =>
+    vi.spyOn(LRUCache.prototype, name).mockImplementation(() => undefined),
+  );
+  try {
+    return await action();
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
 }
 
 export async function tableNames(database = env.DB) {

@@ -107,6 +107,7 @@ it("adds databases under traffic, with two callers and random failures, and lose
     inUse: 3,
     bucketsLeft: 0,
     done: true,
+    sizes: expect.any(Array),
   });
   forgetAll();
   for (const [user, ids] of logs)
@@ -258,14 +259,14 @@ describe("a bucket's move", () => {
 
 describe("a wrong binding", () => {
   it.each([
-    ["the same database twice", env.DB, "in use as DB"],
-    ["a database with no tables", env.SPARE_3, "migrations apply DB_1"],
-  ])("of %s is refused before anything moves", async (_, DB_1, detail) => {
+    ["the same database twice", env.DB, "in use as DB", 409],
+    ["a database with no tables", env.SPARE_3, "DB_1 lacks tables", 503],
+  ])("of %s is refused before anything moves", async (_, DB_1, detail, status) => {
     const shop = await createShop();
     await shop.ok("POST", `/users/${MOVER}/answers`, choice("a", "b"));
     const options = { bindings: { DB_1 } };
     const reply = await admin("POST", "/databases", undefined, options);
-    expectProblem(reply, 409);
+    expectProblem(reply, status);
     expect(reply.body.detail).toContain(detail);
     expect(
       (await shop.ok("POST", `/users/${MOVER}/answers`, choice("a", "b"), options)).answers,

@@ -1,6 +1,10 @@
+import { applyD1Migrations } from "cloudflare:test";
 import { env } from "cloudflare:workers";
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { drawItems, makeAttributes } from "../../bench/simulated/world.ts";
+import { seededRandom } from "../../lib/math/random.ts";
 import { forgetAll } from "../../lib/store/cache.ts";
+import { Cluster } from "../../lib/store/shards/cluster.ts";
 import { dumpDatabase, fakeBinding, intercept, restoreDatabase, runOn } from "./databases.ts";
 import { admin, call, choice, createShop, expectProblem } from "./service.ts";
 
@@ -51,6 +55,73 @@ describe("rate limits", () => {
     expect((await countAdmitted(await shop.token("u"), USER, 5)).count).toBe(0);
     expect((await countAdmitted(await shop.token("v"), "/v1/models/m/users/v", 5)).count).toBe(5);
   });
+
+  it("leave the project's rate to others, whatever an erased token or a revoked key sends", async () => {
+    const shop = await createShop();
+    const { id, key: revoked } = (await call(shop.key, "POST", "/v1/keys")).body;
+    const [erased, honest] = [await shop.token("u"), await shop.token("v")];
+    await shop.ok("DELETE", "/users/u");
+    const renewed = await shop.token("u");
+    await admin("PATCH", `/projects/${shop.id}`, { rateLimit: 1 });
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 1000 });
+    await call(revoked, "GET", USER, undefined, alone);
+    await call(shop.key, "DELETE", `/v1/keys/${id}`, undefined, alone);
+    // A body that is refused never reaches the database, which alone knows that they are spent.
+    for (const body of [{ limit: "bad" }, {}])
+      for (const bearer of [erased, revoked])
+        for (let count = 0; count < 12; count++)
+          expect((await call(bearer, "POST", `${USER}/rank`, body, alone)).status).not.toBe(200);
+    expect((await countAdmitted(honest, "/v1/models/m/users/v", 5)).count).toBe(5);
+    expect((await countAdmitted(renewed, USER, 9)).count).toBe(5);
+    expect((await countAdmitted(shop.key, USER, 5)).count).toBe(5);
+  });
+
+  it("count a usual answer with `ahead` as one request", async () => {
+    const random = seededRandom("usual");
+    const attributes = makeAttributes(10);
+    const items = drawItems(attributes, 100, random);
+    const shop = await createShop({ attributes }, items);
+    const token = await shop.token("u");
+    await admin("PATCH", `/projects/${shop.id}`, { rateLimit: 2 });
+    await shop.ok("GET", "/users/u");
+    vi.useFakeTimers({ toFake: ["Date"] });
+    const statuses = [];
+    for (let count = 0; count < 21; count++) {
+      const answer = { ...choice(items[count].id, items[99 - count].id), next: { ahead: true } };
+      statuses.push((await call(token, "POST", `${USER}/answers`, answer, alone)).status);
+    }
+    expect(statuses).toEqual([...Array(20).fill(200), 429]);
+  });
+
+  it.each(["key", "token"])(
+    "count heavy work by a %s, and serve others meanwhile",
+    async (kind) => {
+      const random = seededRandom("heavy");
+      const attributes = makeAttributes(60);
+      const items = drawItems(attributes, 100, random);
+      const shop = await createShop({ attributes }, items);
+      await shop.ok(
+        "POST",
+        "/users/u/answers",
+        items.slice(1).map(({ id }, index) => choice(id, items[index].id)),
+      );
+      const bearerFor = (user) => (kind === "key" ? shop.key : shop.token(user));
+      const [heavy, light] = [await bearerFor("u"), await bearerFor("v")];
+      await admin("PATCH", `/projects/${shop.id}`, { rateLimit: 20 });
+      vi.useFakeTimers({ toFake: ["Date"] });
+      const solve = () => call(heavy, "POST", `${USER}/solve`, undefined, alone);
+      const cost = Number((await solve()).headers.get("Rather-Cost"));
+      expect(cost).toBeGreaterThan(20);
+      // They come together, so all are admitted before any is charged.
+      const replies = await Promise.all(Array.from({ length: 20 }, solve));
+      expect(replies.filter(({ status }) => status === 200).length).toBeLessThan(1 + 200 / cost);
+      expect((await countAdmitted(light, "/v1/models/m/users/v/weights", 3)).count).toBe(3);
+      const refusal = await solve();
+      expectProblem(refusal, 429);
+      vi.advanceTimersByTime(1000 * refusal.body.retryAfter);
+      expect((await solve()).status).toBe(200);
+    },
+  );
 
   it("count what other isolates let through", async () => {
     const shop = await createShop();
@@ -112,6 +183,7 @@ describe("D1's errors", () => {
     "D1_ERROR: Internal error in D1 DB storage caused object to be reset.",
     "D1_ERROR: D1 DB reset because its code was updated.",
     "D1_ERROR: Cannot resolve D1 DB due to transient issue on remote node.",
+    "D1_ERROR: Can't read from request stream because client disconnected.",
   ])("%s is retried", async (message) => {
     const shop = await createShop();
     expect(
@@ -122,6 +194,9 @@ describe("D1's errors", () => {
   it.each([
     ["D1_ERROR: Network connection lost.", 3],
     ["D1_ERROR: D1 DB is overloaded. Too many requests queued.", 1],
+    ["D1_ERROR: D1 DB storage operation exceeded timeout which caused object to be reset.", 1],
+    ["D1_ERROR: D1 DB's isolate exceeded its memory limit and was reset.", 1],
+    ["D1_ERROR: D1 DB exceeded its CPU time limit and was reset.", 1],
   ])("%s, when it lasts, is a 503 after %i tries", async (message, expected) => {
     const shop = await createShop();
     const lines = watch("error");
@@ -131,6 +206,43 @@ describe("D1's errors", () => {
     expect([reply.headers.get("Retry-After"), tries.count]).toEqual(["1", expected]);
     expect(lines()).toMatchObject([{ error: `Error: ${message}` }]);
   });
+
+  it("say that a database is full, and which", async () => {
+    const shop = await createShop();
+    watch("error");
+    const [options, tries] = failing("D1_ERROR: Exceeded maximum DB size", 9);
+    const reply = await shop.send("POST", "/users/u/answers", choice("a", "b"), options);
+    expectProblem(reply, 507);
+    expect([reply.body.detail, tries.count]).toEqual([expect.stringContaining("DB is full"), 1]);
+  });
+});
+
+it("reports each database's size against its 10 GB", async () => {
+  const read = async () =>
+    (await admin("GET", "/databases", undefined, { bindings: { DB_1: env.SPARE_2 } })).body.sizes;
+  const before = await read();
+  const { ok } = await createShop();
+  await ok("POST", "/users/u/answers", Array(1000).fill(choice("a", "b")));
+  const [main, second] = await read();
+  expect(main.bytes).toBeGreaterThan(before[0].bytes + 100_000);
+  expect([main.name, main.share, second.name]).toEqual(["DB", main.bytes / 1e10, "DB_1"]);
+  expect(second.bytes).toBeLessThan(before[1].bytes + 100_000);
+});
+
+it("is healthy only when every database has every migration", async () => {
+  watch("error");
+  const health = (bindings) => call(undefined, "GET", "/health", undefined, { bindings });
+  expect((await health({})).body).toEqual({ status: "ok" });
+  await applyD1Migrations(env.SPARE_5, env.MIGRATIONS.slice(0, -1));
+  for (const [name, database] of [
+    ["DB", env.SPARE_4],
+    ["DB_1", env.SPARE_5],
+  ]) {
+    const reply = await health({ [name]: database });
+    expectProblem(reply, 503);
+    expect(reply.body.detail).toContain(`${name} lacks tables`);
+    expect(reply.headers.get("Server-Timing")).toContain("d1;dur=");
+  }
 });
 
 describe("logs", () => {
@@ -202,7 +314,7 @@ describe("replicas", () => {
       const reply = await call(key, method, path, body, { bindings: { DB }, headers });
       return { ...reply, bookmark: reply.headers.get("Rather-Bookmark"), servedBy: state.servedBy };
     };
-    return { sync, send };
+    return { sync, send, DB, state };
   }
 
   it("serve a read only with a bookmark, and only once they have the user's writes", async () => {
@@ -223,6 +335,32 @@ describe("replicas", () => {
     for (const sent of [undefined, "DB:not a bookmark", `${bookmark},DB_1:00000001`])
       expect(await read(sent)).toMatchObject({ status: 200, servedBy: ["primary"] });
     expect((await read(`DB_1:00000002,${bookmark}`)).bookmark).toMatch(/^DB_1:00000002,DB:\w+$/);
+  });
+
+  it("are passed over after catching up, on a session that has been used", async () => {
+    const { sync, DB, state } = replicate();
+    await sync();
+    const cluster = new Cluster({ DB });
+    const read = () => cluster.connection.batch([{ sql: "select 1", params: [] }]);
+    await read();
+    await read();
+    cluster.catchUp();
+    await read();
+    expect(state.servedBy).toEqual(["primary", "replica", "primary"]);
+  });
+
+  it("give way to the primary when D1 refuses a bookmark", async () => {
+    const { send } = await createShop();
+    const DB = fakeBinding((constraint) => ({
+      getBookmark: () => "0001",
+      batch: async (queries) => {
+        if (constraint !== "first-primary") throw new Error("D1_ERROR: Invalid bookmark");
+        return runOn(env.DB, queries);
+      },
+    }));
+    const options = { bindings: { DB }, headers: { "Rather-Bookmark": "DB:ffff" } };
+    const { body, headers } = await send("POST", "/users/u/answers", choice("a", "b"), options);
+    expect([body.answers, headers.get("Rather-Bookmark")]).toEqual([1, "DB:0001"]);
   });
 
   it("never make a request fail for what they have yet to see", async () => {

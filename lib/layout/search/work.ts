@@ -1,4 +1,5 @@
 import { Problem } from "../../problem.ts";
+import { countSteps } from "../../work.ts";
 
 export interface WorkLimits {
   readonly steps: number;
@@ -27,6 +28,7 @@ export class Work {
 
   spend(steps: number): void {
     this.steps += steps;
+    countSteps(4 * steps);
     if (this.steps > this.limits.steps) throw new TooMuchWork(`${this.limits.steps} steps`);
   }
 }

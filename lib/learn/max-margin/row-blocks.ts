@@ -1,4 +1,5 @@
 import type { Vector } from "../../math/vector.ts";
+import { countSteps } from "../../work.ts";
 import type { Hinge } from "./hinges.ts";
 
 /** Four rows at a time share each index load and each store, which triples the products' speed. */
@@ -109,6 +110,7 @@ export class RowBlocks {
 
   /** The lower triangle of the sum of `weights[row] * row * row^T`. */
   weightedGram(weights: Vector, result: Vector): void {
+    countSteps((this.#entries.length * (this.#size + 16)) / 2);
     const starts = this.#starts;
     const entries = this.#entries;
     result.fill(0);

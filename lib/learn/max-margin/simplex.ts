@@ -1,5 +1,6 @@
 import { type Constraint, solve } from "yalps";
 import type { Vector } from "../../math/vector.ts";
+import { countSteps } from "../../work.ts";
 import type { HingeProgram } from "./hinges.ts";
 
 export interface Vertex {
@@ -60,6 +61,8 @@ export function solveSimplex(
     },
     { precision: PRECISION, maxPivots: PIVOTS_PER_LINE * (signs.length + hinges.length) },
   );
+  const pivots = (status === "optimal" ? 1 : PIVOTS_PER_LINE) * (signs.length + hinges.length);
+  countSteps(pivots * hinges.length * (columns.length + slacks.length));
   if (status !== "optimal") return undefined;
   const point = new Float64Array(signs.length);
   for (const [column, value] of variables) {

@@ -1,7 +1,9 @@
 // An attribute's mean position is the sum of its chances of being ahead of each other one. For a
 // pair, an order matches the items' differences with the decays, and the sign of the sum decides.
 // The few matches that sway that sum are enumerated, and a smooth curve stands in for the rest.
+
 import type { Vector } from "../../math/vector.ts";
+import { countSteps } from "../../work.ts";
 import { decay, TIE } from "./tally.ts";
 
 /** The work grows with the number of orders. Past this, sampling is cheaper at many attributes. */
@@ -71,6 +73,7 @@ function sortDifferences(sorted: number[], left: Vector, right: Vector): void {
 function chanceAhead(levels: Level[], size: number, lead: number, copies: number): number {
   const { differences, decays } = levels[size];
   const rest = size - 1;
+  countSteps(40 * size);
   let [least, most, itemMean, placeMean] = [lead, lead, 0, 0];
   for (let k = 0; k < size; k++) {
     least += differences[k] * decays[rest - k];

@@ -1,5 +1,6 @@
 import { type Random, seededRandom, shuffleRange } from "../../math/random.ts";
 import type { Vector } from "../../math/vector.ts";
+import { countSteps } from "../../work.ts";
 import { createTally, decay } from "./tally.ts";
 
 /** Items that share a run stay together until the next shuffle, so one shuffle would be biased. */
@@ -42,6 +43,7 @@ export function sampledPositions(columns: readonly Vector[]): Vector {
     // One attribute at a time, so that the prefix sums never copy the whole catalog.
     columns.forEach((column, attribute) => {
       accumulate(prefix, column, ring);
+      countSteps(2 * starts.length + 4 * items);
       for (let order = 0; order < ORDERS_PER_SHUFFLE; order++) {
         let sum = 0;
         for (let span = 0; span < lengths.length; span++) {

@@ -1,4 +1,5 @@
 import type { Vector } from "../../math/vector.ts";
+import { countSteps } from "../../work.ts";
 
 /** Sums this close are equal. Rounding over 100,000 values in [0, 1] stays below a tenth of it. */
 export const TIE = 1e-9;
@@ -21,6 +22,7 @@ export function createTally(attributes: number): Tally {
   let orders = 0;
   return {
     add(sums: Vector): void {
+      countSteps(attributes * (20 + attributes / 2));
       // Insertion sort from the last result, which neighbouring orders barely change.
       for (let next = 1; next < attributes; next++) {
         const attribute = ascending[next];

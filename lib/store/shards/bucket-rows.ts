@@ -38,8 +38,8 @@ const ANSWER_COLUMNS = "model_uid, user_id, version, id, fingerprint, created_at
 const COPIERS = [
   copier(
     "users",
-    "model_uid, id, shard_key, epoch, version, answer_count",
-    `select model_uid, id user_id, shard_key, epoch, version, answer_count from users
+    "model_uid, id, shard_key, epoch, version, answer_count, spent_day, spent",
+    `select model_uid, id user_id, shard_key, epoch, version, answer_count, spent_day, spent from users
      where shard_key = :bucket and (model_uid, id) > (:model_uid, :user_id)
      order by model_uid, id limit ${ROWS_PER_COPY}`,
   ),
@@ -58,8 +58,8 @@ const COPIERS = [
   ),
   copier(
     "erasures",
-    "shard_key, user_hash, tag, erased_at",
-    `select shard_key, user_hash, tag, erased_at from erasures
+    "shard_key, user_hash, tag, erased_at, spent_day, spent",
+    `select shard_key, user_hash, tag, erased_at, spent_day, spent from erasures
      where shard_key = :bucket and user_hash > :user_hash order by user_hash limit ${ROWS_PER_COPY}`,
   ),
 ];

@@ -2,7 +2,7 @@
 // models. Users are spread over all of them: see placement.ts.
 
 import { Problem } from "../../problem.ts";
-import { Connection, type Cost } from "../connection.ts";
+import { Connection, Cost } from "../connection.ts";
 import { type Database, openDatabase } from "../database.ts";
 
 export interface DatabaseBindings {
@@ -13,12 +13,12 @@ export interface DatabaseBindings {
 /** A pair that cannot be read is left out, which sends its database's reads to the primary. */
 const BOOKMARKS = /(?:^|,) *(DB(?:_\d{1,3})?):([\da-f-]{1,100})(?=,|$)/g;
 
-export function bindingName(position: number): "DB" | `DB_${number}` {
+function bindingName(position: number): "DB" | `DB_${number}` {
   return position === 0 ? "DB" : `DB_${position}`;
 }
 
 export class Cluster {
-  readonly cost: Cost = { trips: 0, milliseconds: 0, rowsRead: 0, rowsWritten: 0 };
+  readonly cost = new Cost();
   readonly #bindings: DatabaseBindings;
   readonly #connections = new Map<string, Connection>();
   /** D1's bookmarks, by the name of their database's binding. */
@@ -84,7 +84,7 @@ export class Cluster {
       throw new Problem("not-configured", detail);
     }
     const bookmark = this.#mayLag ? this.#sent.get(name) : undefined;
-    const connection = new Connection(binding, this.cost, bookmark);
+    const connection = new Connection(name, binding, this.cost, bookmark);
     this.#connections.set(name, connection);
     return connection;
   }

@@ -4,13 +4,15 @@
 //   target: incoming -> source: frozen -> copy -> target: live -> source: gone -> purge
 //
 // Its users can be read throughout, and written except while it is frozen.
+
 import { and, eq, lt } from "drizzle-orm";
 import { z } from "zod";
 import { Problem } from "../../problem.ts";
 import type { Connection } from "../connection.ts";
 import { statement } from "../statement.ts";
 import { copyPage, purgePage } from "./bucket-rows.ts";
-import { bindingName, type Cluster } from "./cluster.ts";
+import type { Cluster } from "./cluster.ts";
+import { readSizes } from "./health.ts";
 import { BUCKETS, bucketsToMove, homeAmong, type Placement, readPlacement } from "./placement.ts";
 import { BUCKET_STATES, placement as placementTable } from "./schema.ts";
 
@@ -23,6 +25,7 @@ export const growthSchema = z
     inUse: z.int().describe("How many the users were last spread over in full."),
     bucketsLeft: z.int(),
     done: z.boolean(),
+    sizes: z.array(z.object({ name: z.string(), bytes: z.int(), share: z.number() })),
   })
   .meta({ id: "Databases" });
 
@@ -31,7 +34,8 @@ export async function readGrowth(cluster: Cluster): Promise<z.infer<typeof growt
   const bound = cluster.size;
   const plan = placement.from < placement.to ? placement : { ...placement, to: bound };
   const done = placement.from >= bound && placement.from === placement.to;
-  return { bound, inUse: placement.from, bucketsLeft: bucketsToMove(plan).length, done };
+  const sizes = await readSizes(cluster);
+  return { bound, inUse: placement.from, bucketsLeft: bucketsToMove(plan).length, done, sizes };
 }
 
 const claim = statement<{ position: number }>(
@@ -42,19 +46,11 @@ const selectPosition = statement<object, { position: number }>("select position 
 
 /** One database under two names would have its buckets copied onto themselves, and then purged. */
 async function checkDistinct(cluster: Cluster, count: number): Promise<void> {
-  for (let position = 0; position < count; position++) {
-    const name = bindingName(position);
-    const [[found]] = await cluster
-      .at(position)
-      .run([claim({ position })], selectPosition({}))
-      .catch((error: unknown) => {
-        if (!String(error).includes("no such table")) throw error;
-        const detail = `${name} has no tables yet. Run "wrangler d1 migrations apply ${name}", with --remote or --local.`;
-        throw new Problem("conflict", detail);
-      });
+  for (const [position, database] of cluster.first(count).entries()) {
+    const [[found]] = await database.run([claim({ position })], selectPosition({}));
     if (found?.position === position) continue;
-    const use = found ? `as ${bindingName(found.position)}` : "by another deployment";
-    const detail = `The database bound as ${name} is in use ${use}. Bind a new one, and keep the others under their names.`;
+    const use = found ? `as ${cluster.at(found.position).name}` : "by another deployment";
+    const detail = `The database bound as ${database.name} is in use ${use}. Bind a new one, and keep the others under their names.`;
     throw new Problem("conflict", detail);
   }
 }

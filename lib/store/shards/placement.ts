@@ -87,6 +87,8 @@ export function shardState(shardKey: string): string {
   return `coalesce((select state from buckets where bucket = ${shardKey}), :unlisted)`;
 }
 
+export const IS_MAIN = `:unlisted = ${BUCKET_STATES.live}`;
+
 /** These two follow such an expression. */
 export const IS_ELSEWHERE = `in (${BUCKET_STATES.incoming}, ${BUCKET_STATES.gone})`;
 export const IS_MOVING = `= ${BUCKET_STATES.frozen}`;

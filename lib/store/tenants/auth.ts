@@ -54,8 +54,5 @@ export async function loadAuth(request: AuthRequest): Promise<Auth<StoredModel |
   const auth = { project: admit(owner), placement: await confirmPlacement(cluster, placed) };
   if (!stored) return { ...auth, stored };
   auths.set(keyOf(request), { ...auth, uid: stored.uid, loadedAt }, BYTES_PER_AUTH);
-  // A replica that lags must not put back a model that the isolate has seen change.
-  const newer = storedModels.get(stored.uid);
-  if (newer && newer.changes > stored.changes && cluster.mayLag) return { ...auth, stored: newer };
   return { ...auth, stored: storedModels.set(stored.uid, stored, stored.bytes) };
 }

@@ -72,7 +72,8 @@ export async function createKey(
   hash: string,
   name: string,
 ): Promise<Key> {
-  const [[key]] = await transact(db, [addingKey(db, projectId, hash, name)], [selectKey(db, hash)]);
+  const writes = [addingKey(db, projectId, hash, name), countProjectChange(db, projectId)];
+  const [[key]] = await transact(db, writes, [selectKey(db, hash)]);
   if (!key) {
     throw new Problem("too-large", `A project has at most ${LIMITS.keys} keys. Revoke one first.`);
   }

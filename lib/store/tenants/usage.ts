@@ -15,6 +15,9 @@ export interface Billing {
   readonly price: number;
   /** What the monthly cap leaves for this database, or null without a cap. */
   readonly allowance: number | null;
+  /** With a token: the day again, and the most that the user's tokens may send in it. */
+  readonly spentDay: string | null;
+  readonly dailyAllowance: number | null;
 }
 
 export interface UsageRow {
@@ -32,6 +35,12 @@ export function today(): string {
 export const MONTH_SO_FAR = `(select total(answers) from usage
   where project_id = :project and day between substr(:day, 1, 8) and substr(:day, 1, 8) || '31')`;
 
+/** An expression: the answers from `:user`'s tokens on `:day`, before and since any erasure. */
+export function spentToday(uid: string, userHash: string): string {
+  return `((select total(spent) from users where model_uid = ${uid} and id = :user and spent_day = :day)
+    + (select total(spent) from erasures where shard_key = :shardKey and user_hash = ${userHash} and spent_day = :day))`;
+}
+
 const selectMonth = statement<{ project: string; day: string }, { answers: number }>(
   `select ${MONTH_SO_FAR} answers`,
 );
@@ -48,13 +57,14 @@ export async function requireAllowance(
 }
 
 export async function prepareBilling(scope: Scope, defaultPrice: number): Promise<Billing> {
-  const { id: project, monthlyCap, pricePer1000 } = scope.project;
+  const { id: project, monthlyCap, pricePer1000, dailyAllowance } = scope.project;
   const day = today();
   const allowance =
     monthlyCap === null
       ? null
       : await allowanceAt(scope, monthlyCap, selectMonth({ project, day }));
-  return { day, price: pricePer1000 ?? defaultPrice, allowance };
+  const spentDay = scope.claims ? day : null;
+  return { day, price: pricePer1000 ?? defaultPrice, allowance, spentDay, dailyAllowance };
 }
 
 const selectUsage = statement<{ projects: string; first: string; last: string }, UsageRow>(

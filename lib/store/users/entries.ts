@@ -1,10 +1,12 @@
 // The statements that add entries to logs, and that undo them. They take any users of one database.
+
 import { LIMITS } from "../../limits.ts";
 import type { Connection } from "../connection.ts";
 import { type Guard, refusing, writeRefusals } from "../guard.ts";
 import { shardKeyOf, shardState } from "../shards/placement.ts";
 import { jsonChunks, type Query, statement } from "../statement.ts";
-import { type Billing, MONTH_SO_FAR } from "../tenants/usage.ts";
+import { type Billing, MONTH_SO_FAR, spentToday } from "../tenants/usage.ts";
+import { IS_AS_KNOWN, type KnownParams, knownParams } from "./history.ts";
 
 export interface EntryKey {
   readonly userId: string;
@@ -19,7 +21,23 @@ export interface Entry extends EntryKey {
   readonly body: string | null;
 }
 
-interface Append extends Guard {
+/** The state that a user will have if their log is as remembered, and all the entries are new. */
+export interface Guess extends KnownParams {
+  readonly guessVersion: number | null;
+  readonly guessKey: string | null;
+  readonly guessCache: string | null;
+}
+
+const NO_GUESS = {
+  ...knownParams(undefined),
+  guessVersion: null,
+  guessKey: null,
+  guessCache: null,
+};
+
+interface Append extends Guard, Guess {
+  readonly user: string;
+  readonly spentDay: string | null;
   /** `[user, id, fingerprint, shardKey]` for each entry. */
   readonly keys: string;
   /** `[user, id, createdAt, fingerprint, body]` for each entry. */
@@ -49,7 +67,9 @@ const guardFree = statement<Append>(refusing(REFUSALS, SURVEY));
 const guardBilled = statement<Append & Billing>(
   refusing(
     `${REFUSALS} when longest >= ${LIMITS.userVersions} then 'full'
-     when :allowance is not null and fresh > 0 and fresh + ${MONTH_SO_FAR} > :allowance then 'capped'`,
+     when :allowance is not null and fresh > 0 and fresh + ${MONTH_SO_FAR} > :allowance then 'capped'
+     when :spentDay is not null and fresh > 0
+       and fresh + ${spentToday(":uid", ":userHash")} > :dailyAllowance then 'spent'`,
     SURVEY,
   ),
 );
@@ -68,13 +88,17 @@ const insertAnswers = statement<Append>(
    from json_each(:entries) sent where not exists (select 1 from answers where ${IS_STORED})`,
 );
 
+/** D1 bills by the row, so the day's count and the cached state go in this one write of the user's. */
 const countAnswers = statement<Append>(
-  `insert into users (model_uid, id, shard_key, epoch, version, answer_count)
-   select :uid, user_id, owner.value, hex(randomblob(12)), max(version), count(body)
+  `insert into users (model_uid, id, shard_key, epoch, version, answer_count, spent_day, spent, cache_key, cache)
+   select :uid, user_id, owner.value, hex(randomblob(12)), max(version), count(body), :spentDay, count(:spentDay),
+     iif(:knownMark is null and max(version) = :guessVersion, :guessKey, null), :guessCache
    from json_each(:shardKeys) owner cross join answers
    where model_uid = :uid and user_id = owner.key and version > ${versionOf("owner.key")}
    group by user_id
-   on conflict do update set version = excluded.version, answer_count = answer_count + excluded.answer_count`,
+   on conflict do update set version = excluded.version, answer_count = answer_count + excluded.answer_count,
+     spent_day = coalesce(:spentDay, spent_day), spent = iif(spent_day != :spentDay, 0, spent) + excluded.spent,
+     cache_key = iif(excluded.version = :guessVersion and ${IS_AS_KNOWN}, :guessKey, null), cache = :guessCache`,
 );
 
 function keyJson({ userId, id, fingerprint }: EntryKey): string {
@@ -90,14 +114,16 @@ function entryJson({ userId, id, createdAt, fingerprint, body }: Entry): string 
  * They undo their batch if the guard fails or an id is taken by another answer.
  */
 export function* appending(
-  guard: Guard,
+  guard: Guard & { user: string },
   entries: Iterable<Entry>,
   billing?: Billing,
+  guess: Guess = NO_GUESS,
 ): Generator<Query<never>[]> {
   for (const { rows, json } of jsonChunks(entries, entryJson)) {
     const owners = [...new Set(rows.map(({ userId }) => userId))];
     const shardKeys = JSON.stringify(Object.fromEntries(owners.map((id) => [id, shardKeyOf(id)])));
-    const params = { ...guard, keys: `[${rows.map(keyJson)}]`, entries: json, shardKeys };
+    const sent = { keys: `[${rows.map(keyJson)}]`, entries: json, shardKeys };
+    const params = { ...guard, ...guess, ...sent, spentDay: billing?.spentDay ?? null };
     const billed = billing && { ...params, ...billing };
     const checks = billed ? [guardBilled(billed), bill(billed)] : [guardFree(params)];
     yield [...checks, insertAnswers(params), countAnswers(params)];

@@ -1,6 +1,8 @@
-// Erasing users. All that stays is a hash and a random tag, by which earlier tokens and queued
-// answers are refused, and that goes too in time.
+// Erasing users. All that stays is a hash, a random tag by which earlier tokens and queued answers are
+// refused, and the day's count against their allowance. That goes too in time.
+
 import { eq } from "drizzle-orm";
+import { DAY } from "../../limits.ts";
 import { explainRefusal, type Guard, guardWrite, readGuarded } from "../guard.ts";
 import { models } from "../schema.ts";
 import { hashUser, type Scope, type TokenClaims } from "../scope.ts";
@@ -9,11 +11,12 @@ import { queryEverywhere } from "../shards/everywhere.ts";
 import { confirmPlacement, locate, readPlacement } from "../shards/placement.ts";
 import { type Query, statement } from "../statement.ts";
 import { randomTag } from "../tags.ts";
+import { spentToday, today } from "../tenants/usage.ts";
 import { forgetUser } from "./snapshot.ts";
 
 const ROWS_PER_EXPIRY = 10_000;
 /** Far past the life of a token, for the sake of answers that a device has kept while offline. */
-const KEPT_MILLISECONDS = 30 * 24 * 60 * 60 * 1000;
+const KEPT_MILLISECONDS = 30 * DAY;
 
 const selectTag = statement<Guard, { tag: string }>(
   "select tag from erasures where shard_key = :shardKey and user_hash = :userHash",
@@ -29,13 +32,12 @@ export async function readClaims(scope: Scope): Promise<TokenClaims> {
 
 /** `hashes` is an object from each model's uid to the user's hash in it. */
 const ERASE = [
+  `insert or replace into erasures (shard_key, user_hash, tag, erased_at, spent_day, spent)
+   select :shardKey, owned.value, :tag, :now, :day, ${spentToday("owned.key", "owned.value")}
+   from json_each(:hashes) owned`,
   "delete from answers where model_uid in (select key from json_each(:hashes)) and user_id = :user",
   "delete from users where model_uid in (select key from json_each(:hashes)) and id = :user",
-  `insert or replace into erasures (shard_key, user_hash, tag, erased_at)
-   select :shardKey, value, :tag, :now from json_each(:hashes)`,
-].map((text) =>
-  statement<{ hashes: string; user: string; shardKey: number; tag: string; now: number }>(text),
-);
+].map((text) => statement<Record<string, string | number | null>>(text));
 
 /** `checks` run after the guard, and may refuse the batch too. */
 export async function eraseUser(
@@ -47,16 +49,17 @@ export async function eraseUser(
     Object.fromEntries(uids.map((uid) => [uid, hashUser(uid, userId)])),
   );
   const params = {
+    ...guard,
     hashes,
     user: userId,
-    shardKey: guard.shardKey,
     tag: randomTag(),
     now: Date.now(),
+    day: today(),
   };
   await home
     .batch([guardWrite(guard), ...checks, ...ERASE.map((each) => each(params))])
     .catch(explainRefusal);
-  for (const each of former) await each.batch(ERASE.slice(0, -1).map((erase) => erase(params)));
+  for (const each of former) await each.batch(ERASE.slice(1).map((erase) => erase(params)));
   for (const uid of uids) forgetUser(uid, userId);
 }
 

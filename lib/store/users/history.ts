@@ -2,16 +2,15 @@
 
 import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
-import { sum } from "../../math/vector.ts";
-import { createCache } from "../cache.ts";
+import { countSteps } from "../../work.ts";
 import { IS_USER } from "../guard.ts";
 
 /** A user's row, as far as it tells whether their log has only grown. */
 export interface LogState {
-  readonly epoch: string;
+  /** See `markAt`. Null until the first answer. */
+  readonly mark: string | null;
   readonly version: number;
-  /** `version - answer_count`, which an answer leaves as it is and an undo raises. */
-  readonly undone: number;
+  readonly answerCount: number;
 }
 
 /** `size` is the answer's as it is stored. */
@@ -20,10 +19,8 @@ interface Sized {
   readonly size: number;
 }
 
-export interface History extends LogState {
-  /** Oldest first. */
-  readonly entries: readonly (Sized & { readonly answer: Answer })[];
-}
+/** Oldest first. */
+export type History = readonly (Sized & { readonly answer: Answer })[];
 
 export interface HistoryRow extends Sized {
   readonly body: string;
@@ -46,15 +43,25 @@ const WINDOWS = [
   },
 ];
 
-/** A parsed answer and its factors, against its JSON. */
-const BYTES_PER_STORED_BYTE = 3;
-const BYTES_PER_ANSWER = 512;
+/** To parse an answer and work out its factors. */
+const STEPS = { perByte: 25, perAnswer: 10_000 };
 
-export const histories = createCache<History>("history");
+/** An expression on `users`: their epoch and newest answer. After a restore, a version can come twice. */
+export function markAt(version: string): string {
+  return `users.epoch || (select id || created_at from answers where model_uid = :uid and user_id = :user
+    and version <= ${version} order by version desc limit 1)`;
+}
 
-/** A condition on `users`: the remembered history is the start of the present one. */
-export const EXTENDS_KNOWN = `epoch = :knownEpoch and version >= :knownVersion
-  and version - answer_count = :knownUndone`;
+export type KnownParams = ReturnType<typeof knownParams>;
+
+export function knownParams({ mark = null, version = 0, answerCount = 0 }: Partial<LogState> = {}) {
+  return { knownMark: mark, knownVersion: version, knownUndone: version - answerCount };
+}
+
+/** Conditions on `users`: the remembered log is the start of the present one, and it is all of it. */
+export const EXTENDS_KNOWN = `version >= :knownVersion and version - answer_count = :knownUndone
+  and ${markAt(":knownVersion")} = :knownMark`;
+export const IS_AS_KNOWN = `version = :knownVersion and ${EXTENDS_KNOWN}`;
 
 /** Each window's answers after version `since`, with the first that is past its bytes. */
 export function selectHistory(since: string): string {
@@ -70,34 +77,24 @@ export function selectHistory(since: string): string {
 }
 
 /** Joins the rows of `selectHistory` to what was known. It empties `rows`, to free their text. */
-export function extendHistory(
-  known: History | undefined,
-  state: LogState,
-  rows: HistoryRow[],
-): History {
-  const isExtension =
-    known?.epoch === state.epoch && known.undone === state.undone && known.version <= state.version;
-  if (isExtension && known.version === state.version) return known;
-  const all = isExtension ? [...known.entries] : [];
-  for (let row = rows.pop(); row; row = rows.pop())
+export function extendHistory(known: History, rows: HistoryRow[], newest: number): History {
+  if (rows.length === 0) return known;
+  const all = [...known];
+  for (let row = rows.pop(); row; row = rows.pop()) {
+    countSteps(STEPS.perAnswer + STEPS.perByte * row.size);
     all.push({ version: row.version, size: row.size, answer: JSON.parse(row.body) });
+  }
   all.sort((left, right) => right.version - left.version);
   const entries = WINDOWS.flatMap(({ isSkip, answers, bytes, versions }) => {
     let total = 0;
     return all
       .filter(
-        ({ answer, version }) =>
-          (answer.type === "skip") === isSkip && version > state.version - versions,
+        ({ answer, version }) => (answer.type === "skip") === isSkip && version > newest - versions,
       )
       .filter(({ size }, place) => {
         total += size;
         return place < answers && total <= bytes;
       });
   });
-  return { ...state, entries: entries.sort((left, right) => left.version - right.version) };
-}
-
-export function rememberHistory(key: string, history: History): void {
-  const sizes = history.entries.map(({ size }) => BYTES_PER_STORED_BYTE * size + BYTES_PER_ANSWER);
-  histories.set(key, history, sum(sizes));
+  return entries.sort((left, right) => left.version - right.version);
 }

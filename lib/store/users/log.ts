@@ -1,16 +1,26 @@
 // The writes to a user's log of answers. Each is one round trip, and gives the user as it left them.
+
 import { type Fingerprints, idTaken, noAnswer } from "../../answers/identify.ts";
 import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
+import { sum } from "../../math/vector.ts";
 import { Problem } from "../../problem.ts";
+import type { LoggedUser } from "../../stages/user.ts";
 import { guardWrite, refusing } from "../guard.ts";
 import type { Scope } from "../scope.ts";
 import { statement } from "../statement.ts";
 import { prepareBilling } from "../tenants/usage.ts";
 import { appending, type Entry, findStored, undoing } from "./entries.ts";
-import { readSnapshot, type Snapshot } from "./snapshot.ts";
+import { guessState, readSnapshot, type Snapshot, type Solved } from "./snapshot.ts";
 
-function toEntries(userId: string, sent: readonly Answer[], fingerprints: Fingerprints): Entry[] {
+/** Of answers whose state goes in their own write. More are solved after it, which takes less memory. */
+const GUESSED_CHARACTERS = 400_000;
+
+export function toEntries(
+  userId: string,
+  sent: readonly Answer[],
+  fingerprints: Fingerprints,
+): Entry[] {
   const createdAt = Date.now();
   let size = 0;
   return sent.map((answer) => {
@@ -40,35 +50,23 @@ export async function findStoredIds(
 }
 
 /** Stores and bills the answers that are new: all of them or, if any is refused, none. */
-export function appendAnswers(
-  scope: Scope,
-  sent: readonly Answer[],
-  fingerprints: Fingerprints,
-  defaultPrice: number,
-): Promise<Snapshot> {
-  // Not async, which would keep `sent` in memory while the same answers are read back.
-  return appendEntries(
-    scope,
-    toEntries(scope.userId, sent, fingerprints),
-    fingerprints,
-    defaultPrice,
-  );
-}
-
-async function appendEntries(
+export async function appendAnswers(
   scope: Scope,
   entries: readonly Entry[],
-  fingerprints: Fingerprints,
   defaultPrice: number,
+  solve: (user: LoggedUser) => Solved,
 ): Promise<Snapshot> {
   const billing = await prepareBilling(scope, defaultPrice);
-  const writes = [...appending(scope.guard, entries, billing)].flat();
+  const size = sum(entries.map(({ body }) => body?.length ?? 0));
+  const hasWritten = size > 0 && size <= GUESSED_CHARACTERS;
+  const guess = hasWritten ? guessState(scope, entries, solve) : undefined;
+  const writes = [...appending(scope.guard, entries, billing, guess)].flat();
   try {
-    return await readSnapshot(scope, "history", writes);
+    return { ...(await readSnapshot(scope, "history", writes, guess)), hasWritten };
   } catch (error) {
     // The batch says that an id is taken, but not which.
     if (error instanceof Problem && error.kind === "conflict")
-      await findStoredIds(scope, fingerprints);
+      await findStoredIds(scope, new Map(entries.map(({ id, fingerprint }) => [id, fingerprint])));
     throw error;
   }
 }

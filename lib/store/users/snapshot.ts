@@ -1,4 +1,6 @@
 // A user as of one round trip: their history, and what is cached of their fit and their progress.
+
+import { Buffer } from "node:buffer";
 import type { Progress } from "../../ask/progress.ts";
 import { ALGORITHM_VERSION, type Fit } from "../../learn/solve.ts";
 import { sum } from "../../math/vector.ts";
@@ -9,19 +11,14 @@ import { explainRefusal, type Guard, IS_USER, READ_REFUSAL, refused } from "../g
 import type { Refusal } from "../schema.ts";
 import type { Scope } from "../scope.ts";
 import { type Query, statement } from "../statement.ts";
-import {
-  EXTENDS_KNOWN,
-  extendHistory,
-  type HistoryRow,
-  histories,
-  rememberHistory,
-  selectHistory,
-} from "./history.ts";
+import { randomTag } from "../tags.ts";
+import type { Entry, Guess } from "./entries.ts";
+import * as log from "./history.ts";
 import { seenItems } from "./seen.ts";
 import { decodeSolved, encodeSolved } from "./solved.ts";
 
 /** Progress depends on the items and the layouts too, so a fit may outlast it. */
-interface Solved {
+export interface Solved {
   readonly fit: Fit;
   readonly progress?: Progress | undefined;
 }
@@ -30,63 +27,61 @@ interface Solved {
 export interface Snapshot extends LoggedUser, Partial<Solved> {
   /** Null until the first answer. */
   readonly epoch: string | null;
+  /** The request has had its one write, so what it solves now is left for a reader to cache. */
+  readonly hasWritten?: boolean;
 }
 
 /**
- * The history is left out if the cache meets the need: "fit", or "state", which is the fit and the
+ * The history may be left out if the cache meets the need: "fit", or "state", which is the fit and the
  * progress. With "log", nothing comes from a cache or from memory.
  */
 export type Need = "fit" | "state" | "history" | "log";
 
-interface Head {
+/** What an isolate remembers of a user. */
+interface Known extends log.LogState {
+  readonly epoch: string | null;
+  readonly history?: log.History | undefined;
+  readonly solved?: (Solved & { readonly key: string; readonly bytes: number }) | undefined;
+}
+
+interface Head extends log.LogState {
   readonly refusal: Refusal | null;
   readonly epoch: string | null;
-  readonly version: number;
-  readonly answerCount: number;
+  readonly extendsKnown: number | null;
   readonly cacheKey: string | null;
   readonly cache: string | null;
 }
 
-interface Known {
-  readonly user: string;
-  /** What follows the version at the start of a cache key: if the fit is current, and if the need is met. */
-  readonly fitKey: string | null;
-  readonly neededKey: string | null;
-  /** The epoch and cache key of the fit that the isolate remembers. */
-  readonly knownFit: string | null;
-  readonly knownEpoch: string | null;
-  readonly knownVersion: number | null;
-  readonly knownUndone: number | null;
-}
+/** What follows the version at the start of a cache key: if the fit is current, and if the need is met. */
+type Keys = Record<"fitKey" | "neededKey" | "knownKey" | "guessKey", string | null>;
+type Params = Guard & log.KnownParams & Keys & { user: string; hasHistory: number };
 
 /** A history's text, what that is parsed into, and the solver's program, against the text. */
 const HISTORY_WORK = 6;
-const BYTES_PER_FIT = 2048;
+/** In memory: a parsed answer and its factors against its JSON, and what comes beside that. */
+const BYTES = { perStoredByte: 3, perAnswer: 512, perUser: 2048 };
+const NEWCOMER: Known = { epoch: null, mark: null, version: 0, answerCount: 0, history: [] };
 
-const fits = createCache<Solved & { key: string }>("fit");
+const memory = createCache<Known>("user");
 
 const isCached = (key: string): string => `instr(cache_key, users.version || ${key}) = 1`;
 const isRemembered = (key: string): string =>
-  `instr(:knownFit, epoch || users.version || ${key}) = 1`;
+  `instr(:knownKey, users.version || ${key}) = 1 and ${log.IS_AS_KNOWN}`;
+const IS_GUESSED = `cache_key = :guessKey and ${isCached("'.'")}`;
 
-const selectHead = statement<Guard & Known, Head>(
-  `select ${READ_REFUSAL} refusal, epoch, coalesce(version, 0) version,
-     coalesce(answer_count, 0) answerCount, cache_key cacheKey,
-     case when ${isRemembered("coalesce(:neededKey, :fitKey)")} then null when ${isCached(":fitKey")} then cache end cache
+const selectHead = statement<Params, Head>(
+  `select ${READ_REFUSAL} refusal, epoch, ${log.markAt("users.version")} mark, coalesce(version, 0) version,
+     coalesce(answer_count, 0) answerCount, ${log.EXTENDS_KNOWN} extendsKnown, cache_key cacheKey,
+     case when ${IS_GUESSED} or ${isRemembered("coalesce(:neededKey, :fitKey)")} then null
+       when ${isCached(":fitKey")} then cache end cache
    from (select 1) left join users on ${IS_USER}`,
 );
 
 // As a bound on the key, and not a filter, this spares reading what is not needed.
-const selectLog = statement<Guard & Known, HistoryRow>(
-  selectHistory(`case when ${isCached(":neededKey")} or ${isRemembered(":neededKey")} then version
-    when ${EXTENDS_KNOWN} then :knownVersion else 0 end`),
-);
-
-const updateCache = statement<
-  Guard & { user: string; epoch: string; version: number; key: string; cache: string }
->(
-  `update users set cache_key = :key, cache = :cache
-   where ${IS_USER} and epoch = :epoch and version = :version`,
+const selectLog = statement<Params, log.HistoryRow>(
+  log.selectHistory(`case when ${IS_GUESSED} then version
+    when :hasHistory and ${log.EXTENDS_KNOWN} then :knownVersion
+    when ${isCached(":neededKey")} or ${isRemembered(":neededKey")} then version else 0 end`),
 );
 
 /** A cache key is the user's version followed by one of these. */
@@ -95,47 +90,93 @@ function keysOf({ stored }: Scope): Record<"fit" | "state", string> {
   return { fit, state: `${fit}${contentsRevision(stored)}/` };
 }
 
-function memoryKey({ stored, userId }: { stored: { uid: string }; userId: string }): string {
-  return `${stored.uid}/${userId}`;
+function recall({ stored, userId }: Scope): Known {
+  return memory.get(`${stored.uid}/${userId}`) ?? NEWCOMER;
+}
+
+function remember({ stored, userId }: Scope, known: Known): void {
+  const { history = [], solved } = known;
+  const answers = sum(history.map(({ size }) => BYTES.perStoredByte * size + BYTES.perAnswer));
+  memory.set(`${stored.uid}/${userId}`, known, BYTES.perUser + answers + (solved?.bytes ?? 0));
+}
+
+function toUser(id: string, { version, answerCount, history = [] }: Known): LoggedUser {
+  return { id, version, answerCount, history: history.map(({ answer }) => answer) };
+}
+
+/** `after` is what to remember if the guess proves right. */
+type Guessed = Guess & { readonly after: Known };
+
+/** Solves a user before new entries are stored, so that one write can hold both. */
+export function guessState(
+  scope: Scope,
+  entries: readonly Entry[],
+  solve: (user: LoggedUser) => Solved,
+): Guessed | undefined {
+  const known = recall(scope);
+  if (!known.history || known.history.some(({ answer }) => answer.id === entries[0].id)) return;
+  const rows = entries.map(({ body }, index) => ({
+    version: known.version + index + 1,
+    size: Buffer.byteLength(body as string),
+    body: body as string,
+  }));
+  const [version, answerCount] = [known.version + rows.length, known.answerCount + rows.length];
+  const later = {
+    ...known,
+    version,
+    answerCount,
+    history: log.extendHistory(known.history, rows, version),
+  };
+  const { fit, progress } = solve(toUser(scope.userId, later));
+  const [key, cache] = [
+    version + keysOf(scope).state + randomTag(),
+    encodeSolved({ fit, progress }),
+  ];
+  const after = { ...later, solved: { fit, progress, key, bytes: cache.length } };
+  return {
+    ...log.knownParams(known),
+    guessVersion: version,
+    guessKey: key,
+    guessCache: cache,
+    after,
+  };
 }
 
 /** A snapshot's two queries, and what makes it from their rows. */
-export function prepareSnapshot(scope: Scope, need: Need) {
-  const key = memoryKey(scope);
+export function prepareSnapshot(scope: Scope, need: Need, guess?: Guessed) {
   const keys = keysOf(scope);
-  const [remembered, known] = need === "log" ? [] : [fits.get(key), histories.get(key)];
+  const known = need === "log" ? NEWCOMER : recall(scope);
+  const neededKey = need === "fit" || need === "state" ? keys[need] : null;
   const params = {
     ...scope.guard,
+    ...log.knownParams(known),
     fitKey: need === "log" ? null : keys.fit,
-    neededKey: need === "fit" || need === "state" ? keys[need] : null,
-    knownFit: remembered?.key ?? null,
-    knownEpoch: known?.epoch ?? null,
-    knownVersion: known?.version ?? null,
-    knownUndone: known?.undone ?? null,
+    neededKey,
+    knownKey: known.solved?.key ?? null,
+    guessKey: guess?.guessKey ?? null,
+    hasHistory: Number(known.history !== undefined),
   };
-  const finish = ([head]: Head[], rows: HistoryRow[]): Snapshot => {
-    if (head.refusal) throw refused(head.refusal);
-    const { epoch, version, answerCount, cacheKey, cache } = head;
-    const solved =
-      cache === null
-        ? remembered
-        : remember(scope, `${epoch}${cacheKey}`, decodeSolved(cache), cache);
-    const has = (part: keyof typeof keys) =>
-      solved?.key.startsWith(`${epoch}${version}${keys[part]}`);
-    const user = {
-      id: scope.userId,
-      epoch,
-      version,
-      answerCount,
-      fit: has("fit") ? solved?.fit : undefined,
-      progress: has("state") ? solved?.progress : undefined,
-    };
-    if (epoch === null || ((need === "fit" || need === "state") && has(need)))
-      return { ...user, history: [] };
+  const finish = ([head]: Head[], rows: log.HistoryRow[]): Snapshot => {
+    const { refusal, extendsKnown, cacheKey: key, cache, ...state } = head;
+    if (refusal) throw refused(refusal);
+    const isGuessed = key === guess?.guessKey && state.version === guess.guessVersion;
+    const kept = isGuessed ? guess.after : extendsKnown ? known : undefined;
+    const solved: Known["solved"] =
+      key && cache ? { ...decodeSolved<Solved>(cache), key, bytes: cache.length } : kept?.solved;
+    const has = (part: string | null) => part && solved?.key.startsWith(state.version + part);
     makeRoom(HISTORY_WORK * sum(rows.map(({ size }) => size)));
-    const log = extendHistory(known, { epoch, version, undone: version - answerCount }, rows);
-    if (need !== "log" && log !== known) rememberHistory(key, log);
-    return { ...user, history: log.entries.map(({ answer }) => answer) };
+    const start = kept?.history ?? (has(neededKey) ? undefined : []);
+    const now = {
+      ...state,
+      solved,
+      history: start && log.extendHistory(start, rows, state.version),
+    };
+    const isNew = now.history !== known.history || solved !== known.solved;
+    if (state.epoch === null) forgetUser(scope.stored.uid, scope.userId);
+    else if (need !== "log" && isNew) remember(scope, now);
+    const fit = has(keys.fit) ? solved?.fit : undefined;
+    const progress = has(keys.state) ? solved?.progress : undefined;
+    return { ...toUser(scope.userId, now), epoch: state.epoch, fit, progress };
   };
   return { queries: [selectHead(params), selectLog(params)] as const, finish };
 }
@@ -145,31 +186,35 @@ export async function readSnapshot(
   scope: Scope,
   need: Need,
   writes: readonly Query<unknown>[] = [],
+  guess?: Guessed,
 ): Promise<Snapshot> {
-  const { queries, finish } = prepareSnapshot(scope, need);
+  const { queries, finish } = prepareSnapshot(scope, need, guess);
   return finish(...(await scope.home.run(writes, ...queries).catch(explainRefusal)));
 }
 
-function remember(scope: Scope, key: string, solved: Solved, text: string) {
-  return fits.set(memoryKey(scope), { ...solved, key }, BYTES_PER_FIT + text.length);
-}
+const updateCache = statement<
+  Guard & { user: string; epoch: string; version: number; key: string; cache: string }
+>(
+  `update users set cache_key = :key, cache = :cache
+   where ${IS_USER} and epoch = :epoch and version = :version`,
+);
 
 /** Does nothing if the user has moved on or been erased, so a late write does no harm. */
 export async function cacheSolved(
   scope: Scope,
-  snapshot: Snapshot,
+  { epoch, version, hasWritten }: Snapshot,
   { fit, progress }: Solved,
 ): Promise<void> {
-  const { epoch, version } = snapshot;
   if (epoch === null) return;
-  const key = `${version}${keysOf(scope)[progress ? "state" : "fit"]}`;
-  const cache = encodeSolved({ fit, progress });
-  remember(scope, `${epoch}${key}`, { fit, progress }, cache);
-  await scope.home.batch([updateCache({ ...scope.guard, epoch, version, key, cache })]);
+  const key = version + keysOf(scope)[progress ? "state" : "fit"];
+  const [known, cache] = [recall(scope), encodeSolved({ fit, progress })];
+  if (known.epoch === epoch && known.version === version)
+    remember(scope, { ...known, solved: { fit, progress, key, bytes: cache.length } });
+  if (!hasWritten)
+    await scope.home.batch([updateCache({ ...scope.guard, epoch, version, key, cache })]);
 }
 
 /** Other isolates' copies can no longer be reached, since the epoch is gone. They stay until evicted. */
 export function forgetUser(uid: string, userId: string): void {
-  for (const cache of [fits, histories, seenItems])
-    cache.delete(memoryKey({ stored: { uid }, userId }));
+  for (const cache of [memory, seenItems]) cache.delete(`${uid}/${userId}`);
 }
