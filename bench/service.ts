@@ -32,6 +32,7 @@ export interface Service {
   readonly url: () => string;
   /** Of a new project, whose rate limit is out of the way. */
   readonly key: string;
+  readonly adminKey: string;
   readonly send: Send;
   /** Unlike `send`, takes any text and gives any status. */
   readonly call: (method: string, path: string, body?: string, headers?: Headers) => Promise<Reply>;
@@ -124,5 +125,5 @@ export async function startService(
     origin = await miniflare.ready;
     return names.map((name) => ({ "MF-Route-Override": name }));
   };
-  return { ...connect(url, key), url, key, startCopies, stop: () => miniflare.dispose() };
+  return { ...connect(url, key), url, key, adminKey, startCopies, stop: () => miniflare.dispose() };
 }

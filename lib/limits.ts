@@ -71,9 +71,9 @@ export const LIMITS = {
   /** Requests a second. A project's own limit is one of its settings. */
   tokenRate: 50,
   /** Work counts as one more request for each of these, which is about half a millisecond of CPU. */
-  stepsPerRequest: 500_000,
+  stepsPerRequest: 1_000_000,
   /** Requests' worth of work that is not counted. A usual answer with `ahead` stays within it. */
-  freeWork: 8,
+  freeWork: 12,
   /** What a user's own rate pays of their work. So one user can take half of a default project's. */
   tokenWorkShare: 0.2,
   usageDays: 366,

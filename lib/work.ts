@@ -1,5 +1,5 @@
 // A count of the work that is done, by which the service charges a caller's rate. It cannot time the
-// work, since on Cloudflare the clock stands still while code runs. A step is about a nanosecond.
+// work, since on Cloudflare the clock stands still while code runs. A step is about one multiplication.
 
 /** In an array, since a variable would allocate for each sum past 2^31. */
 const total = new Float64Array(1);

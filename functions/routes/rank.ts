@@ -6,51 +6,32 @@ import {
   rankingSchema,
   rankRequest,
 } from "../../lib/stages/rank.ts";
-import { loadCatalog } from "../../lib/store/catalog/load.ts";
-import { withScope } from "../../lib/store/scope.ts";
 import { access } from "../http/access.ts";
-import { briefly } from "../http/brief.ts";
-import { loadFitted } from "../http/load.ts";
-import { createRouter, json, replies, USER, userParams } from "../http/routes.ts";
+import { loadFitted, loadItems } from "../http/load.ts";
+import { route } from "../http/route.ts";
+import { USER } from "../http/routes.ts";
 import { checkRanking } from "../http/sizes.ts";
 
-const route = { ...access.user, method: "post" } as const;
-
-export const rank = createRouter();
-
-rank.openapi(
-  briefly({
-    ...route,
-    path: `${USER}/rank`,
-    operationId: "rank",
-    request: { params: userParams, body: { content: json(rankRequest) } },
-    responses: replies("The candidates, best first.", rankingSchema),
+export const rank = [
+  route(access.user, `POST ${USER}/rank`, {
+    id: "rank",
+    body: rankRequest,
+    reply: ["The candidates, best first.", rankingSchema],
+    isBrief: true,
+    async run(scope, { body, context }) {
+      const user = await loadFitted(context, scope, "fit", body);
+      const checkSize = (rows: number) => checkRanking(scope.stored, rows, body);
+      return rankingOf(await loadItems(scope), user, body, checkSize);
+    },
   }),
-  (context) =>
-    withScope(context.var.user, async (scope) => {
-      const [request, { stored }] = [context.req.valid("json"), scope];
-      const user = await loadFitted(context, scope, "fit", request);
-      const contents = { model: stored.model, catalog: await loadCatalog(scope) };
-      const ranking = rankingOf(contents, user, request, (rows) =>
-        checkRanking(stored, rows, request),
-      );
-      return context.json(ranking, 200);
-    }),
-);
-
-rank.openapi(
-  briefly({
-    ...route,
-    path: `${USER}/best`,
-    operationId: "findBest",
-    request: { params: userParams, body: { content: json(bestRequest) } },
-    responses: replies("The best setting so far or, of items, the best one.", bestSchema),
+  route(access.user, `POST ${USER}/best`, {
+    id: "findBest",
+    body: bestRequest,
+    reply: ["The best setting so far or, of items, the best one.", bestSchema],
+    isBrief: true,
+    async run(scope, { body, context }) {
+      const user = await loadFitted(context, scope, "fit", body);
+      return bestOf(await loadItems(scope), user, body);
+    },
   }),
-  (context) =>
-    withScope(context.var.user, async (scope) => {
-      const request = context.req.valid("json");
-      const user = await loadFitted(context, scope, "fit", request);
-      const contents = { model: scope.stored.model, catalog: await loadCatalog(scope) };
-      return context.json(bestOf(contents, user, request), 200);
-    }),
-);
+];

@@ -1,4 +1,5 @@
 import type { Shortlist } from "../rank/shortlist.ts";
+import { countSteps } from "../work.ts";
 import type { Pair } from "./asked.ts";
 import type { Merit } from "./strategy.ts";
 
@@ -41,6 +42,7 @@ export function pickOptions(
   lists.forEach(({ rows }, list) => {
     const [meritOf, count] = [merits[list], countOf(list)];
     const [from, to] = size === 1 ? [rows.length, rows.length + 1] : [1, count];
+    countSteps(20 * (to - from) * count);
     for (let second = from; second < to; second++) {
       for (let first = 0; first < Math.min(second, count); first++) {
         const merit = meritOf(first, second);

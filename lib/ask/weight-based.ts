@@ -1,4 +1,5 @@
 import { sum } from "../math/vector.ts";
+import { countSteps } from "../work.ts";
 import type { Strategy } from "./strategy.ts";
 
 /** Added to each distance, as a share of the mean weight, so that pairs at distance zero differ. */
@@ -19,6 +20,7 @@ export const weightBased: Strategy = (lists, { weights, constraints, factors }) 
   const floor = DISTANCE_FLOOR * (sum(weights.map(Math.abs), 0, factors) / (factors + 1) || 1);
   return lists.map(({ options }) => (first, second) => {
     const [left, right] = [options[first], options[second]];
+    countSteps(8 * left.length);
     let gap = 0;
     let squaredLength = 0;
     let changes = 0;

@@ -5,6 +5,7 @@ import { valueFeatures } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
 import { checkValues, knownValues } from "../model/values.ts";
 import { Problem, quote } from "../problem.ts";
+import { countSteps } from "../work.ts";
 import type { LayoutDefinition, LayoutOption, Size } from "./definition.ts";
 import { weighNodes } from "./trace.ts";
 import { createTree, pathOf, type Tree } from "./tree.ts";
@@ -91,6 +92,8 @@ export function situate(
 export function scoreOptions(layout: Layout, weights: Vector): Vector {
   const { starts, indexes, amounts } = layout.factors;
   const scores = new Float64Array(layout.options.length);
+  // With the setting up of the search that they are for.
+  countSteps(1000 * scores.length + 4 * amounts.length);
   for (let option = 0; option < scores.length; option++) {
     let score = 0;
     for (let entry = starts[option]; entry < starts[option + 1]; entry++) {

@@ -1,11 +1,13 @@
 // A whole rendering, whose values are totals over its parts: a sum for a number, a count for a
 // boolean, and a count of each value for a category or tags.
+
 import { z } from "zod";
 import type { Field, Value } from "../attributes/kind.ts";
 import { choicesSchema } from "../layout/definition.ts";
 import { LAYOUT_LIMITS } from "../layout/limits.ts";
 import { LIMITS } from "../limits.ts";
 import { type Path, Problem } from "../problem.ts";
+import { countSteps } from "../work.ts";
 import type { Context } from "./context.ts";
 import { addFactors, blockShares, type Encoding, isCurved } from "./encoding.ts";
 import type { Features } from "./features.ts";
@@ -58,6 +60,7 @@ function isCounted(field: Field): boolean {
 
 /** Adds up the parts' known values, each as many times as it counts. */
 export function sumTotals(model: Model, parts: readonly Part[]): Totals {
+  countSteps(600 * parts.length * model.fields.size);
   const countsOf = (name: string, levels: readonly string[] = []): Counts => {
     const counts = new Map(levels.map((level) => [level, 0]));
     for (const { values, count } of parts)

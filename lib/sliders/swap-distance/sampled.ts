@@ -12,6 +12,9 @@ const MOST_RUNS = 128;
 /** A span is at most this share of the places before it, so the decay is nearly flat across it. */
 const SPAN_GROWTH = 0.25;
 
+/** Attributes whose prefix sums lie side by side, and so share the loads of each span. */
+const LANES = 4;
+
 /** Neighbouring places within one run, which all take their mean decay. */
 interface Span {
   readonly run: number;
@@ -31,7 +34,7 @@ export function sampledPositions(columns: readonly Vector[]): Vector {
   const spans = cutSpans(items, runLength);
   const random = seededRandom("swap-distance");
   const ring = new Int32Array(items).map((_, item) => item);
-  const prefix = new Float64Array(items + runLength);
+  const prefix = new Float64Array(LANES * (items + runLength));
   const starts = new Int32Array(ORDERS_PER_SHUFFLE * spans.length);
   const lengths = Int32Array.from(spans, ({ length }) => length);
   const weights = Float64Array.from(spans, ({ weight }) => weight);
@@ -40,22 +43,46 @@ export function sampledPositions(columns: readonly Vector[]): Vector {
   for (let round = 0; round < SHUFFLES; round++) {
     shuffleRange(ring, 0, items, random);
     drawOrders(starts, spans, items, runLength, random);
-    // One attribute at a time, so that the prefix sums never copy the whole catalog.
-    columns.forEach((column, attribute) => {
-      accumulate(prefix, column, ring);
-      countSteps(2 * starts.length + 4 * items);
-      for (let order = 0; order < ORDERS_PER_SHUFFLE; order++) {
-        let sum = 0;
-        for (let span = 0; span < lengths.length; span++) {
-          const start = starts[order * lengths.length + span];
-          sum += weights[span] * (prefix[start + lengths[span]] - prefix[start]);
-        }
-        sums[order][attribute] = sum;
-      }
-    });
+    // A few attributes at a time, so that the prefix sums never copy the whole catalog.
+    for (let first = 0; first < columns.length; first += LANES) {
+      for (const [lane, column] of columns.slice(first, first + LANES).entries())
+        accumulate(prefix, lane, column, ring);
+      countSteps(LANES * (2 * starts.length + 4 * items));
+      for (let order = 0; order < ORDERS_PER_SHUFFLE; order++)
+        sumOrder(prefix, starts, order, lengths, weights, sums[order], first);
+    }
     for (const each of sums) tally.add(each);
   }
   return tally.meanPositions();
+}
+
+/** Writes the lanes' sums from `sums[first]` on. A typed array ignores those past its end. */
+function sumOrder(
+  prefix: Vector,
+  starts: Int32Array,
+  order: number,
+  lengths: Int32Array,
+  weights: Vector,
+  sums: Vector,
+  first: number,
+): void {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  for (let span = 0, at = order * lengths.length; span < lengths.length; span++, at++) {
+    const weight = weights[span];
+    const start = LANES * starts[at];
+    const end = start + LANES * lengths[span];
+    a += weight * (prefix[end] - prefix[start]);
+    b += weight * (prefix[end + 1] - prefix[start + 1]);
+    c += weight * (prefix[end + 2] - prefix[start + 2]);
+    d += weight * (prefix[end + 3] - prefix[start + 3]);
+  }
+  sums[first] = a;
+  sums[first + 1] = b;
+  sums[first + 2] = c;
+  sums[first + 3] = d;
 }
 
 function cutSpans(items: number, runLength: number): Span[] {
@@ -93,10 +120,10 @@ function drawOrders(
 }
 
 /** Goes on past the end of the ring, so that a span which wraps is still one subtraction. */
-function accumulate(prefix: Vector, column: Vector, ring: Int32Array): void {
+function accumulate(prefix: Vector, lane: number, column: Vector, ring: Int32Array): void {
   let total = 0;
-  for (let k = 1; k < prefix.length; k++) {
+  for (let k = 1; k < prefix.length / LANES; k++) {
     total += column[ring[k < ring.length ? k : k - ring.length]];
-    prefix[k] = total;
+    prefix[LANES * k + lane] = total;
   }
 }

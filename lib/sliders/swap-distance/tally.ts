@@ -16,13 +16,41 @@ export interface Tally {
   meanPositions(): Vector;
 }
 
+/** With more, one order moves the attributes too far for an insertion sort alone. */
+const FEW_ATTRIBUTES = 48;
+
+/** Sorts `order` roughly, in O(n): into n even bins of the sums, each in the order that it had. */
+function createBinner(order: Int32Array): (sums: Vector) => void {
+  const { length } = order;
+  const [bins, before, starts] = [0, 0, 1].map((more) => new Int32Array(length + more));
+  return (sums) => {
+    let least = Infinity;
+    let most = -Infinity;
+    for (let k = 0; k < length; k++) {
+      if (sums[k] < least) least = sums[k];
+      if (sums[k] > most) most = sums[k];
+    }
+    const scale = (length - 1) / (most - least || 1);
+    starts.fill(0);
+    for (let k = 0; k < length; k++) {
+      bins[k] = (sums[k] - least) * scale;
+      starts[bins[k] + 1]++;
+    }
+    for (let k = 1; k < length; k++) starts[k] += starts[k - 1];
+    before.set(order);
+    for (let k = 0; k < length; k++) order[starts[bins[before[k]]]++] = before[k];
+  };
+}
+
 export function createTally(attributes: number): Tally {
   const totals = new Float64Array(attributes);
   const ascending = Int32Array.from(totals.keys());
+  const presort = attributes > FEW_ATTRIBUTES ? createBinner(ascending) : undefined;
   let orders = 0;
   return {
     add(sums: Vector): void {
-      countSteps(attributes * (20 + attributes / 2));
+      presort?.(sums);
+      let moves = 0;
       // Insertion sort from the last result, which neighbouring orders barely change.
       for (let next = 1; next < attributes; next++) {
         const attribute = ascending[next];
@@ -32,7 +60,9 @@ export function createTally(attributes: number): Tally {
           ascending[slot] = ascending[slot - 1];
         }
         ascending[slot] = attribute;
+        moves += next - slot;
       }
+      countSteps(30 * attributes + 3 * moves);
       for (let start = 0, end = 1; start < attributes; start = end++) {
         while (end < attributes && sums[ascending[end]] - sums[ascending[start]] <= TIE) end++;
         for (let slot = start; slot < end; slot++) totals[ascending[slot]] += (start + end - 1) / 2;
