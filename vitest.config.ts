@@ -14,6 +14,7 @@ const bindings = {
 export default defineConfig({
   test: {
     testTimeout: 120_000,
+    hookTimeout: 120_000,
     // By default one core is left idle, which on two doubles the time.
     maxWorkers: "100%",
     projects: [

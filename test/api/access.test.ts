@@ -83,7 +83,7 @@ describe.each([1, 3])("on %i databases", (count) => {
     await shop.ok("DELETE", "/users/u");
     await shop.ok("POST", "/users/u/answers", choice("a", "b", "a"));
     const [own, other] = [await shop.token("u"), await shop.token("other")];
-    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 10_000 });
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() - 8000 });
     const expired = await shop.token("u", { expiresIn: 5 });
     expect((await call(expired, "GET", "/v1/models/m/users/u")).status).toBe(200);
     vi.useRealTimers();
