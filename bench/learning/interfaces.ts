@@ -92,7 +92,7 @@ function runUser(method: Method, device: DeviceName, seed: string, slipRate: num
       : nextLayoutQuestions(
           model,
           source,
-          { ...method, id: seed, fit, history, constraints },
+          { ...method, id: seed, fit, history, answerCount: history.length, constraints },
           random,
         );
     const options = pending ?? question?.options;

@@ -74,7 +74,7 @@ export function* session(
     const [question] = nextQuestions(
       model,
       { sets: () => [allOf(catalog)] },
-      { ...asking, id: user.seed, fit, history, constraints },
+      { ...asking, id: user.seed, fit, history, answerCount: history.length, constraints },
       random,
     );
     if (!question) return;

@@ -5,6 +5,7 @@ import { type Context, chancesOf } from "../model/context.ts";
 import { type Factors, subtract } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
 import { markOf } from "../rank/projection.ts";
+import type { Shortlist } from "../rank/shortlist.ts";
 
 /** Two options, as far as it takes to know them again. */
 export interface Pair {
@@ -78,4 +79,15 @@ export class AskedPairs {
   has(pair: Pair): boolean {
     return this.#keys(pair).some((key) => this.#closed.has(key));
   }
+}
+
+export function pairOf(list: Shortlist, first: number, second: number, context?: Context): Pair {
+  const { catalog, rows, place, options, marks } = list;
+  return {
+    // Only items are known by their ids. The same widget's id comes up in many nodes.
+    ids: place ? [] : [first, second].map((option) => catalog.ids[rows[option]]),
+    difference: subtract(options[first], options[second]),
+    marks: marks[first] - marks[second],
+    context,
+  };
 }

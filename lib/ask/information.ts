@@ -4,6 +4,7 @@ import { createVectors, dot, dotEach, meanVector, sum, type Vector } from "../ma
 import { type Factors, measureFrom, subtract } from "../model/features.ts";
 import type { Shortlist } from "../rank/shortlist.ts";
 import { TUNING } from "../tuning.ts";
+import { comfortOf } from "./comfort.ts";
 import type { Knowledge, Merit, Strategy } from "./strategy.ts";
 
 /** An answer's worth falls with the pair's lead z as exp(-0.41 z^2), to within a few percent. */
@@ -100,7 +101,8 @@ function meritOf(list: Moments, stakes: Matrix, ownStakes: Vector, noise: number
 }
 
 /**
- * The pair whose answer is expected to remove the most uncertainty where it changes a decision.
+ * The pair whose answer is expected to remove the most uncertainty where it changes a decision,
+ * less a little if it is awkward to answer.
  * O(options^2 * factors) for all of a list's merits.
  */
 export const information: Strategy = (shortlists, { belief }) => {
@@ -114,7 +116,9 @@ export const information: Strategy = (shortlists, { belief }) => {
   const mix = (first: Vector, second: Vector): Vector =>
     first.map((entry, index) => openShare * entry + laterShare * second[index]);
   const stakes = mix(open.shared, later.shared);
-  return lists.map((list, at) =>
-    meritOf(list, stakes, mix(open.own[at], later.own[at]), belief.noise),
-  );
+  return lists.map((list, at) => {
+    const merit = meritOf(list, stakes, mix(open.own[at], later.own[at]), belief.noise);
+    const comfort = comfortOf(shortlists[at], list.scores);
+    return (first, second) => merit(first, second) * comfort(first, second);
+  });
 };

@@ -3,8 +3,8 @@ import { countSteps } from "../work.ts";
 import type { Pair } from "./asked.ts";
 import type { Merit } from "./strategy.ts";
 
-/** The share of a pair's merit that it keeps: 0 if it may not be asked, and less than 1 if it is awkward. */
-export type Fitness = (list: number, first: number, second: number) => number;
+/** Whether two options of a list may be asked about. */
+export type Permit = (list: number, first: number, second: number) => boolean;
 
 export interface Pick {
   readonly list: number;
@@ -26,14 +26,14 @@ export function isOpen({ difference, marks }: Pair, directed: readonly boolean[]
 }
 
 /**
- * The fit pair of highest merit, joined one at a time by the option whose pairs with those have the
- * most. It stays under `size` where no further option fits beside all of them. For a `size` of 1,
+ * The permitted pair of highest merit, joined one at a time by the option whose pairs with those have the
+ * most. It stays under `size` where no further option is permitted beside all of them. For a `size` of 1,
  * each option is paired with the last one of its list, which is "none of these".
  */
 export function pickOptions(
   lists: readonly Shortlist[],
   merits: readonly Merit[],
-  fitness: Fitness,
+  permit: Permit,
   size: number,
 ): Pick | undefined {
   let best: Pick | undefined;
@@ -46,10 +46,9 @@ export function pickOptions(
     for (let second = from; second < to; second++) {
       for (let first = 0; first < Math.min(second, count); first++) {
         const merit = meritOf(first, second);
-        const kept = merit > bestMerit ? fitness(list, first, second) : 0;
-        if (!(kept > 0 && kept * merit > bestMerit)) continue;
+        if (!(merit > bestMerit && permit(list, first, second))) continue;
         best = { list, options: [first, second] };
-        bestMerit = kept * merit;
+        bestMerit = merit;
       }
     }
   });
@@ -61,7 +60,7 @@ export function pickOptions(
       merit: picked.reduce((total, each) => total + merits[list](each, option), 0),
     }))
       .sort((left, right) => right.merit - left.merit)
-      .find(({ option }) => picked.every((each) => fitness(list, each, option) > 0));
+      .find(({ option }) => picked.every((each) => permit(list, each, option)));
     if (!joiner) break;
     picked.push(joiner.option);
   }

@@ -12,11 +12,10 @@ import { averageFeatures, type Factors } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
 import { withOption } from "../rank/projection.ts";
 import { fitsWhole, type Shortlist, shortlistsOf } from "../rank/shortlist.ts";
-import { AskedPairs } from "./asked.ts";
-import { comfortOf, pairOf } from "./fitness.ts";
+import { AskedPairs, pairOf } from "./asked.ts";
 import { information } from "./information.ts";
 import { outcomeBased } from "./outcome-based.ts";
-import { type Fitness, isOpen, pickOptions } from "./pick.ts";
+import { isOpen, type Permit, pickOptions } from "./pick.ts";
 import { inServedOrder } from "./sides.ts";
 import type { Strategy } from "./strategy.ts";
 import { weightBased } from "./weight-based.ts";
@@ -46,6 +45,7 @@ export interface Asking {
   readonly id: string;
   readonly fit: Fit;
   readonly history: readonly Answer[];
+  readonly answerCount: number;
   readonly constraints: readonly Pick<Constraint, "difference">[];
   readonly strategy?: StrategyName;
   /** Options in a question. */
@@ -92,7 +92,7 @@ export function nextQuestions(
   const cards = new Set(alone.map((each) => keyOf(shownOptions(each)[0], each.context)));
   const questions: Question[] = [];
   for (
-    let turn = history.length, tries = MOST_TRIES;
+    let turn = request.answerCount, tries = MOST_TRIES;
     questions.length < count && tries > 0;
     turn++
   ) {
@@ -111,22 +111,14 @@ export function nextQuestions(
     const lists = plain.map((list) =>
       none ? withOption(list, none, estimate.weights.length) : list,
     );
-    const comforts =
-      strategy === "information" && lists.map((list) => comfortOf(model, list, estimate));
-    const fitness: Fitness = (index, first, second) => {
+    const permit: Permit = (index, first, second) => {
       const list = lists[index];
-      if (none && cards.has(keyOf(list.catalog.optionAt(list.rows[first]), context))) return 0;
+      if (none) return !cards.has(keyOf(list.catalog.optionAt(list.rows[first]), context));
       const pair = pairOf(list, first, second, context);
-      if (!none && (!isOpen(pair, model.directed) || asked.has(pair))) return 0;
-      return comforts ? comforts[index](first, second) : 1;
+      return isOpen(pair, model.directed) && !asked.has(pair);
     };
     const knowledge = { ...estimate, constraints, factors: model.slots.none };
-    const picked = pickOptions(
-      lists,
-      STRATEGIES[strategy](lists, knowledge, random),
-      fitness,
-      size,
-    );
+    const picked = pickOptions(lists, STRATEGIES[strategy](lists, knowledge, random), permit, size);
     if (!picked) {
       const isFixed = fitsWhole(sets) && (request.context || model.contexts.length === 0);
       tries -= isFixed ? MOST_TRIES : 1;

@@ -77,6 +77,8 @@ export interface Basis {
   readonly ends: readonly [number, number];
   /** False where nothing says how large a difference is large. */
   readonly isScaled: boolean;
+  /** True for a curve over a range that has no items and no better end. */
+  readonly isDial?: boolean;
 }
 
 interface Named {

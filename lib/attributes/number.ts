@@ -50,7 +50,7 @@ interface Bend {
 }
 
 /** The most useful first, since a large model has room for few. */
-function bendsOf({ better }: NumberAttribute): Bend[] {
+function bendsOf({ better }: NumberAttribute, isDial: boolean): Bend[] {
   const bend = (name: string, height: Bend["height"], mean: number, deviation: number): Bend => ({
     name,
     height,
@@ -70,12 +70,20 @@ function bendsOf({ better }: NumberAttribute): Bend[] {
     ];
   }
   const hump = (rank: number): number => 4 * rank * (1 - rank);
+  if (isDial)
+    return [
+      bend("peak", hump, TUNING.dialPeakMean, TUNING.dialPeakDeviation),
+      bend("lopsided", (rank) => 2.6 * hump(rank) * (rank - 0.5), 0, TUNING.dialLopsided),
+    ];
   return [
     bend("peak", hump, TUNING.peakMean, TUNING.peakDeviation),
     bend("rank", (rank) => rank, 0, TUNING.freeRankDeviation),
     bend("lopsided", (rank) => 2.6 * hump(rank) * (rank - 0.5), 0, TUNING.lopsidedDeviation),
   ];
 }
+
+/** Of a range with no items and no better end. Its best setting is a knot, so it has more. */
+const DIAL_PARTS = 48;
 
 /**
  * In widths, how far a curve with a better end goes on past the items, and how steeply. It soon
@@ -113,27 +121,33 @@ function knotsOf(attribute: NumberAttribute, quantiles: readonly number[], width
 function basisOf(attribute: NumberAttribute, scale: Scale | undefined, room: number): Basis {
   const { range, better, shape } = attribute;
   const even = (range ?? [0, 1]).reduce((low, high) => high - low);
-  const spread = Array.from(
-    { length: PARTS + 1 },
-    (_, part) => (range?.[0] ?? 0) + (even * part) / PARTS,
-  );
-  const cells = scale?.quantiles ?? spread;
+  const evenly = (parts: number): number[] =>
+    Array.from({ length: parts + 1 }, (_, part) =>
+      Number(((range?.[0] ?? 0) + (even * part) / parts).toPrecision(15)),
+    );
+  const isDial = !scale && !better && range !== undefined && shape !== "line";
+  const spread = evenly(isDial ? DIAL_PARTS : PARTS);
+  const cells = scale?.quantiles ?? evenly(PARTS);
   const quantiles = scale?.width ? cells : range && spread;
   const width = scale?.width ?? even;
   const slope = signOf(attribute) / width;
   const directed = better !== undefined;
-  const straight = { label: [], slope, directed, variance: directed ? TUNING.directedVariance : 1 };
-  const bends = quantiles && shape !== "line" ? bendsOf(attribute).slice(0, room) : [];
+  const straight = {
+    label: [],
+    slope,
+    directed,
+    variance: directed
+      ? TUNING.directedVariance
+      : isDial
+        ? TUNING.dialSlope ** 2 / TUNING.freeLineShare
+        : 1,
+  };
+  const bends = quantiles && shape !== "line" ? bendsOf(attribute, isDial).slice(0, room) : [];
   const knots = quantiles && bends.length > 0 ? knotsOf(attribute, quantiles, width) : undefined;
   const through = (height: (knot: Knot) => number): Factor["curve"] =>
     knots ? throughPoints(knots.map((knot) => [knot.value, height(knot)])) : line(slope);
   const factors = [
-    {
-      ...straight,
-      curve: through((knot) => slope * knot.straight),
-      variance:
-        straight.variance * (knots ? (directed ? TUNING.lineShare : TUNING.freeLineShare) : 1),
-    },
+    { ...straight, curve: through((knot) => slope * knot.straight) },
     ...bends.map(({ name, height, mean, ...prior }) => ({
       ...prior,
       curve: through(({ rank }) => height(better === "lower" ? 1 - rank : rank)),
@@ -155,6 +169,7 @@ function basisOf(attribute: NumberAttribute, scale: Scale | undefined, room: num
     shares: counts.map((count) => count / total),
     ends: [low, high],
     isScaled: quantiles !== undefined,
+    isDial,
   };
 }
 

@@ -1,6 +1,6 @@
 // Options for a model that has no items: settings made up from its ranges and values.
 import type { Field } from "../attributes/kind.ts";
-import { scoreAt } from "../math/curve.ts";
+import { pieceOf, scoreAt } from "../math/curve.ts";
 import { type Random, randomIndex } from "../math/random.ts";
 import type { Vector } from "../math/vector.ts";
 import { Catalog } from "../model/catalog.ts";
@@ -48,6 +48,7 @@ function settingsOf(encoding: Encoding, conditions: readonly Condition[]): numbe
 export class Settings {
   readonly #model: Model;
   readonly #cells: number[][];
+  readonly #pieces: number[][];
 
   constructor(model: Model, conditions: readonly [Field, Condition][]) {
     this.#model = model;
@@ -57,18 +58,23 @@ export class Settings {
         conditions.flatMap(([field, each]) => (field === encoding.field ? each : [])),
       ),
     );
+    this.#pieces = model.encodings.map((encoding, at) =>
+      this.#cells[at].map((cell) => pieceOf(knotsOf(encoding), cell)),
+    );
   }
 
   /** Of settings that score the same, the one nearest the middle. */
   peak(weights: Vector, context: Context | undefined): number[] {
     return this.#model.encodings.map((encoding, index) => {
       const curve = scoreCurve(encoding, weights, blockShares(encoding, context));
-      const cells = this.#cells[index];
+      const [cells, pieces] = [this.#cells[index], this.#pieces[index]];
       let best = cells[(cells.length - 1) >> 1];
       let most = scoreAt(curve, best);
-      for (const cell of cells) {
-        const score = scoreAt(curve, cell);
-        if (score > most) [best, most] = [cell, score];
+      for (let at = 0; at < cells.length; at++) {
+        const score = scoreAt(curve, cells[at], pieces[at]);
+        if (score <= most) continue;
+        best = cells[at];
+        most = score;
       }
       return best;
     });

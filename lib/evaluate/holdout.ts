@@ -36,17 +36,30 @@ export interface Holdout {
   readonly finish?: () => PopulationFit;
 }
 
+/** In nats. A population of straight tastes leaves nobody a curve, so it must clearly do better. */
+const STRAIGHT_LEAD = 2;
+
+/** The model as it is and, if it has curves, as if every taste were straight. */
+function shapesOf(own: Model): Model[] {
+  const { straight: belief } = own.prior;
+  return belief ? [own, { ...own, prior: { ...own.prior, belief } }] : [own];
+}
+
 export function holdOut(own: Model, users: Users, fold: number): Holdout {
   if (users.length < FEWEST_USERS) return { model: own };
-  const fit = new PopulationFit(own, users);
   const heldOut = inFold(users, fold);
+  const foresight = (start: Start): number => sum(heldOut.map((user) => logEvidence(start, user)));
   const lastRounds = Math.ceil(roundsFor(own) / FOLDS);
   const others = users.filter((_, index) => index % FOLDS !== fold);
-  fit.learn(others, roundsFor(own) - 2 * lastRounds, true);
+  const trials = shapesOf(own).map((shape, index) => {
+    const fit = new PopulationFit(shape, users);
+    fit.learn(others, roundsFor(own) - 2 * lastRounds, true);
+    return { fit, score: foresight(withPopulation(own, fit.population())) - index * STRAIGHT_LEAD };
+  });
+  const { fit } = trials.splice(0).reduce((best, each) => (each.score > best.score ? each : best));
   fit.learn([], lastRounds);
   const model = withPopulation(own, fit.population());
-  const gain = sum(heldOut.map((user) => logEvidence(model, user) - logEvidence(own, user)));
-  if (!(gain > 0)) return { model: own };
+  if (!(foresight(model) > Math.max(...shapesOf(own).map(foresight)))) return { model: own };
   const finish = (): PopulationFit => {
     fit.learn(heldOut, lastRounds);
     return fit;

@@ -4,13 +4,14 @@ import type { Model } from "../model/model.ts";
 import type { Belief, LabelBelief } from "../model/prior.ts";
 import type { Taste } from "../model/weights.ts";
 import type { SavedPanel } from "../sliders/panel.ts";
-import { beliefWeights, settle } from "./bayesian/learner.ts";
+import { beliefWeights } from "./bayesian/learner.ts";
 import { Propagation } from "./bayesian/propagation.ts";
 import { findChange } from "./change.ts";
 import type { Constraint, LabelTerm } from "./constraints.ts";
 import { learnMaxMargin } from "./max-margin/learner.ts";
 import type { Inequality } from "./max-margin/program.ts";
-import { keepOrder } from "./order.ts";
+import { keepOrder, orderOf } from "./order.ts";
+import { weighShapes } from "./shapes.ts";
 
 /** Part of every cache key. Raise it with any change that gives the same answers other weights. */
 export const ALGORITHM_VERSION = 2;
@@ -91,16 +92,18 @@ const CLEAR_CHANGE = 0.8;
 /** A function of the model, its prior and the constraints alone. */
 export function solve(model: Model, constraints: readonly Constraint[], changes = 0): Fit {
   const propagation = new Propagation(model, constraints);
-  const change = findChange(model, constraints, propagation.forecast());
+  const forecasts = propagation.forecast();
+  const order = model.fields.size === 0 ? orderOf(constraints) : undefined;
+  const change = order ? undefined : findChange(model, constraints, forecasts);
   if (change && change.chance > CLEAR_CHANGE && changes < MOST_CHANGES)
     return solve(model, constraints.slice(change.at), changes + 1);
-  const belief = settle(propagation);
+  const belief = weighShapes(model, constraints, propagation, forecasts);
   const constraintCount = constraints.length;
   const served =
     constraintCount === 0
       ? { weights: model.prior.weights, verified: true }
       : LEARNERS[model.definition.learner](model, constraints, belief);
-  const labels = model.fields.size === 0 ? keepOrder(belief.labels, constraints) : belief.labels;
+  const labels = order ? keepOrder(belief.labels, order) : belief.labels;
   const doubt = change && { chance: change.chance, constraintCount: constraintCount - change.at };
   return { ...served, labels, belief, constraintCount, doubt };
 }

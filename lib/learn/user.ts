@@ -21,7 +21,10 @@ function scopeOf({ context, attribute }: SliderMove): string {
 /** The model with the user's fit as its prior. */
 function startingFrom(model: Model, { weights, belief }: Fit): Model {
   const centred = beliefAround(weights, belief, model.directed);
-  return { ...model, prior: { ...model.prior, isFitted: false, weights, belief: centred } };
+  return {
+    ...model,
+    prior: { ...model.prior, isFitted: false, straight: undefined, weights, belief: centred },
+  };
 }
 
 /**

@@ -45,6 +45,8 @@ export interface Prior {
   readonly isFitted?: boolean;
   /** As it is before the weights with a stated direction are cut off at zero. */
   readonly belief: Belief;
+  /** For a model with curves and no population: the same of a user whose taste is straight. */
+  readonly straight?: Belief;
   /** One for each of the model's groups. */
   readonly labels: readonly LabelPrior[];
 }
@@ -79,46 +81,58 @@ function scoreDeviation(attributes: number): number {
   return attributes > 0 ? SHARE_DEVIATION * Math.sqrt(attributes) : 1;
 }
 
-/**
- * Presets may be in any unit. An attribute without one starts at a typical weight where it states
- * a direction, and at zero where it does not. Either way it starts straight.
- */
-export function createPrior(model: Layout): Prior {
+/** Of their variance, what bends keep for a straight taste. A belief cannot have none. */
+export const UNBENT = 1e-4;
+
+/** `room` runs from next to 0, for straight lines, to 1. */
+function beliefOf(model: Layout, weights: Vector, sampleSize: number, room: number): Belief {
   const { factorCount: size, slots, directed } = model;
-  const presets = readPresets(model);
-  const unit = unitOf([presets.weights, ...presets.labels].flatMap((each) => [...each.values()]));
-  const sampleSize = model.definition.prior?.sampleSize ?? 1;
-  // Presets that are worth many answers are straight lines, and leave bends little room.
-  const room = 1 / Math.max(1, sampleSize);
-  const [weights, expected] = [new Float64Array(size), new Float64Array(size)];
+  const expected = weights.slice();
   const covariance = new Float64Array(size * size);
   for (const encoding of model.encodings) {
     const { start, factors, blocks } = encoding;
     const end = start + blocks * factors.length;
+    const bent = isCurved(encoding) ? room : 0;
     for (let row = start; row < end; row++) {
       const k = (row - start) % factors.length;
       const { bend, variance } = factors[k];
-      const preset = presets.weights.get(row);
-      if (bend !== undefined) expected[row] = room * bend * (directed[row] ? weights[row - k] : 1);
-      else {
-        weights[row] = preset === undefined ? Number(directed[row]) : preset / unit;
-        const bent = directed[row] && isCurved(encoding) ? room * (1 - TUNING.lineMean) : 0;
-        expected[row] = weights[row] * (1 - bent);
-      }
-      const own = (variance / sampleSize) * (bend === undefined ? 1 : room);
+      const isLine = bend === undefined;
+      if (!isLine) expected[row] = room * bend * (directed[row] ? weights[row - k] : 1);
+      else if (directed[row]) expected[row] *= 1 - bent * (1 - TUNING.lineMean);
+      const lineShare = directed[row] ? TUNING.lineShare : TUNING.freeLineShare;
+      const own = (variance / sampleSize) * (isLine ? 1 - bent * (1 - lineShare) : room ** 2);
       for (let column = start + k; column < end; column += factors.length)
         covariance[row * size + column] = row === column ? own : CONTEXT_CORRELATION * own;
     }
   }
   const deviation = scoreDeviation(model.fields.size);
-  for (const [slot, mean, spread] of [
-    [slots.none, ownThreshold(model), Math.max(1, deviation)],
-    [slots.level, 0, deviation],
-    [slots.spread, TOP_RATING * deviation, deviation / 2],
-  ]) {
-    weights[slot] = expected[slot] = mean;
-    covariance[slot * (size + 1)] = spread ** 2;
+  covariance[slots.none * (size + 1)] = Math.max(1, deviation) ** 2;
+  covariance[slots.level * (size + 1)] = deviation ** 2;
+  covariance[slots.spread * (size + 1)] = (deviation / 2) ** 2;
+  const spread = { covariance, labels: [], noise: TUNING.noise, slipRate: TUNING.slipRate };
+  return beliefAround(expected, spread, directed);
+}
+
+/**
+ * Presets may be in any unit. An attribute without one starts at a typical weight where it states
+ * a direction, and at zero where it does not. Either way it starts straight.
+ */
+export function createPrior(model: Layout): Prior {
+  const { slots, encodings } = model;
+  const presets = readPresets(model);
+  const unit = unitOf([presets.weights, ...presets.labels].flatMap((each) => [...each.values()]));
+  const sampleSize = model.definition.prior?.sampleSize ?? 1;
+  const weights = new Float64Array(model.factorCount);
+  for (const { start, factors, blocks } of encodings) {
+    for (let at = 0; at < blocks * factors.length; at++) {
+      const { directed, bend } = factors[at % factors.length];
+      const preset = presets.weights.get(start + at);
+      weights[start + at] =
+        preset === undefined ? Number(directed && bend === undefined) : preset / unit;
+    }
   }
+  weights[slots.none] = ownThreshold(model);
+  weights[slots.spread] = TOP_RATING * scoreDeviation(model.fields.size);
   const labels = model.groups.map((group, index) => ({
     variance: labelVariance(model, group) / (group.field ? sampleSize : 1),
     crowdVariance: 0,
@@ -126,8 +140,12 @@ export function createPrior(model: Layout): Prior {
     means: Array.from(presets.labels[index].values(), (weight) => weight / unit),
     variances: new Array<number>(presets.labels[index].size).fill(0),
   }));
-  const spread = { covariance, labels: [], noise: TUNING.noise, slipRate: TUNING.slipRate };
-  return { weights, sampleSize, unit, labels, belief: beliefAround(expected, spread, directed) };
+  // Presets that are worth many answers are straight lines, and leave bends little room.
+  const belief = beliefOf(model, weights, sampleSize, 1 / Math.max(1, sampleSize));
+  const straight = encodings.some(isCurved)
+    ? beliefOf(model, weights, sampleSize, Math.sqrt(UNBENT))
+    : undefined;
+  return { weights, sampleSize, unit, labels, belief, straight };
 }
 
 /** Below this, scaling would overflow, and the preset is as good as zero. */

@@ -5,6 +5,7 @@ import { seededRandom } from "../math/random.ts";
 import { dot, largest, sum } from "../math/vector.ts";
 import { type Context, contextInTurn } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
+import { TUNING } from "../tuning.ts";
 import { drawScores } from "./draws.ts";
 import { shortlistsOf } from "./shortlist.ts";
 
@@ -38,7 +39,7 @@ function expectedRegret(
       loss += best - scores[pick];
       gain += best - sum(scores, firstTypical, end) / (end - firstTypical);
     }
-    if (gain > 0) regret += (share * loss) / gain;
+    if (gain > 0) regret += share * (loss / gain) ** (lists[0].sampleFrom ? TUNING.dialPower : 1);
   });
   return regret;
 }

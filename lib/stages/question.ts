@@ -135,7 +135,8 @@ function fitToAskBy(
   if (doubt && doubt.chance > TUNING.checkDoubt)
     return solve(model, constraints.slice(-doubt.constraintCount));
   const isDue = fit.constraintCount >= TUNING.checkFrom && answerCount % TUNING.checkEvery === 0;
-  return doubt && isDue ? solve(model, []) : fit;
+  // Among plain items, a fresh start would only ask at random.
+  return doubt && isDue && model.fields.size > 0 ? solve(model, []) : fit;
 }
 
 /** So that the cards that are weighed are all new. In another context, a card is another question. */
@@ -154,7 +155,7 @@ function ask(model: Model, source: Source, user: FittedUser, request: QuestionIn
   const constraints = historyConstraints(model, history);
   const isOwn = (request.strategy ?? "information") === "information";
   const fit = isOwn ? fitToAskBy(model, user, constraints) : user.fit;
-  const asking = { ...request, id, fit, history, constraints };
+  const asking = { ...request, id, fit, history, answerCount, constraints };
   const random = seededRandom(`${id}/${answerCount}`);
   if (source.layouts) return nextLayoutQuestions(model, source, asking, random);
   const fresh = request.size === 1 ? withoutCards(model, source, user) : source;

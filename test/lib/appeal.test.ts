@@ -58,7 +58,7 @@ it("a device gets the library's scores from the state", async () => {
 });
 
 describe.each(["bayesian", "max-margin"])("plain items, with the %s learner", (learner) => {
-  it.each([6, 7, 20, 50])(
+  it.each([6, 7, 20, 50, 200])(
     "follow a consistent chain of %d, in whatever order it is told",
     (count) => {
       const random = seededRandom(`${count}`);

@@ -12,7 +12,14 @@ import { couldPrefer, shops } from "./arbitrary.ts";
 
 function ask(model, items, history, strategy) {
   const constraints = historyConstraints(model, history);
-  const request = { strategy, history, constraints, id: "u", fit: solve(model, constraints) };
+  const request = {
+    strategy,
+    history,
+    answerCount: history.length,
+    constraints,
+    id: "u",
+    fit: solve(model, constraints),
+  };
   return (
     nextQuestions(
       model,
@@ -117,16 +124,23 @@ it("the information strategy spreads a batch over what is unknown", () => {
   const attributes = ["x", "y", "z"].map((name) => ({ name, type: "number", range: [0, 1] }));
   const model = createModel({ attributes });
   const items = [0, 1, 0.99, 0.98].flatMap((x) => [point(`x${x}`, x, 0), point(`y${x}`, x, 0.6)]);
-  const request = { count: 2, history: [], constraints: [], id: "u", fit: solve(model, []) };
-  const slopes = nextQuestions(
+  const request = {
+    count: 2,
+    history: [],
+    answerCount: 0,
+    constraints: [],
+    id: "u",
+    fit: solve(model, []),
+  };
+  const angles = nextQuestions(
     model,
     { sets: () => [allOf(Catalog.of(model.definition.attributes, items))] },
     request,
     seededRandom("batch"),
   ).map(({ options: [left, right] }) =>
-    Math.sign((left.values.x - right.values.x) * (left.values.y - right.values.y)),
+    Math.atan2(left.values.y - right.values.y, left.values.x - right.values.x),
   );
-  expect(slopes[0]).not.toBe(slopes[1]);
+  expect(Math.abs(Math.sin(angles[0] - angles[1]))).toBeGreaterThan(0.7);
 });
 
 it("finds the best rows as a stable sort would", async () => {

@@ -1,7 +1,6 @@
 // Each kind of evidence, and how likely it is under a Gaussian over the score gap that it speaks of.
 import { inverseMills, normalCdf, normalPdf } from "../../math/normal.ts";
-import { createVectors, dot, type Vector } from "../../math/vector.ts";
-import { TUNING } from "../../tuning.ts";
+import { createVectors, type Vector } from "../../math/vector.ts";
 import type { Constraint } from "../constraints.ts";
 import type { LabelMessage, LabelScores } from "./labels.ts";
 
@@ -14,7 +13,6 @@ export interface Site {
   readonly labels: readonly LabelMessage[];
   /** The variance of the gap's error, in units of that of one option's score. */
   readonly noises: number;
-  readonly misfit: number;
   readonly attention: number;
   precision: number;
   shift: number;
@@ -49,7 +47,6 @@ export function createSites(
     labels: constraint?.terms.map((term) => labels.connect(term)) ?? [],
     // A pick's winner has its noise apart.
     noises: kind === "pick" ? 1 : 2 * (constraint?.vagueness ?? 1) ** 2,
-    misfit: constraint ? TUNING.misfit ** 2 * dot(constraint.difference, constraint.difference) : 0,
     attention: constraint?.attention ?? 1,
     precision: 0,
     shift: 0,
@@ -111,7 +108,7 @@ export function tiltOf(
 ): Tilt {
   if (site.kind === "positive") return tiltPositive(mean, variance);
   if (site.kind === "scale") return tiltScale(site, mean, variance, noise);
-  const width = site.noises * noise * noise + site.misfit;
+  const width = site.noises * noise * noise;
   if (site.kind === "tie") return tiltTie(site, mean, variance, width, slipRate);
   // A probit on a floor: a slip excuses all of its answer's picks at once, and inattention this one.
   const astray = slipRate / group.length;

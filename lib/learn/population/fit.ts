@@ -14,6 +14,8 @@ import { crowdName, type Population, toPopulation } from "./population.ts";
 // These were tuned on simulated users and on the population halves of three real studies.
 /** Against the noise, real people's weights are this much smaller than the model's own prior has them. */
 const STARTING_SCALE = 0.25;
+/** And they slip this much less, since their noise explains most of their mistakes. */
+const STARTING_SLIPS = 0.4;
 /** The root mean square difference of two values that are spread evenly over their range. */
 const EVEN_DIFFERENCE = 0.4;
 /** EM is slow to find a scale. So an attribute whose differences are far below that starts larger, up to this. */
@@ -172,7 +174,10 @@ export class PopulationFit {
     this.#model = model;
     this.#touched = [...differences.keys()].filter((k) => differences[k] > 0);
     this.#ownSize = this.#sizeOf(this.#blank(belief));
-    this.#prior = rescale(belief, scales);
+    this.#prior = {
+      ...rescale(belief, scales),
+      slipRate: belief.slipRate * STARTING_SLIPS ** evidence,
+    };
     this.#tallies = labels.map((presets, group) => {
       const variance =
         presets.variance * (this.#learnsOwn(group) ? STARTING_SCALE ** (2 * evidence) : 1);

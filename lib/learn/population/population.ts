@@ -6,7 +6,7 @@ import { diagonal } from "../../math/matrix.ts";
 import type { LabelGroup } from "../../model/encoding.ts";
 import { own } from "../../model/fields.ts";
 import { createModel, type Model } from "../../model/model.ts";
-import type { Belief, LabelPrior } from "../../model/prior.ts";
+import { type Belief, type LabelPrior, UNBENT } from "../../model/prior.ts";
 import { beliefWeights, learnBelief } from "../bayesian/learner.ts";
 
 const numbers = z.array(z.number());
@@ -114,9 +114,6 @@ export function withScales(model: Model, { scales, occurrences }: Partial<Popula
   return { ...scaled, encodings };
 }
 
-/** Of its own variance: what a bend keeps where the population's tastes were fitted as straight lines. */
-const STRAIGHT = 1e-4;
-
 /** The model with the population as its prior. A factor that the fit did not see keeps its own. */
 export function withPopulation(plain: Model, population: Population | null): Model {
   const isEmpty = population?.factors.length === 0 && !population.crowds;
@@ -127,7 +124,7 @@ export function withPopulation(plain: Model, population: Population | null): Mod
   const sources = factorsOf(model).map(({ label, slope, of = "" }) => {
     const place = places.get(label);
     if (place !== undefined) return { place, scale: population.factors[place].slope / slope };
-    return { scale: places.has(of) ? Math.sqrt(STRAIGHT) : 1 };
+    return { scale: places.has(of) ? Math.sqrt(UNBENT) : 1 };
   });
   const mean = own.mean.map((entry, k) => {
     const { place, scale } = sources[k];
@@ -157,5 +154,5 @@ export function withPopulation(plain: Model, population: Population | null): Mod
   const weights = expected.map((weight, k) =>
     sources[k].place === undefined ? model.prior.weights[k] : weight,
   );
-  return { ...model, prior: { ...prior, weights, isFitted: true } };
+  return { ...model, prior: { ...prior, weights, straight: undefined, isFitted: true } };
 }
