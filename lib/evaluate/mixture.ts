@@ -23,16 +23,23 @@ export interface Mixture {
 }
 
 const MOST_COMPONENTS = 6;
-const ROUNDS = { trial: 8, last: 3 };
+const ROUNDS = 8;
 /** The sweeps over each user that a search takes when it finds one component. */
-export const USUAL_SWEEPS = 50;
-/** One user in this many is held out. */
-const HELD_OUT = 3;
-// These were set on simulated populations with no segments: skewed, flat and with heavy tails.
-/** In log likelihood for each held-out user, and in standard errors of that. */
-const LEAST_GAIN = { size: 0.08, errors: 2 };
-/** On the line between two means, the density must fall to this share of that at the lower one. */
-const DEEPEST_DIP = 0.7;
+export const USUAL_SWEEPS = 60;
+const FOLDS = 3;
+/** The whole crowd's covariance counts as this many users, or a few would be fitted too tightly. */
+const WHOLE_USERS = 2;
+/**
+ * Either passes: a wide gap, or a narrow one with a large gain. A `dip` is the lowest density between
+ * two means, as a share of that at the lower one. A `gain` is in log likelihood for each held-out user.
+ * They were set on simulated crowds, some with segments and some only skewed, flat or widely spread.
+ */
+const STANDARDS = [
+  { dip: 0.2, gain: 0.03 },
+  { dip: 0.7, gain: 0.3 },
+];
+/** A gain must also be this many of its standard errors. */
+const CLEAR_GAIN = 2;
 const DIP_STEPS = 20;
 
 /** The chances of some alternatives, and the logarithm of their total, from their log likelihoods. */
@@ -84,21 +91,17 @@ function refine(
     for (const k of space.shared) [moved[k], mean[k]] = [mean[k] - pooled[k], pooled[k]];
     addOuter(covariance, moved, shares[place]);
   });
+  addScaled(covariance, covariance, -WHOLE_USERS / (WHOLE_USERS + users.length));
+  addScaled(covariance, space.prior.belief.covariance, WHOLE_USERS / (WHOLE_USERS + users.length));
   return { shares, means, covariance };
 }
 
-function refineFor(rounds: number, space: Space, start: Mixture, users: Users): Mixture {
-  let mixture = start;
-  for (let left = rounds; left > 0; left--) mixture = refine(space, mixture, users);
-  return mixture;
-}
-
-/** Any skewed crowd is fitted better by two Gaussians. They are two kinds only with a gap between them. */
-function hasGaps({ shares, means, covariance }: Mixture): boolean {
+/** The shallowest between any two components. A skewed crowd is fitted better by two, but with no dip. */
+function dipOf({ shares, means, covariance }: Mixture): number {
   const root = covariance.slice();
   factorCholesky(root, means[0].length);
-  return means.every((mean, first) =>
-    means.slice(0, first).every((other, second) => {
+  const dips = means.flatMap((mean, first) =>
+    means.slice(0, first).map((other, second) => {
       const difference = mean.map((entry, k) => entry - other[k]);
       const solved = difference.slice();
       solveCholesky(root, solved);
@@ -108,45 +111,71 @@ function hasGaps({ shares, means, covariance }: Mixture): boolean {
         const near = shares[first] * Math.exp(-0.5 * squared * along ** 2);
         return near + shares[second] * Math.exp(-0.5 * squared * (1 - along) ** 2);
       });
-      return Math.min(...densities) < DEEPEST_DIP * Math.min(densities[0], densities[DIP_STEPS]);
+      return Math.min(...densities) / Math.min(densities[0], densities[DIP_STEPS]);
     }),
   );
+  return Math.max(...dips);
 }
 
 /**
- * A further component must lie apart from the others, and predict held-out users clearly better.
- * The search ends after two that do not, or once it has made about `sweeps` over each user.
+ * More components must lie apart, and predict held-out users clearly better than the best so far.
+ * The search ends where one more does not help, or after about `sweeps` over each user.
  */
 export function fitMixture(space: Space, users: Users, sweeps: number): Mixture {
   const { mean, covariance } = space.prior.belief;
   const whole: Mixture = { shares: [1], means: [mean], covariance };
-  const heldOut = users.filter((_, index) => index % HELD_OUT === 0);
-  const others = users.filter((_, index) => index % HELD_OUT > 0);
-  const points = others.map((user) => {
+  const everyone = [...users.keys()];
+  const points = users.map((user) => {
     const own = meet(space, whole, user).propagations[0].factorBelief().mean;
     for (const k of space.shared) own[k] = 0;
     return own;
   });
   const random = seededRandom("segments");
-  const tryWith = (count: number): { mixture: Mixture; scores: number[] } => {
-    const start = refine(space, whole, others, cluster(points, count, random), count);
-    const mixture = refineFor(ROUNDS.trial, space, start, others);
-    return { mixture, scores: heldOut.map((user) => meet(space, mixture, user).total) };
-  };
-  let best = tryWith(1);
-  const most = Math.min(MOST_COMPONENTS, users.length / FEWEST_USERS);
-  for (let count = 2, left = sweeps; count <= most && left > 0; count++) {
-    if (count > best.mixture.means.length + 2) break;
-    left -= count * ROUNDS.trial;
-    const tried = tryWith(count);
-    const gain = estimate(
-      heldOut.map((_, user) => ({ user, weight: 1 })),
-      ({ user }) => tried.scores[user] - best.scores[user],
+  let left = sweeps;
+  const fit = (count: number, members: readonly number[]): Mixture => {
+    const own = members.map((at) => users[at]);
+    const places = cluster(
+      members.map((at) => points[at]),
+      count,
+      random,
     );
-    if (!(gain.value > Math.max(LEAST_GAIN.size, LEAST_GAIN.errors * gain.error))) continue;
-    const mixture = refineFor(ROUNDS.last, space, tried.mixture, users);
+    let mixture = refine(space, whole, own, places, count);
+    for (let round = 0; round < ROUNDS; round++) mixture = refine(space, mixture, own);
+    left -= (count * ROUNDS * own.length) / users.length;
+    return mixture;
+  };
+  const scoreHeldOut = (count: number): number[] => {
+    const folds = Array.from({ length: FOLDS }, (_, fold) =>
+      fit(
+        count,
+        everyone.filter((at) => at % FOLDS !== fold),
+      ),
+    );
+    return users.map((user, at) => meet(space, folds[at % FOLDS], user).total);
+  };
+  const scoreOf = (mixture: Mixture): number =>
+    sum(users.map((user) => meet(space, mixture, user).total)) / users.length;
+
+  let best: { mixture: Mixture; score: number; scores?: number[] } = {
+    mixture: whole,
+    score: scoreOf(fit(1, everyone)),
+  };
+  const most = Math.min(MOST_COMPONENTS, users.length / FEWEST_USERS);
+  // Two components may fit three segments hardly better than one does.
+  let [reach, last] = [3, best.score];
+  for (let count = 2; count <= Math.min(most, reach) && left > 0; count++) {
+    const mixture = fit(count, everyone);
+    const [score, dip] = [scoreOf(mixture), dipOf(mixture)];
+    if (score > last + STANDARDS[0].gain) [reach, last] = [count + 1, score];
+    const least = STANDARDS.find((each) => dip < each.dip)?.gain ?? Infinity;
     const isLarge = Math.min(...mixture.shares) * users.length >= FEWEST_USERS - 0.5;
-    if (isLarge && hasGaps(mixture)) best = { mixture, scores: tried.scores };
+    // What does not gain on the users that it was fitted to will not gain on others.
+    if (!isLarge || score - best.score < least) continue;
+    const [before, scores] = [best.scores ?? scoreHeldOut(1), scoreHeldOut(count)];
+    const rows = everyone.map((user) => ({ user, weight: 1 }));
+    const gain = estimate(rows, ({ user }) => scores[user] - before[user]);
+    const isBetter = gain.value > Math.max(least, CLEAR_GAIN * gain.error);
+    best = isBetter ? { mixture, score, scores } : { ...best, scores: before };
   }
-  return best.mixture.means.length > 1 ? best.mixture : whole;
+  return best.mixture;
 }
