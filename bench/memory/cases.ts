@@ -348,4 +348,28 @@ async function pages(bench: Bench): Promise<void> {
   await bench.row("A page of 400 such models", () => bench.call("GET", "/v1/models?limit=1000"));
 }
 
-export const GROUPS = { bodies, realUse, fullCatalog, layouts, histories, pages };
+/** More users than a sample takes, of three kinds, and then a model with the most factors. */
+async function insights(bench: Bench): Promise<void> {
+  for (const [count, users] of [
+    [10, 2500],
+    [LIMITS.factors, 100],
+  ]) {
+    const attributes = numbers(count);
+    const { get, post } = await createModel(bench, `insights${count}`, attributes);
+    const rows = times(12 * users, (task) => {
+      const user = Math.floor(task / 12);
+      const pair = times(2, () => Object.values(drawValues(attributes, 0)).map(Number));
+      const chosen = Number(pair[1][user % 3] > pair[0][user % 3]);
+      return pair.map((values, at) => [user, task, Number(at === chosen), values]).join("\n");
+    });
+    const file = [`respondent,task,chosen,${attributes.map(({ name }) => name)}`, ...rows];
+    await post("/answers", file.join("\n"), CSV)();
+    await bench.forget();
+    await bench.row(`A fit on ${users} users, ${count} attributes`, post("/population", {}));
+    await bench.row("Their evaluation", post("/evaluation", {}));
+    await bench.row("Their segments", get("/segments"));
+    await bench.row("A page of their answers as CSV", get("/answers?format=csv"));
+  }
+}
+
+export const GROUPS = { bodies, realUse, fullCatalog, layouts, histories, insights, pages };
