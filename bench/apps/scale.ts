@@ -8,8 +8,8 @@ const SIZES = [1000, 100_000];
 const [DISTRICTS, TAGS, TAGS_EACH] = [2000, 500, 5];
 const ITEMS_PER_REQUEST = 10_000;
 /** Between them, they answer about every item of the larger catalog but the newest. */
-const CROWD = { users: 100, likes: 1000 };
-const [USERS, ANSWERS_EACH] = [8, 20];
+const CROWD = { users: 100, sharePerUser: 0.01, fewestLikes: 50 };
+const [USERS, ANSWERS_EACH] = [10, 15];
 const MOST_RATIO = 3;
 
 const attributes = [
@@ -21,6 +21,12 @@ const attributes = [
   { name: "amenities", type: "tags" },
 ];
 const where = { rent: { lte: 1500 }, pets: true, amenities: { has: ["tag0"] } };
+
+const ASKING: [name: string, next?: object][] = [
+  ["An answer, with its next question"],
+  ["An answer, with a filtered question", { where }],
+  ["A swipe, with the next card", { size: 1 }],
+];
 
 function drawFlat(index: number, random: Random) {
   const area = 20 + randomIndex(120, random);
@@ -59,8 +65,9 @@ async function stock(size: number): Promise<Flat[]> {
 async function gatherCrowd(flats: readonly Flat[]): Promise<void> {
   const [model, random] = [`/v1/models/m${flats.length}`, seededRandom("crowd")];
   for (let user = 0; user < CROWD.users; user++) {
-    const answers = Array.from({ length: CROWD.likes }, (_, at) => {
-      const flat = flats[(user * CROWD.likes + at) % (flats.length - 1)];
+    const likes = CROWD.sharePerUser * flats.length;
+    const answers = Array.from({ length: Math.max(likes, CROWD.fewestLikes) }, (_, at) => {
+      const flat = flats[(user * likes + at) % (flats.length - 1)];
       return { type: worth(flat) + random() > 0 ? "like" : "dislike", item: flat.id };
     });
     await send("POST", `${model}/users/crowd${user}/answers?fields=version`, answers);
@@ -94,16 +101,16 @@ async function measure(setting: string): Promise<void> {
           if (user > 0) times.get(name)?.[column].push(performance.now() - start);
           return reply;
         };
-        const options = questions[size];
-        const next = user % 2 === 0 ? undefined : { where };
-        const chosen = options && Number(worth(options[1]) > worth(options[0]));
-        const { question } = await timed<{ question: { options: Flat[] } }>(
-          next ? "An answer, with a filtered question" : "An answer, with its next question",
-          "answers",
-          options
-            ? { type: "choice", options, chosen, next }
-            : { type: "like", item: "flat0", next },
-        );
+        const options = questions[size] ?? [drawFlat(0, random)];
+        const [name, next] = ASKING[user % ASKING.length];
+        const answer =
+          options.length > 1
+            ? { type: "choice", options, chosen: Number(worth(options[1]) > worth(options[0])) }
+            : { type: worth(options[0]) > 0 ? "like" : "dislike", item: options[0] };
+        const { question } = await timed<{ question: { options: Flat[] } }>(name, "answers", {
+          ...answer,
+          next,
+        });
         questions[size] = question.options;
         await timed("A filtered top ten", "rank", { where, limit: 10 });
         if (turn % 4 > 0) continue;
@@ -115,9 +122,13 @@ async function measure(setting: string): Promise<void> {
     }
   }
   for (const [name, each] of times) {
-    const [small, large] = each.map((all) => quantile(all, 0.5));
-    rows.push([setting, name, small.toFixed(1), large.toFixed(1), (large / small).toFixed(2)]);
-    if (large > MOST_RATIO * small) process.exitCode = 1;
+    // Waiting for a busy machine adds to both alike, and flatters the medians' ratio.
+    const cells = [0.5, 0.1].flatMap((share) => {
+      const [small, large] = each.map((all) => quantile(all, share));
+      if (large > MOST_RATIO * small) process.exitCode = 1;
+      return [small.toFixed(1), large.toFixed(1), (large / small).toFixed(2)];
+    });
+    rows.push([setting, name, ...cells]);
   }
 }
 
@@ -130,9 +141,10 @@ try {
 } finally {
   await stop();
 }
+const columns = ["1,000 items", "100,000 items", "Ratio"];
 printMachine();
 printTable(
-  "Median milliseconds",
-  ["Model", "Request", "1,000 items", "100,000 items", "Ratio"],
+  "Milliseconds: the median, and then the tenth percentile",
+  ["Model", "Request", ...columns, ...columns],
   rows,
 );

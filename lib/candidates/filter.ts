@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { DenseField, Field } from "../attributes/kind.ts";
 import { LIMITS } from "../limits.ts";
+import type { Vector } from "../math/vector.ts";
 import type { Catalog } from "../model/catalog.ts";
 import { byName, listOf } from "../model/fields.ts";
 import { describeIssues } from "../model/issues.ts";
@@ -9,6 +10,7 @@ import type { LabelLists } from "../model/labels.ts";
 import type { Model } from "../model/model.ts";
 import { checkValue, findField } from "../model/values.ts";
 import { type Path, Problem } from "../problem.ts";
+import { countSteps } from "../work.ts";
 
 const valueSchema = z.union([z.number(), z.boolean(), z.string()]);
 const listSchema = listOf(valueSchema, 0, LIMITS.filterValues);
@@ -64,16 +66,52 @@ function pathTo(path: Path, value: unknown): unknown {
   return path.reduceRight((inner, key) => ({ [key]: inner }), value);
 }
 
-export function cellTest(field: DenseField, condition: Condition): (cell: number) => boolean {
-  const [lt, lte, gt, gte] = BOUNDS.map((key, index) =>
+/** `lt`, `lte`, `gt` and `gte`, as cells. */
+function boundsOf(field: DenseField, condition: Condition): number[] {
+  return BOUNDS.map((key, index) =>
     key in condition ? field.toCell(condition[key]) : index < 2 ? Infinity : -Infinity,
   );
+}
+
+export function cellTest(field: DenseField, condition: Condition): (cell: number) => boolean {
+  const [lt, lte, gt, gte] = boundsOf(field, condition);
   const among = condition.in && new Set(condition.in.map(field.toCell));
   return (cell) =>
     cell < lt && cell <= lte && cell > gt && cell >= gte && (among?.has(cell) ?? true);
 }
 
-function labelTest(lists: LabelLists, condition: Condition): (cell: number) => boolean {
+// These two move the rows that pass to the front of `rows`, and give how many those are. Whether a
+// row passes cannot be predicted, so their loops do not branch on it.
+
+function keepCells(
+  rows: Int32Array,
+  cells: Vector,
+  field: DenseField,
+  condition: Condition,
+): number {
+  const [lt, lte, gt, gte] = boundsOf(field, condition);
+  const among = condition.in?.map(field.toCell);
+  // One value is a range, and only several take a look-up for each row.
+  const [low, high] =
+    among?.length === 1 ? [Math.max(gte, among[0]), Math.min(lte, among[0])] : [gte, lte];
+  const listed = among && among.length !== 1 ? new Set(among) : undefined;
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    const cell = cells[row];
+    rows[count] = row;
+    count +=
+      +(cell < lt) & +(cell <= high) & +(cell > gt) & +(cell >= low) & +(listed?.has(cell) ?? true);
+  }
+  return count;
+}
+
+function keepLabels(
+  rows: Int32Array,
+  cells: Vector,
+  lists: LabelLists,
+  condition: Condition,
+): number {
   const [ANY, ALL] = [1, 2];
   const marks = new Uint8Array(lists.labels.length);
   const needed = new Set([condition.has ?? []].flat());
@@ -83,41 +121,40 @@ function labelTest(lists: LabelLists, condition: Condition): (cell: number) => b
       if (code !== undefined) marks[code] |= mark;
     }
   }
-  const [{ starts, codes }, count, needsAny] = [lists, needed.size, condition.in !== undefined];
-  return (cell) => {
-    if (Number.isNaN(cell)) return false;
-    let seen = 0;
+  const [{ starts, codes }, { size }] = [lists, needed];
+  let count = 0;
+  for (let at = 0; at < rows.length; at++) {
+    const row = rows[at];
+    if (Number.isNaN(cells[row])) continue;
+    const list = cells[row] | 0;
+    let seen = condition.in ? 0 : ANY;
     let found = 0;
-    for (let at = starts[cell | 0], end = starts[(cell | 0) + 1]; at < end; at++) {
-      seen |= marks[codes[at]];
-      found += marks[codes[at]] >> 1;
+    for (let k = starts[list], end = starts[list + 1]; k < end; k++) {
+      seen |= marks[codes[k]];
+      found += marks[codes[k]] >> 1;
     }
-    return found === count && (!needsAny || (seen & ANY) > 0);
-  };
+    rows[count] = row;
+    count += +(found === size) & seen;
+  }
+  return count;
 }
 
-/** The rows that meet every condition, in a list of their own. */
+/** The rows that meet every condition, in a list of their own. Labels take longest, so they come last. */
 export function filterRows(
   catalog: Catalog,
   rows: Int32Array,
   conditions: readonly [Field, Condition][],
 ): Int32Array {
-  const kept = rows.slice();
-  let count = kept.length;
-  for (const [field, condition] of conditions) {
+  let kept = rows.slice();
+  const quickFirst = conditions.toSorted(([left], [right]) => +left.isSparse - +right.isSparse);
+  for (const [field, condition] of quickFirst) {
     const column = catalog.attributes.findIndex(({ name }) => name === field.attribute.name);
     const cells = catalog.column(column);
-    const test = field.isSparse
-      ? labelTest(catalog.lists[column] as LabelLists, condition)
-      : cellTest(field, condition);
-    const before = count;
-    count = 0;
-    // Whether a row passes cannot be predicted, so the loop does not branch on it.
-    for (let at = 0; at < before; at++) {
-      const row = kept[at];
-      kept[count] = row;
-      count += +test(cells[row]);
-    }
+    countSteps(kept.length);
+    const count = field.isSparse
+      ? keepLabels(kept, cells, catalog.lists[column] as LabelLists, condition)
+      : keepCells(kept, cells, field, condition);
+    kept = kept.subarray(0, count);
   }
-  return kept.subarray(0, count);
+  return kept;
 }

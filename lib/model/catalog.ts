@@ -35,9 +35,16 @@ export function compareIds(left: string, right: string): number {
   return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
 }
 
+interface Kept {
+  /** What it was worked out for. */
+  readonly key: unknown;
+  readonly found: Uint8Array | Vector;
+  readonly find: (row: number) => number;
+}
+
 const GROWTH = 1.1;
-/** An item's two strings and their slots, beside their characters. */
-const BYTES_PER_ITEM = 48;
+/** An item's two strings, their slots and its appeal, beside their characters. */
+const BYTES_PER_ITEM = 56;
 
 /** Options packed a column for each attribute, so that many fit in memory and score quickly. */
 export class Catalog {
@@ -52,15 +59,18 @@ export class Catalog {
   readonly #metas: (string | undefined)[] = [];
   /** NaN is an unknown value. */
   readonly #columns: Vector[];
-  /** For each column that has been scored: between which of these knots each cell lies. */
-  readonly #pieces = new Map<number, { knots: readonly number[]; found: Uint8Array }>();
+  /** What scoring has worked out for each row, by column or of the ids. `update` keeps it up. */
+  readonly #kept = new Map<number | "ids", Kept>();
   /** The rows up to here are in the order of their ids. The map has the others. */
   #sorted = 0;
   readonly #unsorted = new Map<string, number>();
   #characters = 0;
+  /** The rows that the columns have room for. */
+  #room: number;
 
   constructor(attributes: readonly Attribute[], expectedSize = 0) {
     this.attributes = attributes;
+    this.#room = expectedSize;
     this.fields = fieldsOf(attributes);
     this.lists = this.fields.map(({ isSparse }) => (isSparse ? new LabelLists() : undefined));
     this.#columns = attributes.map(() => new Float64Array(expectedSize));
@@ -89,15 +99,18 @@ export class Catalog {
     return this.#columns[index].subarray(0, this.size);
   }
 
-  /** `pieceOf` for each cell of a column. It is kept up through changes, so that they stay cheap. */
+  /** `pieceOf` for each cell of a column. */
   pieces(column: number, knots: readonly number[]): Uint8Array {
-    const [cells, known] = [this.#columns[column], this.#pieces.get(column)];
-    if (known?.knots.join() === knots.join()) return known.found;
-    const found = new Uint8Array(cells.length);
-    if (knots.length > 0)
-      for (let row = 0; row < this.size; row++) found[row] = pieceOf(knots, cells[row]);
-    this.#pieces.set(column, { knots, found });
-    return found;
+    const cells = this.#columns[column];
+    return this.#keep(column, knots.join(), Uint8Array, (row) => pieceOf(knots, cells[row]));
+  }
+
+  /** `find` for each row's id. It runs again for all of them only when `key` changes. */
+  byId(key: object, find: (id: string | undefined) => number): Vector {
+    return this.#keep("ids", key, Float64Array, (row) => find(this.ids[row])).subarray(
+      0,
+      this.size,
+    );
   }
 
   rowOf(id: string): number | undefined {
@@ -107,7 +120,7 @@ export class Catalog {
 
   /** As the last row. */
   add({ id, values, meta, missing }: Partial<Item>): void {
-    this.#pieces.clear();
+    this.#kept.clear();
     const row = this.#append(id, JSON.stringify(meta));
     this.attributes.forEach(({ name }, column) => {
       this.#write(column, row, missing?.includes(name) ? null : own(values, name));
@@ -116,7 +129,7 @@ export class Catalog {
 
   /** As the last row, from a catalog with the same attributes. */
   copy(source: Catalog, from: number): void {
-    this.#pieces.clear();
+    this.#kept.clear();
     const row = this.#append(source.ids[from], source.#metas[from]);
     this.#columns.forEach((cells, column) => {
       if (this.lists[column]) this.#write(column, row, source.valueAt(from, column) ?? null);
@@ -134,8 +147,8 @@ export class Catalog {
         const given = own(values, name);
         for (let at = 0; at < rows.length; at++) this.#write(column, rows[at], given?.[at]);
       });
-      for (const [column, { knots, found }] of this.#pieces)
-        for (const row of rows) found[row] = pieceOf(knots, this.#columns[column][row]);
+      for (const { found, find } of this.#kept.values())
+        for (const row of rows) found[row] = find(row);
       for (const row of gone.map((id) => this.rowOf(id))) if (row !== undefined) deleted.add(row);
     }
     if (deleted.size > 0 || this.#unsorted.size > 0) this.#settle(deleted);
@@ -175,6 +188,20 @@ export class Catalog {
     return { id: this.ids[row], values, meta: this.metaAt(row), missing: this.missingAt(row) };
   }
 
+  #keep<Found extends Kept["found"]>(
+    slot: number | "ids",
+    key: unknown,
+    Column: new (length: number) => Found,
+    find: Kept["find"],
+  ): Found {
+    const known = this.#kept.get(slot);
+    if (known && known.key === key) return known.found as Found;
+    const found = new Column(this.#room);
+    for (let row = 0; row < this.size; row++) found[row] = find(row);
+    this.#kept.set(slot, { key, found, find });
+    return found;
+  }
+
   /** The first sorted row whose id is not before this one. */
   #placeOf(id: string): number {
     let low = 0;
@@ -201,10 +228,11 @@ export class Catalog {
 
   #append(id: string | undefined, meta: string | undefined): number {
     const row = this.size;
-    if (row === this.#columns[0]?.length) {
-      this.#pieces.clear();
+    if (row === this.#room) {
+      this.#kept.clear();
+      this.#room = Math.ceil(GROWTH * (row + 8));
       this.#columns.forEach((cells, column) => {
-        this.#columns[column] = new Float64Array(Math.ceil(GROWTH * (row + 8)));
+        this.#columns[column] = new Float64Array(this.#room);
         this.#columns[column].set(cells);
       });
     }
@@ -242,10 +270,10 @@ export class Catalog {
     runs.push([next, this.#sorted]);
     for (const row of deleted)
       this.#characters -= (this.ids[row]?.length ?? 0) + (this.#metas[row]?.length ?? 0);
-    const spare = new Float64Array(this.#columns.length > 0 ? this.size : 0);
+    const spare = new Float64Array(this.size);
     for (const cells of [
       ...this.#columns,
-      ...Array.from(this.#pieces.values(), ({ found }) => found),
+      ...Array.from(this.#kept.values(), ({ found }) => found),
     ]) {
       spare.set(cells.subarray(0, this.size));
       let to = 0;

@@ -1,4 +1,4 @@
-import type { Candidates } from "../candidates/select.ts";
+import { allOf, type Candidates } from "../candidates/select.ts";
 import { scoreAt } from "../math/curve.ts";
 import type { Vector } from "../math/vector.ts";
 import { type Catalog, derive } from "../model/catalog.ts";
@@ -38,15 +38,12 @@ function densePart(catalog: Catalog, encoding: Encoding, weights: Vector, contex
   return { name: encoding.name, cells, add };
 }
 
-/** The crowd's score for each of `labels`. */
-function crowdScores(
-  { places, means }: LabelPrior,
-  labels: readonly (string | undefined)[],
-): Vector {
-  const scores = new Float64Array(labels.length);
-  for (let at = 0; at < labels.length && places.size > 0; at++)
-    scores[at] = means[places.get(labels[at] as string) ?? -1] ?? 0;
-  return scores;
+/** The crowd's score for each of a column's labels or, with no `lists`, for each row's id. */
+function crowdScores(catalog: Catalog, prior: LabelPrior, lists?: LabelLists): Vector {
+  const { places, means } = prior;
+  const scoreOf = (label = ""): number => means[places.get(label) ?? -1] ?? 0;
+  if (!lists) return catalog.byId(means, scoreOf);
+  return derive(catalog, prior, () => Float64Array.from(lists.labels, (label) => scoreOf(label)));
 }
 
 function labelPart(model: Model, catalog: Catalog, taste: Taste, group: number): Part[] {
@@ -58,9 +55,7 @@ function labelPart(model: Model, catalog: Catalog, taste: Taste, group: number):
   const own = taste.labels.filter(([each]) => each === group);
   if (column === undefined && own.length === 0 && prior.places.size === 0) return [];
   const lists = column === undefined ? undefined : (catalog.lists[column] as LabelLists);
-  const table = derive(catalog, prior, () =>
-    crowdScores(prior, lists?.labels ?? catalog.ids),
-  ).slice();
+  const table = crowdScores(catalog, prior, lists).slice();
   for (const [, label, mean] of own)
     table[(lists ? lists.codeOf(label) : catalog.rowOf(label)) ?? -1] = mean;
   if (column === undefined || !lists) {
@@ -97,6 +92,7 @@ function partsOf(model: Model, catalog: Catalog, taste: Taste, context?: Context
 
 /** Over the rows that have a value for it. */
 function averageShare({ add }: Part, rows: Int32Array): number {
+  countSteps(4 * rows.length);
   const shares = new Float64Array(rows.length);
   const known = rows.length - add(rows, shares);
   let total = 0;
@@ -105,16 +101,23 @@ function averageShare({ add }: Part, rows: Int32Array): number {
 }
 
 /** An unknown value takes the average share, so that no item wins or loses by lacking one. */
-function addShares(part: Part, rows: Int32Array, scores: Vector, average: () => number): void {
-  const { add, cells } = part;
-  countSteps(4 * rows.length);
-  if (add(rows, scores) === 0 || !cells) return;
-  const share = average();
-  for (let at = 0; at < rows.length; at++) if (Number.isNaN(cells[rows[at]])) scores[at] += share;
+function fillGaps({ cells }: Part, rows: Int32Array, scores: Vector, average: number): void {
+  if (!cells) return;
+  for (let at = 0; at < rows.length; at++) if (Number.isNaN(cells[rows[at]])) scores[at] += average;
 }
 
-/** Confidence, the next question and the ranking all score the same rows by the same taste. */
-const latest = new WeakMap<Int32Array, { taste: Taste; context: string; scores: Vector }>();
+interface Scored {
+  readonly taste: Taste;
+  readonly context: string;
+  /** Of the known values alone, which is the same among any other rows. */
+  readonly sums: Vector;
+  /** The parts that some row has no value for. */
+  readonly gappy: readonly Part[];
+  readonly scores: Vector;
+}
+
+/** Confidence, the next question and the ranking all score the same rows, or some of them, by the same taste. */
+const latest = new WeakMap<Int32Array, Scored>();
 
 /** One for each of the candidates' rows. O(rows * attributes). The result must not be changed. */
 export function scoreCandidates(
@@ -123,13 +126,24 @@ export function scoreCandidates(
   taste: Taste,
   context?: Context,
 ): Vector {
-  const [known, key] = [latest.get(rows), JSON.stringify(context ?? null)];
-  const isSame = known?.taste.weights === taste.weights && known.taste.labels === taste.labels;
-  if (isSame && known.context === key) return known.scores;
-  const scores = new Float64Array(rows.length);
-  for (const part of partsOf(model, catalog, taste, context))
-    addShares(part, rows, scores, () => averageShare(part, rows));
-  latest.set(rows, { taste, context: key, scores });
+  const key = JSON.stringify(context ?? null);
+  const [known, whole] = [rows, allOf(catalog).rows].map((each) => {
+    const last = latest.get(each);
+    const isSame = last?.taste.weights === taste.weights && last.taste.labels === taste.labels;
+    return isSame && last.context === key ? last : undefined;
+  });
+  if (known) return known.scores;
+  const sums = new Float64Array(rows.length);
+  if (whole) for (let at = 0; at < rows.length; at++) sums[at] = whole.sums[rows[at]];
+  const gappy =
+    whole?.gappy ??
+    partsOf(model, catalog, taste, context).filter(({ add }) => {
+      countSteps(4 * rows.length);
+      return add(rows, sums) > 0;
+    });
+  const scores = gappy.length > 0 ? sums.slice() : sums;
+  for (const part of gappy) fillGaps(part, rows, scores, averageShare(part, rows));
+  latest.set(rows, { taste, context: key, sums, gappy, scores });
   return scores;
 }
 
@@ -151,7 +165,7 @@ export function explainScores(
 ): Shares[] {
   return partsOf(model, catalog, taste, context).map((part) => {
     const [shares, average] = [new Float64Array(shown.length), averageShare(part, rows)];
-    addShares(part, shown, shares, () => average);
+    if (part.add(shown, shares) > 0) fillGaps(part, shown, shares, average);
     return { name: part.name, shares, average };
   });
 }

@@ -129,6 +129,9 @@ it("a catalog that is updated holds what a plain map holds, in the order of its 
         expect(catalog.ids).toEqual([...plain.keys()].sort(compareIds));
         for (const item of plain.values()) {
           const row = catalog.rowOf(item.id);
+          expect(catalog.byId(plain, (each) => each.codePointAt(0))[row]).toBe(
+            item.id.codePointAt(0),
+          );
           expect(catalog.metaAt(row)).toBe(item.meta);
           attributes.forEach((attribute, column) => {
             const value = readValue(item, attribute) ?? undefined;
