@@ -40,13 +40,24 @@ export const whereSchema = byName<Where[string]>(
 
 const BOUNDS = ["lt", "lte", "gt", "gte"] as const;
 
+/** JSON drops what is undefined, so the library does too. */
+function givenEntries(object: object): [string, unknown][] {
+  return Object.entries(object).filter(([, value]) => value !== undefined);
+}
+
 /** Each condition in full, checked against its attribute. */
 export function readWhere(model: Model, where: Where, root: Path): [Field, Condition][] {
-  return Object.entries(where).map(([name, entry]) => {
+  return givenEntries(where).map(([name, entry]) => {
     const field = findField(model, name, root);
+    if (Array.isArray(entry)) {
+      const detail =
+        'cannot be a list; use {"in": [...]} for any of them or, with tags, {"has": [...]} for all';
+      throw new Problem("invalid", detail, [...root, name]);
+    }
     const { data, error } = entrySchema.safeParse(entry);
     if (error) throw describeIssues(error.issues, pathTo([...root, name], entry), [...root, name]);
-    const condition = typeof data === "object" ? data : { in: [data] };
+    const condition: Condition =
+      typeof data === "object" ? Object.fromEntries(givenEntries(data)) : { in: [data] };
     const isOrdered = !field.isSparse && (!field.levels || field.attribute.better);
     const misfit = BOUNDS.find((key) => key in condition && !isOrdered);
     if (misfit) {

@@ -89,7 +89,7 @@ function groupsOf({ attributes, appeal = true }: ModelDefinition, scales: Scales
     const { name } = field.attribute;
     return field.isSparse ? [{ name, field, column, scale: own(scales.attributes, name) }] : [];
   });
-  if (!appeal || scales.source !== "items") return groups;
+  if (!appeal || (scales.source !== "items" && attributes.length > 0)) return groups;
   let name = "appeal";
   while (attributes.some((each) => each.name === name)) name = `_${name}`;
   return [...groups, { name }];

@@ -48,15 +48,19 @@ function checkInline(model: Model, { values, missing }: InlineOption, path: Path
 
 /**
  * A question's option may come back after the model has gained or lost an attribute. It is told
- * from a mistake by its id, and by having some value that the model still knows.
+ * from a mistake by its id, and by having some value that the model still knows. A misspelt name
+ * looks like a gain and a loss at once, so only an item of the catalog may have both.
  */
-function asServed(model: Model, option: InlineOption): InlineOption {
+function asServed(model: Model, catalog: Catalog, option: InlineOption): InlineOption {
   const kept = Object.entries(option.values).filter(([name]) => model.fields.has(name));
   const mayBeServed = option.id !== undefined && model.scales.source !== "ranges";
   if (!mayBeServed || (kept.length === 0 && Object.keys(option.values).length > 0)) return option;
   const gained = [...model.fields].flatMap(([name, { attribute }]) =>
     Object.hasOwn(option.values, name) || attribute.default !== undefined ? [] : name,
   );
+  const hasLost = kept.length < Object.keys(option.values).length;
+  const hasGained = gained.some((name) => !option.missing?.includes(name));
+  if (hasLost && hasGained && catalog.rowOf(option.id as string) === undefined) return option;
   const missing = [...(option.missing ?? []), ...gained];
   return { id: option.id, values: Object.fromEntries(kept), missing };
 }
@@ -77,7 +81,7 @@ export function resolveOption(
     const { meta: _meta, ...seen } = option;
     return seen;
   }
-  const inline = asServed(model, option);
+  const inline = asServed(model, catalog, option);
   checkInline(model, inline, path);
   return { id: inline.id, values: knownValues(model, inline.values, inline.missing) };
 }

@@ -136,6 +136,8 @@ it("refuses a wrong one, naming the field, and stores nothing", async () => {
   const wrong = [
     [{ type: "like", item: "gone" }, "item"],
     [{ type: "like" }, "item"],
+    [{ type: "like", item: { id: "own", values: { rnet: 900, area: 50 } } }, "item.values.rnet"],
+    [{ ...KINDS.like, next: { where: { amenities: ["lift"] } } }, "next.where.amenities"],
     [{ type: "rating", item: a, value: 6 }, "value"],
     [{ type: "rating", item: a, value: 3, scale: [5, 1] }, "scale"],
     [{ type: "click", options: [a, b], chosen: 2 }, "chosen"],
@@ -184,6 +186,10 @@ describe("an option that was served", () => {
       }),
     "loses an attribute": (shop) =>
       shop.ok("PUT", "", { attributes: flats.model.attributes.slice(1) }),
+    "swaps one for another": (shop) =>
+      shop.ok("PUT", "", {
+        attributes: flats.model.attributes.with(0, { name: "floor", type: "number" }),
+      }),
     "loses the item": (shop, options) =>
       shop.ok("PATCH", "/items", { delete: options.map(({ id }) => id) }),
   };

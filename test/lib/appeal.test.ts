@@ -133,3 +133,10 @@ it("learns among thousands of tags and makes, and takes values that it has never
   const ranked = user.rank({ items: [stranger("newer"), stranger("newest"), stranger("new")] });
   expect(ranked.items.map(({ index }) => index)).toEqual([2, 1, 0]);
 });
+
+it("learns plain items that come with each request, and are in no catalog", () => {
+  const user = createModel({ attributes: [] }).user("u");
+  const [a, b] = ["a", "b"].map((id) => ({ id, values: {} }));
+  user.answer(over(b, a));
+  expect(idsOf(user.rank({ items: [a, b] }).items)).toEqual(["b", "a"]);
+});

@@ -267,3 +267,9 @@ it("the library takes a retried slider move beside a new answer, after the model
     ids: ["like", "move"],
   });
 });
+
+it("the library passes over a condition that is undefined, as JSON would", () => {
+  const user = market.user("u");
+  const where = { rent: { lte: undefined, gte: 900 }, pets: undefined };
+  expect(user.rank({ where })).toEqual(user.rank({ where: asJson(where) }));
+});
