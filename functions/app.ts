@@ -1,8 +1,10 @@
+import { OpenAPIHono } from "@hono/zod-openapi";
+import { TrieRouter } from "hono/router/trie-router";
 import { Problem, quote } from "../lib/problem.ts";
 import { readSizes } from "../lib/store/shards/health.ts";
+import type { Env } from "./http/env.ts";
 import { allowBrowsers, exchange } from "./http/exchange.ts";
 import { handleError, replyWithProblem } from "./http/problems.ts";
-import { createRouter } from "./http/routes.ts";
 import { requireSetUp } from "./http/settings.ts";
 import { describeApi } from "./openapi/document.ts";
 import { allAnswers } from "./routes/all-answers.ts";
@@ -26,14 +28,15 @@ import { usage } from "./routes/usage.ts";
 import { users } from "./routes/users.ts";
 import { weights } from "./routes/weights.ts";
 
-export const app = createRouter();
+// The default router compiles every route at the first request, which costs a cold isolate 5 ms.
+export const app = new OpenAPIHono<Env>({ router: new TrieRouter() });
 
 app.use(exchange, allowBrowsers, requireSetUp);
 app.get("/health", async (context) => {
   await readSizes(context.var.cluster);
   return context.json({ status: "ok" });
 });
-for (const stage of [
+for (const addTo of [
   projects,
   databases,
   keys,
@@ -54,9 +57,8 @@ for (const stage of [
   rank,
   render,
   sliders,
-].flat()) {
-  app.route("/", stage);
-}
+].flat())
+  addTo(app);
 app.get("/openapi.json", (context) => context.json(describeApi(app)));
 
 app.onError(handleError);

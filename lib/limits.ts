@@ -36,7 +36,8 @@ export const LIMITS = {
   catalogCells: 5_000_000,
   catalogBytes: 16 * MEGABYTE,
   layouts: 100,
-  /** A row of D1 holds 2 MB. */
+  /** A row of D1 holds 2 MB. These are of one answer, and of one layout. */
+  answerBytes: 1.5 * MEGABYTE,
   layoutBytes: 1.5 * MEGABYTE,
   layoutsPerRequest: 10,
   /** Options times factors, in all the layouts of a request. It leaves room for a search. */

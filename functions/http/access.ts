@@ -1,7 +1,6 @@
-import type { MiddlewareHandler } from "hono";
-import { createMiddleware } from "hono/factory";
 import { timingSafeEqual } from "hono/utils/buffer";
 import { Problem } from "../../lib/problem.ts";
+import type { StoredModel } from "../../lib/store/catalog/stored-model.ts";
 import type { Database } from "../../lib/store/database.ts";
 import { refused } from "../../lib/store/guard.ts";
 import {
@@ -16,17 +15,12 @@ import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { admit, selectKeyOwner } from "../../lib/store/tenants/keys.ts";
-import { limitBody, takeTurns } from "./body.ts";
+import type { Scheme } from "../openapi/document.ts";
+import { withBody } from "./body.ts";
 import { bearerOf, isToken, readToken, type Token } from "./credentials.ts";
-import type { AppContext, Env } from "./env.ts";
+import type { AppContext } from "./env.ts";
 import { ERASURE_HEADER } from "./exchange.ts";
 import { adminKey } from "./settings.ts";
-
-export const SCHEMES = {
-  adminKey: "The deployment's ADMIN_KEY.",
-  projectKey: "A key of the project. Keep it on your server.",
-  deviceToken: "From POST /v1/tokens. It reaches one user of one model.",
-};
 
 function outOfReach(): Problem {
   const detail = "A device token reaches only its own user's routes, in its own model.";
@@ -40,40 +34,48 @@ async function keyHashOf(context: AppContext): Promise<string> {
   throw outOfReach();
 }
 
-async function admitAdmin(context: AppContext): Promise<void> {
+/** `project` is an id. An operator's route has one only if its path names it. */
+export type ProjectScope = { cluster: Cluster; db: Database; project: string };
+
+async function admitAdmin(context: AppContext): Promise<ProjectScope> {
   if (!(await timingSafeEqual(bearerOf(context), adminKey(context.env))))
     throw new Problem("unauthorized", "This route takes the deployment's ADMIN_KEY.");
-  context.var.cluster.catchUp();
-  const { project } = context.req.param();
-  if (project) context.set("project", project);
+  const [{ cluster }, { project }] = [context.var, context.req.param()];
+  cluster.catchUp();
+  context.set("project", project);
+  return { cluster, db: cluster.main, project };
 }
 
-async function admitProject(context: AppContext): Promise<void> {
-  const { cluster } = context.var;
+async function admitProject(context: AppContext): Promise<ProjectScope> {
+  const { cluster, meter } = context.var;
   cluster.catchUp();
   const keyHash = await keyHashOf(context);
   const [[owner]] = await cluster.connection.run([], selectKeyOwner({ keyHash }));
   // A key that is revoked may be retrying the request by which it revoked itself.
-  if (owner && context.req.method === "DELETE" && context.req.path.startsWith("/v1/keys/"))
-    context.set("project", owner.id);
-  context.var.meter.admit(admit(owner), keyHash);
-  context.var.meter.confirm();
+  if (
+    owner?.revokedAt &&
+    context.req.method === "DELETE" &&
+    context.req.path.startsWith("/v1/keys/")
+  )
+    await publishChanges(cluster, owner.id);
+  meter.admit(admit(owner), keyHash);
+  meter.confirm();
+  return { cluster, db: cluster.main, project: owner.id };
 }
 
 /** The model need not exist yet. */
-async function admitUpload(context: AppContext): Promise<void> {
-  const { cluster } = context.var;
+export type Upload = ModelScope<StoredModel | undefined>;
+
+async function admitUpload(context: AppContext): Promise<Upload> {
+  const { cluster, meter } = context.var;
   const keyHash = await keyHashOf(context);
   const found = await findModel({ cluster, keyHash, modelId: context.req.param().model });
-  context.var.meter.admit(found.project, keyHash);
-  context.var.meter.confirm();
-  context.set("upload", found);
+  meter.admit(found.project, keyHash);
+  meter.confirm();
+  return found;
 }
 
-async function admitModel(context: AppContext): Promise<void> {
-  await admitUpload(context);
-  context.set("model", requireModel(context.var.upload));
-}
+const admitModel = (context: AppContext) => admitUpload(context).then(requireModel);
 
 /** A device's clock is trusted if it is this close to ours. Otherwise only the request's age counts. */
 const CLOCK_MILLISECONDS = 2000;
@@ -88,16 +90,17 @@ function queuedAt(context: AppContext): number | undefined {
 }
 
 /** It may admit from memory. The handler's own query then checks: see `withScope`. */
-async function admitToUser(context: AppContext, token?: Token): Promise<void> {
+async function admitToUser(context: AppContext, token?: Token): Promise<Scope> {
   const { cluster, meter } = context.var;
   const { model: modelId, user: userId } = context.req.param();
   const keyHash = token?.keyHash ?? (await keyHashOf(context));
   const user = { userId, claims: token?.claims, queuedAt: queuedAt(context) };
-  context.set("user", await openScope({ cluster, keyHash, modelId }, user));
-  meter.admit(context.var.user.project, keyHash);
+  const scope = await openScope({ cluster, keyHash, modelId }, user);
+  meter.admit(scope.project, keyHash);
+  return scope;
 }
 
-async function admitKeyOrToken(context: AppContext): Promise<void> {
+async function admitKeyOrToken(context: AppContext): Promise<Scope> {
   const bearer = bearerOf(context);
   if (!isToken(bearer)) return admitToUser(context);
   const token = await readToken(context.env, bearer);
@@ -113,71 +116,64 @@ async function admitKeyOrToken(context: AppContext): Promise<void> {
   return admitToUser(context, token);
 }
 
-/** Whatever the outcome, since a request that is refused may be the retry of one that got halfway. */
-const afterChanges = createMiddleware<Env>(async (context, next) => {
-  await next();
-  const { cluster, project } = context.var;
-  const mayHaveChanged =
-    !["GET", "HEAD"].includes(context.req.method) && context.res.status !== 429;
-  if (project && mayHaveChanged) await publishChanges(cluster, project);
-});
-
-/** After a change, this works out the model's scales, so that no user's request has to. */
-const reopenModel = createMiddleware<Env>(async (context, next) => {
-  await next();
-  const { req, res } = context;
-  if (!res.ok || ["GET", "HEAD"].includes(req.method)) return;
-  // That takes the catalog, which may not fit in memory beside the body.
-  req.bodyCache = {};
-  req.addValidatedData("json", {});
-  await findModel(context.var.upload);
-});
+type Run<Scope> = (scope: Scope) => Promise<Response>;
 
 export interface Access<Scope> {
-  readonly middleware: MiddlewareHandler<Env>[];
-  readonly security: Record<string, string[]>[];
-  /** Gives `run` what the credential opens. */
-  enter(context: AppContext, run: (scope: Scope) => Promise<Response>): Promise<Response>;
+  readonly schemes: readonly Scheme[];
+  /** `prepare` reads the request, once access is settled, and gives what runs on its scope. */
+  serve(
+    context: AppContext,
+    prepare: (context: AppContext) => Promise<Run<Scope>>,
+  ): Promise<Response>;
 }
 
-/** Access is settled before the body is read. */
+interface Rule<Scope> {
+  readonly schemes?: readonly Scheme[];
+  readonly retry?: (scope: Scope, run: Run<Scope>) => Promise<Response>;
+  /** Whether a request other than a GET may change the project or a model. */
+  readonly changes?: true;
+  /** After such a change. */
+  readonly reopen?: (scope: Scope) => Promise<unknown>;
+  readonly isUpload?: true;
+}
+
 function rule<Scope>(
-  schemes: (keyof typeof SCHEMES)[],
-  admit: (context: AppContext) => Promise<void>,
-  enter: Access<Scope>["enter"],
-  around: MiddlewareHandler<Env>[] = [],
-  after: MiddlewareHandler<Env>[] = [],
+  admit: (context: AppContext) => Promise<Scope>,
+  options: Rule<NoInfer<Scope>> = {},
 ): Access<Scope> {
-  const check = createMiddleware<Env>(async (context, next) => {
-    await admit(context);
-    await next();
-  });
-  return {
-    middleware: [...around, check, limitBody, ...after],
-    security: schemes.map((scheme) => ({ [scheme]: [] })),
-    enter,
+  const {
+    schemes = ["projectKey"],
+    retry = (scope, run) => run(scope),
+    changes,
+    reopen,
+    isUpload = false,
+  } = options;
+  const serve: Access<Scope>["serve"] = async (context, prepare) => {
+    const scope = await admit(context);
+    const { cluster, project } = context.var;
+    const mayChange = changes && project && !["GET", "HEAD"].includes(context.req.method);
+    try {
+      const response = await withBody(context, isUpload, async () =>
+        retry(scope, await prepare(context)),
+      );
+      if (mayChange) await reopen?.(scope);
+      return response;
+    } finally {
+      // Whatever the outcome, since a request that is refused may be the retry of one that got halfway.
+      if (mayChange) await publishChanges(cluster, project);
+    }
   };
+  return { schemes, serve };
 }
 
-/** `project` is an id. */
-export type ProjectScope = { cluster: Cluster; db: Database; project: string };
-
-const inProject: Access<ProjectScope>["enter"] = ({ var: { cluster, project } }, run) =>
-  run({ cluster, db: cluster.main, project });
-const inUpload: Access<Env["Variables"]["upload"]>["enter"] = (context, run) =>
-  run(context.var.upload);
-const inModel: Access<ModelScope>["enter"] = (context, run) => withScope(context.var.model, run);
-const inUser: Access<Scope>["enter"] = (context, run) => withScope(context.var.user, run);
-
-/** Every route has one of these. */
+/** Every route has one of these. Reopening a model works out its scales, so that no user's request has to. */
 export const access = {
-  admin: rule(["adminKey"], admitAdmin, inProject, [afterChanges]),
-  project: rule(["projectKey"], admitProject, inProject, [afterChanges]),
-  model: rule(["projectKey"], admitModel, inModel, [afterChanges], [reopenModel]),
-  upload: rule(["projectKey"], admitUpload, inUpload, [afterChanges], [takeTurns, reopenModel]),
-  /** These two are for a route that changes neither the project nor a model. */
-  modelReader: rule(["projectKey"], admitModel, inModel),
-  key: rule(["projectKey"], admitProject, inProject),
-  user: rule(["projectKey", "deviceToken"], admitKeyOrToken, inUser),
-  userByKey: rule(["projectKey"], admitToUser, inUser),
+  admin: rule(admitAdmin, { schemes: ["adminKey"], changes: true }),
+  project: rule(admitProject, { changes: true }),
+  model: rule(admitModel, { retry: withScope, changes: true, reopen: findModel }),
+  upload: rule(admitUpload, { isUpload: true, changes: true, reopen: findModel }),
+  modelReader: rule(admitModel, { retry: withScope }),
+  key: rule(admitProject),
+  user: rule(admitKeyOrToken, { schemes: ["projectKey", "deviceToken"], retry: withScope }),
+  userByKey: rule(admitToUser, { retry: withScope }),
 };

@@ -1,31 +1,16 @@
 // Short replies for small devices: `?fields=` and `Prefer: return=minimal`.
 
-import { type RouteConfig, z } from "@hono/zod-openapi";
-import { createMiddleware } from "hono/factory";
+import { z } from "@hono/zod-openapi";
 import type { Option } from "../../lib/model/items.ts";
 import { Problem, quote, quoteList } from "../../lib/problem.ts";
 import { roles } from "../../lib/stages/roles.ts";
-import type { AppContext, Env } from "./env.ts";
+import type { AppContext } from "./env.ts";
 
 /** The fields to keep. An empty one keeps the whole value. */
 type Mask = Map<string, Mask>;
 
 /** What a single-precision float holds. */
 const DIGITS = 6;
-
-/** For the document. They are read here, and not by the route's validators. */
-const parameters = [
-  {
-    in: "query",
-    name: "fields",
-    description: "Only these fields of the reply, such as `done,question.options.id`.",
-  },
-  {
-    in: "header",
-    name: "Prefer",
-    description: "`return=minimal` leaves out what is only for display.",
-  },
-].map((parameter) => ({ ...parameter, schema: { type: "string" } }));
 
 function unwrap(schema: z.ZodType): z.ZodType {
   if (schema instanceof z.ZodPipe) return unwrap(schema.out as z.ZodType);
@@ -67,7 +52,10 @@ function mapFields(value: unknown, change: (field: unknown, name: string) => unk
   if (Array.isArray(value)) return value.map((each) => mapFields(each, change));
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([name, each]) => [name, change(each, name)]),
+    Object.entries(value).map(([name, each]) => [
+      name,
+      each === undefined ? each : change(each, name),
+    ]),
   );
 }
 
@@ -118,28 +106,22 @@ function minimize(
   });
 }
 
-function inlineIds({ req }: AppContext): Set<unknown> {
+function inlineIds(sent: unknown): Set<unknown> {
   type Listing = { items?: Option[]; next?: Listing };
-  const bodies = [(req.valid("json" as never) ?? []) as Listing | Listing[]].flat();
+  const bodies = [(sent ?? []) as Listing | Listing[]].flat();
   const items = bodies.flatMap((body) => body.next?.items ?? body.items ?? []);
   return new Set([undefined, ...items.map((item) => typeof item === "object" && item.id)]);
 }
 
-/** Lets a route's reply be cut short. */
-export function briefly<const Route extends RouteConfig>(route: Route): Route {
-  const { content } = route.responses[200] as { content: Record<string, { schema: z.ZodType }> };
-  const { schema } = content["application/json"];
-  const shorten = createMiddleware<Env>(async (context, next) => {
-    const fields = context.req.query("fields");
-    const mask = fields ? toMask(fields, schema) : undefined;
-    const isMinimal = /\breturn="?minimal\b/i.test(context.req.header("Prefer") ?? "");
-    await next();
-    if (context.req.method === "GET") context.res.headers.append("Vary", "Prefer");
-    if (context.res.status !== 200 || !(mask || isMinimal)) return;
-    const whole = await context.res.json();
-    const reply = isMinimal ? minimize(whole, schema, mask, inlineIds(context)) : whole;
-    if (isMinimal) context.res.headers.set("Preference-Applied", "return=minimal");
-    context.res = new Response(JSON.stringify(mask ? select(reply, mask) : reply), context.res);
-  });
-  return { ...route, parameters, middleware: [route.middleware ?? [], shorten].flat() };
+/** Gives what cuts a reply as short as the request asks. */
+export function shortener(context: AppContext, schema: z.ZodType) {
+  const fields = context.req.query("fields");
+  const mask = fields ? toMask(fields, schema) : undefined;
+  const isMinimal = /\breturn="?minimal\b/i.test(context.req.header("Prefer") ?? "");
+  if (context.req.method !== "POST") context.header("Vary", "Prefer", { append: true });
+  return (whole: unknown, body: unknown): unknown => {
+    if (isMinimal) context.header("Preference-Applied", "return=minimal");
+    const reply = isMinimal ? minimize(whole, schema, mask, inlineIds(body)) : whole;
+    return mask ? select(reply, mask) : reply;
+  };
 }

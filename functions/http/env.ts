@@ -1,6 +1,4 @@
 import type { Context } from "hono";
-import type { StoredModel } from "../../lib/store/catalog/stored-model.ts";
-import type { ModelScope, Scope } from "../../lib/store/scope.ts";
 import type { Cluster, DatabaseBindings } from "../../lib/store/shards/cluster.ts";
 import type { Meter } from "./rates.ts";
 
@@ -23,10 +21,6 @@ export interface Env {
     project: string;
     /** Whether the credential is a device token. */
     isDevice?: boolean;
-    /** Each of these is set by the access rule of the same name, in access.ts. */
-    model: ModelScope;
-    upload: ModelScope<StoredModel | undefined>;
-    user: Scope;
   };
 }
 

@@ -11,10 +11,8 @@ import {
 import { definitionSchema, type ModelDefinition } from "../../lib/model/definition.ts";
 import { noModel, putModel } from "../../lib/store/catalog/models.ts";
 import { type ModelScope, openModel, requireModel } from "../../lib/store/scope.ts";
+import type { Upload } from "./access.ts";
 import type { AppContext } from "./env.ts";
-import { CSV } from "./tables.ts";
-
-export const FILE_TYPES = { ...CSV, "text/tab-separated-values": CSV["text/csv"] };
 
 export const flag = z.stringbool().meta({ type: "boolean" }).optional();
 
@@ -30,7 +28,6 @@ export const reportSchema = findingsSchema.extend({
   columns: z.array(columnReportSchema),
 });
 
-type Upload = AppContext["var"]["upload"];
 type Report = z.infer<typeof reportSchema>;
 
 export function toReport({ attributes, columns, problems, problemCounts }: Report): Report {
@@ -46,10 +43,10 @@ interface Options {
 /** Reads the request's file against its model, which may be absent only for a dry run or to be made. */
 export async function readFile<Given extends Options, File extends Findings>(
   context: AppContext,
+  { stored, modelId }: Upload,
   options: Given,
   read: (bytes: Uint8Array, options: Given, model?: FileModel) => File,
 ): Promise<File> {
-  const { stored, modelId } = context.var.upload;
   if (!stored && !options.dryRun && !options.createModel)
     throw noModel(modelId, "Add ?createModel=true to make it from the file.");
   const charset = /charset="?([\w-]+)/i.exec(context.req.header("Content-Type") ?? "")?.[1];

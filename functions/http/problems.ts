@@ -1,7 +1,6 @@
 // Every failure leaves as an RFC 9457 problem.
 
 import { z } from "@hono/zod-openapi";
-import { HTTPException } from "hono/http-exception";
 import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { findingsSchema } from "../../lib/files/index.ts";
 import { sizeSchema } from "../../lib/layout/definition.ts";
@@ -54,28 +53,10 @@ export function replyWithProblem(
   return context.json(body, status, { "Content-Type": PROBLEM_TYPE });
 }
 
-export async function handleError(error: Error, context: AppContext): Promise<Response> {
-  return replyWithProblem(context, await toProblem(error, context));
-}
-
-async function toProblem(error: Error, context: AppContext): Promise<Problem> {
+export function handleError(error: Error, context: AppContext): Response {
   // Drizzle wraps the errors of single queries.
   const problem = [error, error.cause].find((each) => each instanceof Problem);
-  if (problem?.cause) logFailure(problem, context.var.requestId);
-  if (problem) return problem;
-  if (error instanceof HTTPException && error.status === 415) {
-    const detail =
-      'Send JSON with the header "Content-Type: application/json" or, to a route that takes a file, CSV with "Content-Type: text/csv".';
-    return new Problem("unsupported-media-type", detail);
-  }
-  if (error instanceof HTTPException && error.status === 400) {
-    // The validator drops the parser's message, which is what says where the mistake is.
-    const { message } = await context.req.json().then(
-      () => error,
-      (reason: Error) => reason,
-    );
-    return new Problem("malformed", `The body cannot be read as JSON: ${message}`);
-  }
-  logFailure(error, context.var.requestId);
-  return new Problem("internal", "The request failed on our side. It is safe to send it again.");
+  if (!problem || problem.cause) logFailure(error, context.var.requestId);
+  const detail = "The request failed on our side. It is safe to send it again.";
+  return replyWithProblem(context, problem ?? new Problem("internal", detail));
 }

@@ -1,103 +1,126 @@
-// Declares a route. One schema gives a request its validation, its type and its OpenAPI entry.
-
-import { type OpenAPIHono, type RouteConfig, z } from "@hono/zod-openapi";
+// Declares a route, and serves it. One schema gives a request its validation, its type and its OpenAPI entry.
+import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { idSchema } from "../../lib/model/fields.ts";
+import { describeIssues } from "../../lib/model/issues.ts";
+import { hash } from "../../lib/store/tags.ts";
 import { countSteps } from "../../lib/work.ts";
+import { describeRoute } from "../openapi/document.ts";
 import type { Access } from "./access.ts";
-import { briefly } from "./brief.ts";
+import { readJson } from "./body.ts";
+import { shortener } from "./brief.ts";
 import type { AppContext, Env } from "./env.ts";
-import { createRouter, json, problems } from "./routes.ts";
-import { CSV, formatQuery, replyWithTable, type Table, wantsCsv } from "./tables.ts";
+import { formatQuery, replyWithTable, type Table, wantsCsv } from "./tables.ts";
 
-/** To make a reply, write it as JSON and perhaps shorten it. */
+/** To make a reply, perhaps shorten it, and write it as JSON. */
 const STEPS_PER_CHARACTER = 20;
+const TAG_LENGTH = 24;
 
-type Replied<Reply> = z.infer<Reply> | Response;
-
-interface Input<Query, Body> {
-  readonly params: Record<string, string>;
-  readonly query: z.infer<Query>;
-  readonly body: z.infer<Body>;
-  readonly context: AppContext;
-}
-
-interface Route<Scope, Query, Body, Reply> {
+export interface Declaration {
   readonly id: string;
-  readonly query?: Query;
-  readonly body?: Body;
-  /** The types of file that it takes, beside a JSON body or in place of one. */
-  readonly files?: typeof CSV;
+  readonly query?: z.ZodObject | undefined;
+  readonly body?: z.ZodType;
+  /** It takes a file, beside a JSON body or in place of one. */
+  readonly takesFile?: true;
   /** Without one, the route gives a 204. */
-  readonly reply?: readonly [description: string, schema: Reply];
+  readonly reply?: readonly [description: string, schema: z.ZodType];
   /** The reply holds a new credential, so it is a 201 that no cache may keep. */
   readonly isSecret?: true;
+  /** For the document alone. */
   readonly headers?: z.ZodObject;
   /** Takes `?fields=` and `Prefer: return=minimal`. */
   readonly isBrief?: true;
+  /** The reply has an ETag, and is a 304 while that is current. */
+  readonly isTagged?: true;
+  readonly csv?: unknown;
+}
+
+interface Route<Scope, Query extends z.ZodObject, Body extends z.ZodType, Reply extends z.ZodType>
+  extends Declaration {
+  readonly query?: Query;
+  readonly body?: Body;
+  readonly reply?: readonly [description: string, schema: Reply];
   /** The reply as CSV, for a caller who asks for that. */
   readonly csv?: readonly [name: string, toTable: (reply: z.infer<Reply>, scope: Scope) => Table];
-  readonly responses?: RouteConfig["responses"];
   /** It runs again if its scope proves out of date, so it must be safe to repeat. */
-  run(scope: Scope, input: Input<Query, Body>): Replied<Reply> | Promise<Replied<Reply>>;
+  run(
+    scope: Scope,
+    input: {
+      params: Record<string, string>;
+      query: z.infer<Query>;
+      body: z.infer<Body>;
+      context: AppContext;
+    },
+  ): z.infer<Reply> | Promise<z.infer<Reply>>;
 }
 
-function needsNoField(schema: z.ZodType | undefined): boolean {
-  return schema instanceof z.ZodObject && Object.values(schema.shape).every((f) => f.isOptional());
+function check(schema: z.ZodType | undefined, data: unknown): never {
+  const result = schema?.safeParse(data);
+  if (result?.error) throw describeIssues(result.error.issues, data);
+  return result?.data as never;
 }
 
-/** `line` is a method and a path, as in `GET /v1/models/{model}`. */
+/** A name that is repeated gives a list. */
+function queryOf({ req }: AppContext): object {
+  const entries = Object.entries(req.queries());
+  return Object.fromEntries(
+    entries.map(([name, all = []]) => [name, all.length > 1 ? all : all[0]]),
+  );
+}
+
+function replyWith(
+  context: AppContext,
+  { isSecret, isTagged }: Declaration,
+  reply: unknown,
+): Response {
+  const text = JSON.stringify(reply);
+  countSteps(STEPS_PER_CHARACTER * text.length);
+  if (isSecret) context.header("Cache-Control", "no-store");
+  if (isTagged) {
+    const tag = `"${hash(text).slice(0, TAG_LENGTH)}"`;
+    context.header("ETag", tag);
+    context.header("Cache-Control", "private, no-cache");
+    const known = context.req.header("If-None-Match");
+    if (known === "*" || known?.includes(tag)) return context.body(null, 304);
+  }
+  return context.body(text, isSecret ? 201 : 200, { "Content-Type": "application/json" });
+}
+
+/** `line` is a method and a path, as in `GET /v1/models/{model}`. Gives what adds the route to an app. */
 export function route<
   Scope,
   Query extends z.ZodObject = z.ZodObject,
   Body extends z.ZodType = z.ZodNever,
   Reply extends z.ZodType = z.ZodUnknown,
->(access: Access<Scope>, line: string, spec: Route<Scope, Query, Body, Reply>): OpenAPIHono<Env> {
-  const { body, files, reply, csv, isSecret } = spec;
+>(access: Access<Scope>, line: string, spec: Route<Scope, Query, Body, Reply>) {
+  const { reply, csv } = spec;
   const [method, path] = line.split(" ");
-  const params = Array.from(path.matchAll(/{(\w+)}/g), ([, name]) => [name, idSchema]);
-  const isOptional = method === "POST" && Boolean((body && files) || needsNoField(body));
-  const status = isSecret ? 201 : 200;
-  const config: RouteConfig = {
-    method: method.toLowerCase() as RouteConfig["method"],
-    path,
-    operationId: spec.id,
-    middleware: access.middleware,
-    security: access.security,
-    request: {
-      params: params.length > 0 ? z.object(Object.fromEntries(params)) : undefined,
-      query: csv ? formatQuery.extend(spec.query?.shape ?? {}) : spec.query,
-      headers: spec.headers,
-      body: (body || files) && {
-        required: !isOptional,
-        content: { ...(body && json(body)), ...files },
-      },
-    },
-    responses: {
-      ...(reply
-        ? { [status]: { description: reply[0], content: { ...json(reply[1]), ...(csv && CSV) } } }
-        : { 204: { description: "Deleted." } }),
-      ...spec.responses,
-      ...problems,
-    },
-  };
-  const handle = (context: AppContext): Promise<Response> =>
-    access.enter(context, async (scope) => {
-      const valid = (part: string) => context.req.valid(part as never) as never;
-      const input = { params: valid("param"), query: valid("query"), body: valid("json"), context };
+  const names = Array.from(path.matchAll(/{(\w+)}/g), ([, name]) => [name, idSchema]);
+  const params = z.object(Object.fromEntries(names));
+  const query = csv ? formatQuery.extend(spec.query?.shape ?? {}) : spec.query;
+  const prepare = async (context: AppContext) => {
+    const shorten = spec.isBrief && reply && shortener(context, reply[1]);
+    const input = {
+      context,
+      query: check(query, query && queryOf(context)),
+      params: check(params, context.req.param()),
+      body: (await readJson(context, spec, (json) => check(spec.body, json))) as never,
+    };
+    return async (scope: Scope): Promise<Response> => {
       context.var.meter.check();
       const result = await spec.run(scope, input);
-      if (result instanceof Response) return result;
       if (!reply) return context.body(null, 204);
-      if (csv && wantsCsv(context)) {
-        const { next } = result as { next?: string | null };
-        return replyWithTable(context, csv[0], csv[1](result, scope), next);
-      }
-      if (isSecret) context.header("Cache-Control", "no-store");
-      const text = JSON.stringify(result);
-      countSteps(STEPS_PER_CHARACTER * text.length);
-      return context.body(text, status, { "Content-Type": "application/json" });
-    });
-  const router = createRouter();
-  router.openapi(spec.isBrief ? briefly(config) : config, handle as never);
-  return router;
+      if (!csv || !wantsCsv(context))
+        return replyWith(context, spec, shorten ? shorten(result, input.body) : result);
+      return replyWithTable(
+        context,
+        csv[0],
+        csv[1](result, scope),
+        (result as { next?: string }).next,
+      );
+    };
+  };
+  return (app: OpenAPIHono<Env>): void => {
+    describeRoute(access.schemes, method, path, params, { ...spec, query });
+    app.on(method, path.replace(/{(\w+)}/g, ":$1"), (context) => access.serve(context, prepare));
+  };
 }

@@ -3,17 +3,10 @@ import { z } from "@hono/zod-openapi";
 import { accepts } from "hono/accepts";
 import { type CsvCell, writeCsv } from "../../lib/files/index.ts";
 import type { AppContext } from "./env.ts";
-import { json, problems } from "./routes.ts";
-
-export const CSV = { "text/csv": { schema: z.string() } };
 
 export const formatQuery = z.object({
   format: z.enum(["json", "csv"]).optional().describe("Without it, `Accept` decides."),
 });
-
-export function repliesWithTable<T extends z.ZodType>(description: string, schema: T) {
-  return { 200: { description, content: { ...json(schema), ...CSV } }, ...problems };
-}
 
 export function wantsCsv(context: AppContext): boolean {
   const supports = ["application/json", "text/csv"];

@@ -60,9 +60,10 @@ export const insights = [
       "Where the user belongs among the segments that were last read. Null before any were.",
       placementSchema.extend({ foundAt: foundAt.nullable() }),
     ],
-    async run(scope) {
+    async run(scope, { context }) {
       const { cluster, stored } = scope;
       const { history } = await readSnapshot(scope, "log");
+      context.var.meter.confirm();
       const found = await readReport(cluster.main, stored.uid, "segments");
       const place = createPlacer(stored.ownModel, found ?? { users: 0, segments: [] });
       return { ...place(history), foundAt: found ? toTime(found.madeAt) : null };

@@ -10,14 +10,12 @@ import { Problem, quote } from "../../lib/problem.ts";
 import { patchItems, upsertItems } from "../../lib/store/catalog/item-changes.ts";
 import { listItems, noItem, readItem, toItem } from "../../lib/store/catalog/items.ts";
 import { loadCatalog } from "../../lib/store/catalog/load.ts";
-import type { StoredModel } from "../../lib/store/catalog/stored-model.ts";
-import { type ModelScope, requireModel, withScope } from "../../lib/store/scope.ts";
-import { access } from "../http/access.ts";
+import { requireModel, withScope } from "../../lib/store/scope.ts";
+import { access, type Upload } from "../http/access.ts";
 import { isFile } from "../http/body.ts";
 import type { AppContext } from "../http/env.ts";
 import {
   definitionFor,
-  FILE_TYPES,
   flag,
   importFlags,
   readFile,
@@ -84,10 +82,7 @@ const importOptions = catalogOptionsSchema.extend({
 });
 
 /** The ids in the catalog that the file lacks. */
-async function findOthers(
-  { cluster, stored }: ModelScope<StoredModel | undefined>,
-  sent: readonly Item[],
-): Promise<string[]> {
+async function findOthers({ cluster, stored }: Upload, sent: readonly Item[]): Promise<string[]> {
   if (!stored) return [];
   const ids = new Set(sent.map(({ id }) => id));
   return (await loadCatalog({ cluster, stored })).ids.flatMap((id) =>
@@ -97,10 +92,10 @@ async function findOthers(
 
 async function importCatalog(
   context: AppContext,
+  upload: Upload,
   options: z.infer<typeof importOptions>,
 ): Promise<z.infer<typeof upsertedSchema>> {
-  const { upload } = context.var;
-  const file = await readFile(context, options, readCatalog);
+  const file = await readFile(context, upload, options, readCatalog);
   const rows = file.items.length;
   const report = { ...toReport(file), rows };
   if (options.dryRun) {
@@ -130,10 +125,10 @@ export const items = [
     id: "upsertItems",
     query: importOptions,
     body: itemsSchema,
-    files: FILE_TYPES,
+    takesFile: true,
     reply: ["All the items are stored, unless this was a dry run.", upsertedSchema],
     run(upload, { query, body, context }) {
-      if (isFile(context)) return importCatalog(context, query);
+      if (isFile(context)) return importCatalog(context, upload, query);
       const [stray] = Object.keys(context.req.query());
       if (stray)
         throw new Problem("invalid", 'is for a file, sent as "Content-Type: text/csv"', [stray]);

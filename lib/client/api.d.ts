@@ -6144,6 +6144,10 @@ export interface Api {
         };
         query?: {
           /**
+           * Without it, `Accept` decides.
+           */
+          format?: "json" | "csv";
+          /**
            * @default 100
            */
           limit?: number;
@@ -6151,10 +6155,6 @@ export interface Api {
            * The `next` of the page before.
            */
           cursor?: string;
-          /**
-           * Without it, `Accept` decides.
-           */
-          format?: "json" | "csv";
         };
       };
       reply: {

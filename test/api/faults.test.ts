@@ -52,7 +52,11 @@ async function stateOf(shop) {
   const ranking = (await shop.send("POST", "/users/nobody/rank")).body;
   return JSON.parse(
     JSON.stringify([dumps, ranking], (key, value) =>
-      INCIDENTAL.test(key) ? value === null && key.endsWith("_at") : value,
+      key === "text"
+        ? value.replace(/"madeAt":\d+/, "")
+        : INCIDENTAL.test(key)
+          ? value === null && key.endsWith("_at")
+          : value,
     ),
   );
 }

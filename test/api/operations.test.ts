@@ -88,7 +88,9 @@ describe("rate limits", () => {
     const statuses = [];
     for (let count = 0; count < 21; count++) {
       const answer = { ...choice(items[count].id, items[99 - count].id), next: { ahead: true } };
-      statuses.push((await call(token, "POST", `${USER}/answers`, answer, alone)).status);
+      const { status, headers } = await call(token, "POST", `${USER}/answers`, answer, alone);
+      expect(headers.get("Rather-Cost")).toBeNull();
+      statuses.push(status);
     }
     expect(statuses).toEqual([...Array(20).fill(200), 429]);
   });
@@ -97,7 +99,7 @@ describe("rate limits", () => {
     "count heavy work by a %s, and serve others meanwhile",
     async (kind) => {
       const random = seededRandom("heavy");
-      const attributes = makeAttributes(60);
+      const attributes = makeAttributes(90);
       const items = drawItems(attributes, 100, random);
       const shop = await createShop({ attributes }, items);
       await shop.ok(

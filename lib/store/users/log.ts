@@ -1,5 +1,6 @@
 // The writes to a user's log of answers. Each is one round trip, and gives the user as it left them.
 
+import { Buffer } from "node:buffer";
 import { type Fingerprints, idTaken, noAnswer } from "../../answers/identify.ts";
 import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
@@ -28,6 +29,10 @@ export function toEntries(
     size += body.length;
     if (size > LIMITS.historyBytes) {
       const detail = `With their items' values, these answers pass ${LIMITS.historyBytes} bytes. Send fewer at a time.`;
+      throw new Problem("too-large", detail);
+    }
+    if (Buffer.byteLength(body) > LIMITS.answerBytes) {
+      const detail = `An answer is over ${LIMITS.answerBytes} bytes as JSON. Send fewer or smaller options.`;
       throw new Problem("too-large", detail);
     }
     const { id } = answer;
