@@ -10,7 +10,8 @@ import { printMachine, printTable } from "./report.ts";
 const USERS = 1000;
 const AT_ONCE = 32;
 const PHASES = 10;
-const CALLS_PER_PHASE = 5000;
+/** The first argument sets another, for a shorter run. */
+const CALLS_PER_PHASE = Number(process.argv[2] ?? 5000);
 /** Over the second half, by which time erasures balance answers, and the cached histories are steady. */
 const MOST_GROWTH = 1.05;
 
@@ -48,7 +49,30 @@ function choose(device: Device): Promise<void> {
 
 /** Each with how often it comes. */
 const CALLS: [number, (device: Device) => Promise<unknown>][] = [
-  [40, choose],
+  [25, choose],
+  [
+    5,
+    (device) => answer(device, { type: pick(["like", "dislike"] as const), item: pick(items).id }),
+  ],
+  [
+    5,
+    (device) =>
+      answer(device, {
+        type: "rating",
+        item: pick(items).id,
+        value: pick([1, 3, 5]),
+        scale: [1, 5],
+      }),
+  ],
+  [
+    5,
+    (device) =>
+      answer(device, {
+        type: "click",
+        options: items.slice(0, 8).map(({ id }) => id),
+        chosen: randomIndex(8, random),
+      }),
+  ],
   [20, ({ user }) => user.rank({ limit: 10 })],
   [15, ({ user }) => user.weights()],
   [8, ({ user }) => user.question()],

@@ -14,9 +14,11 @@ export const LIMITS = {
   uploadCharacters: 64 * MEGABYTE,
   /** For another upload. The largest takes a few seconds. */
   waitSeconds: 30,
+  /** For another of the largest catalogs to be read, which takes under a second. */
+  catalogWaitSeconds: 3,
   /** Of a ranking as JSON, less a third of what its catalog takes in memory. */
   rankingBytes: 26 * MEGABYTE,
-  /** Of its ids and meta, which are parsed, and can take twelve times as much then. */
+  /** Of its ids and meta, where each object, array and key counts for more, since it is parsed. */
   rankingMeta: 8 * MEGABYTE,
   idLength: 200,
   nameLength: 100,

@@ -236,6 +236,34 @@ async function fullCatalog(bench: Bench): Promise<void> {
   );
 }
 
+/** The items that rank first hold all of the `meta`, in the shape that grows most when it is parsed. */
+async function emptyObjects(bench: Bench): Promise<void> {
+  const attributes = numbers(LIMITS.catalogCells / LIMITS.items, { default: 0 });
+  const meta = times(5000, () => ({}));
+  const items = times(
+    LIMITS.items,
+    (index): Item =>
+      index < 1000
+        ? { id: `i${index}`, values: { a0: 10 }, meta }
+        : { id: `i${index}`, values: {} },
+  );
+  const { post } = await createModel(bench, "objects", attributes, items.slice(1000));
+  for (let start = 0; start < 1000; start += 100)
+    await post("/items", items.slice(start, start + 100))();
+  await bench.row(
+    "Fullest catalog, 1,000 items with 5,000 `{}` each",
+    post("/users/u/rank", { limit: 1000 }),
+  );
+  await bench.row("100 of those", post("/users/u/rank", { limit: 100 }));
+  await bench.row(
+    "An upload of a million `{}` into it",
+    post(
+      "/items",
+      items.slice(0, 200).map((item) => ({ ...item, values: { a0: 9 } })),
+    ),
+  );
+}
+
 async function layouts(bench: Bench): Promise<void> {
   const attributes = numbers(LIMITS.factors, { default: 1 });
   const { put, post } = await createModel(bench, "layouts", attributes);
@@ -372,4 +400,13 @@ async function insights(bench: Bench): Promise<void> {
   }
 }
 
-export const GROUPS = { bodies, realUse, fullCatalog, layouts, histories, insights, pages };
+export const GROUPS = {
+  bodies,
+  realUse,
+  fullCatalog,
+  emptyObjects,
+  layouts,
+  histories,
+  insights,
+  pages,
+};

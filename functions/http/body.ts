@@ -66,8 +66,9 @@ export async function readJson(
 ): Promise<unknown> {
   if (takesFile ? isFile(context) : !body) return undefined;
   const text = await context.req.text().catch(malformed);
+  const isEmpty = text === "" && !Number(context.req.header("Content-Length"));
   // Many clients label a POST with no body as JSON, or as a form. It means an empty object.
-  if (body && text === "" && context.req.method === "POST") return check({});
+  if (body && isEmpty && context.req.method === "POST") return check({});
   if (!body || !hasType(context, /^application\/([\w.-]+\+)?json$/i)) {
     const types = [body && "application/json", takesFile && "text/csv"].filter(Boolean);
     const detail = `Send the body with the header ${types.map((type) => `"Content-Type: ${type}"`).join(" or ")}.`;

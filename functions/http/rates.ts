@@ -13,7 +13,9 @@ import { logFailure } from "./logs.ts";
 
 /** A caller may spend this many seconds' worth at once. It is also the period in wrangler.toml. */
 const BURST_SECONDS = 10;
-/** A project's debt of work stops those who ran it up. Past this, it stops all of its tokens. */
+/** A project's debt of work stops a credential on a route, if it has taken over this share there. */
+const FAIR_SHARE = 0.1;
+/** Past this much, the debt stops all of the project's tokens. */
 const SHARED_DEBT_SECONDS = 60;
 /**
  * What a caller at its limit counts for in a period. The limit in wrangler.toml is 150, which is
@@ -89,10 +91,9 @@ export class Meter {
   check(): void {
     if (!this.#project || this.#context.var.cluster.cost.rowsWritten > 0) return;
     const { work, spender } = this.#project;
-    if (owed(spender) > 0) requireRoom(work);
-    if (!this.#own) return;
-    requireRoom(work, SHARED_DEBT_SECONDS);
-    if (owed(spender) > 0) requireRoom(this.#own);
+    const isHeavy = owed(spender) > 1000;
+    for (const budget of isHeavy ? [work, this.#own ?? work] : []) requireRoom(budget);
+    if (this.#own) requireRoom(work, SHARED_DEBT_SECONDS);
   }
 
   /** The database has accepted the credential. */
@@ -106,12 +107,13 @@ export class Meter {
     this.#work += (takeSteps() + moreSteps) / LIMITS.stepsPerRequest;
     const [due, paid] = [Math.floor(this.#work), this.#paid];
     if (!this.#project || due <= 0) return;
-    if (this.#own) this.#spend(this.#own, (due - paid.own) * LIMITS.tokenWorkShare);
-    paid.own = due;
     const { work, spender } = this.#project;
-    if (this.#isConfirmed) this.#spend(work, due - paid.project);
-    if (this.#isConfirmed) paid.project = due;
-    debts.set(spender, Date.now() + Math.max(owed(work.key), owed(this.#own?.key ?? "")));
+    if (this.#own) this.#spend(this.#own, (due - paid.own) * LIMITS.tokenWorkShare);
+    this.#spend({ ...work, key: spender }, (due - paid.own) / FAIR_SHARE, false);
+    paid.own = due;
+    if (!this.#isConfirmed) return;
+    this.#spend(work, due - paid.project);
+    paid.project = due;
   }
 
   settle(status: number): void {

@@ -1,40 +1,42 @@
 // Limits on what a request makes of a model's contents, which its schema alone cannot judge.
+
 import type { Submission } from "../../lib/answers/identify.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { sum } from "../../lib/math/vector.ts";
-import { itemCapacity } from "../../lib/model/catalog.ts";
+import { type Catalog, itemCapacity } from "../../lib/model/catalog.ts";
 import type { ModelDefinition } from "../../lib/model/definition.ts";
 import { Problem } from "../../lib/problem.ts";
 import type { QuestionInput } from "../../lib/stages/question.ts";
+import type { ModelRow } from "../../lib/store/schema.ts";
 
 /** Characters of a ranked item beside its id and its meta, and of a share beside its name. */
 const CHARACTERS = { item: 70, share: 24 };
 /** A reply is objects, then a string, and then UTF-8. */
 const REPLY_COPIES = 3;
+/** What an object, an array and a key in `meta` count as. Parsed, they take far more than their text. */
+const PARSED: Record<string, number> = { "{": 16, "[": 16, ":": 8 };
 /** This many rows fit beside any catalog, whatever their `meta`. */
 const SHORT_RANKING = 100;
 
-interface Sized {
-  readonly definition: ModelDefinition;
-  readonly itemCount: number;
-  readonly catalogBytes: number;
-}
-
+/** `catalog` has the rows. It is the model's, or one that the request lists. */
 export function checkRanking(
-  { definition, itemCount, catalogBytes }: Sized,
-  rows: number,
-  { explain = false, values = false }: { explain?: boolean; values?: boolean },
+  { definition: { attributes }, itemCount, catalogBytes }: ModelRow,
+  catalog: Catalog,
+  rows: ArrayLike<number>,
+  { explain = false, values = false }: { explain?: boolean; values?: boolean } = {},
 ): void {
-  if (rows <= SHORT_RANKING) return;
-  const { attributes } = definition;
+  if (rows.length <= SHORT_RANKING) return;
   const named = sum(attributes.map(({ name }) => name.length + CHARACTERS.share));
-  const shares = (Number(explain) + Number(values)) * named;
-  const perRow = CHARACTERS.item + shares + catalogBytes / Math.max(1, itemCount);
+  const perRow = CHARACTERS.item + (Number(explain) + Number(values)) * named;
   const held = catalogBytes + Float64Array.BYTES_PER_ELEMENT * itemCount * attributes.length;
-  const room = (LIMITS.rankingBytes - held / REPLY_COPIES) / perRow;
-  const most = Math.floor(Math.min(room, (LIMITS.rankingMeta * itemCount) / catalogBytes || room));
-  if (rows > most) {
-    const detail = `A reply has room for ${most} of these items. Set a lower "limit"${explain ? ', or leave out "explain"' : ""}.`;
+  const room = LIMITS.rankingBytes - held / REPLY_COPIES;
+  for (let at = 0, own = 0; at < rows.length; at++) {
+    const meta = catalog.metaTextAt(rows[at]);
+    own += meta.length + (catalog.ids[rows[at]]?.length ?? 0);
+    for (const mark of meta.match(/[{[:]/g) ?? []) own += PARSED[mark];
+    if (at < SHORT_RANKING || (own <= LIMITS.rankingMeta && own + (at + 1) * perRow <= room))
+      continue;
+    const detail = `A reply has room for ${at} of these items. Set a lower "limit"${explain ? ', or leave out "explain"' : ""}.`;
     throw new Problem("too-large", detail);
   }
 }
@@ -59,10 +61,16 @@ export function checkConstituents(
 }
 
 /** Before anything is stored, so it takes in the ranking that a move with a list gets back. */
-export function checkSubmission(stored: Sized, { sent, next }: Submission<QuestionInput>): void {
+export function checkSubmission(
+  stored: ModelRow,
+  catalog: Catalog,
+  { sent, next }: Submission<QuestionInput>,
+): void {
   const inputs = sent.map(({ input }) => input);
   checkAnswers(stored.definition, inputs);
   checkConstituents(stored.definition, next?.request.constituents);
   const last = inputs.at(-1);
-  if (last && "items" in last) checkRanking(stored, last.items?.length ?? 0, {});
+  const listed = (last && "items" in last && last.items) || [];
+  const rows = listed.map((item) => (typeof item === "string" ? catalog.rowOf(item) : -1) ?? -1);
+  checkRanking(stored, catalog, rows);
 }

@@ -42,6 +42,7 @@ export const EXAMPLE_REQUESTS: Record<string, object> = {
   askQuestion: { size: 2 },
   answer: { id: "made-by-the-client", type: "choice", options: ["pebble", "pro"], chosen: 0 },
   rank: { limit: 10, explain: true },
+  solve: {},
   findBest: { where: { wifi: true } },
   render: { layout: "card", screen: { width: 240, height: 320 } },
   queryTradeoffs: { items: ["pebble", "pro"] },

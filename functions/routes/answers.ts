@@ -75,8 +75,8 @@ export const answers = [
       // The same in a second run, which must not store the answers twice.
       const newId = () => hash(`${context.var.requestId}/${made++}`).slice(0, ID_LENGTH);
       const submission = identify<QuestionInput>(body, newId, hash);
-      checkSubmission(scope.stored, submission);
       const contents = await loadContents(scope, layoutsNamed(submission));
+      checkSubmission(scope.stored, contents.catalog, submission);
       checkNext(contents, submission);
       const { userId } = scope;
       const read = appendAnswers(

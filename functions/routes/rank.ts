@@ -20,8 +20,9 @@ export const rank = [
     isBrief: true,
     async run(scope, { body, context }) {
       const user = await loadFitted(context, scope, "fit", body);
-      const checkSize = (rows: number) => checkRanking(scope.stored, rows, body);
-      return rankingOf(await loadItems(scope), user, body, checkSize);
+      return rankingOf(await loadItems(scope), user, body, (catalog, rows) =>
+        checkRanking(scope.stored, catalog, rows, body),
+      );
     },
   }),
   route(access.user, `POST ${USER}/best`, {

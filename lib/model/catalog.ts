@@ -145,7 +145,10 @@ export class Catalog {
       if (deleted.size > 0) for (const row of rows) deleted.delete(row);
       this.attributes.forEach(({ name }, column) => {
         const given = own(values, name);
-        for (let at = 0; at < rows.length; at++) this.#write(column, rows[at], given?.[at]);
+        const [field, cells] = [this.fields[column], this.#columns[column]];
+        if (given instanceof Float64Array && !field.isSparse)
+          for (let at = 0; at < rows.length; at++) cells[rows[at]] = field.toCell(given[at]);
+        else for (let at = 0; at < rows.length; at++) this.#write(column, rows[at], given?.[at]);
       });
       for (const { found, find } of this.#kept.values())
         for (const row of rows) found[row] = find(row);
@@ -167,6 +170,10 @@ export class Catalog {
   missingAt(row: number): string[] | undefined {
     const missing = this.attributes.filter((_, column) => Number.isNaN(this.#columns[column][row]));
     return missing.length > 0 ? missing.map(({ name }) => name) : undefined;
+  }
+
+  metaTextAt(row: number): string {
+    return this.#metas[row] ?? "";
   }
 
   metaAt(row: number): unknown {

@@ -3,6 +3,7 @@ import { type Candidates, candidateFields, selectCandidates } from "../candidate
 import { type Contents, sourceOf } from "../candidates/source.ts";
 import { type Fit, solve } from "../learn/solve.ts";
 import { sum } from "../math/vector.ts";
+import type { Catalog } from "../model/catalog.ts";
 import { checkContext, contextSchema } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
 import { valuesSchema } from "../model/values.ts";
@@ -84,6 +85,9 @@ export const bestSchema = z
 type RankInput = z.infer<typeof rankRequest>;
 type Ranking = z.infer<typeof rankingSchema>;
 
+/** It may refuse a reply of these rows. */
+type SizeCheck = (catalog: Catalog, rows: Int32Array) => void;
+
 const MOST_REASONS = 3;
 /** Less of a lead than this share of a score is rounding. */
 const ROUNDING = 1e-9;
@@ -110,6 +114,7 @@ export function rankCandidates(
   candidates: Candidates,
   fit: Fit,
   request: RankInput,
+  checkSize?: SizeCheck,
 ): Ranking {
   const { catalog, rows, indexes, unknown } = candidates;
   const { limit = rows.length, offset = 0, diversity, context, noneOffered = false } = request;
@@ -121,6 +126,7 @@ export function rankCandidates(
     : bestPlaces(scores, offset + limit);
   const places = leading.slice(offset);
   const shown = Int32Array.from(places, (place) => rows[place]);
+  checkSize?.(catalog, shown);
   const parts = request.explain ? explainScores(model, candidates, fit, context, shown) : undefined;
   const byName = (share: (part: Shares) => number): Record<string, number> | undefined =>
     parts && Object.fromEntries(parts.map((part) => [part.name, share(part)]));
@@ -152,17 +158,16 @@ function fitFor(model: Model, user: Ranker, { personal = true }: RankInput): Fit
   return personal ? user.fit : solve(model, []);
 }
 
-/** It reads the history only for `unseen`. `checkSize` may refuse a reply of that many items. */
+/** It reads the history only for `unseen`. */
 export function rankingOf(
   contents: Pick<Contents, "model" | "catalog">,
   user: Ranker,
   request: RankInput,
-  checkSize?: (items: number) => void,
+  checkSize?: SizeCheck,
 ): Ranking {
   const candidates = selectCandidates(contents, request, seenBy(user));
-  const { limit = Infinity, offset = 0 } = request;
-  checkSize?.(Math.min(limit, candidates.rows.length - offset));
-  return rankCandidates(contents.model, candidates, fitFor(contents.model, user, request), request);
+  const { model } = contents;
+  return rankCandidates(model, candidates, fitFor(model, user, request), request, checkSize);
 }
 
 export function bestOf(

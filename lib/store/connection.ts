@@ -37,7 +37,7 @@ const FAILURES: [pattern: RegExp, kind: ProblemKind, detail: string][] = [
   [
     /no such (table|column)|has no column named/,
     "not-configured",
-    'lacks tables that this version needs. Run "npm run deploy" or, locally, "npm start".',
+    'lacks tables that this version needs. Apply the migrations, as "npm run deploy" does.',
   ],
 ];
 

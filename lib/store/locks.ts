@@ -8,8 +8,13 @@ const POLL_MILLISECONDS = 10;
 const locks = new Map<string, { owner: object; expiresAt: number }>();
 
 /** Waits until no other owner has the lock, and then takes or renews it. */
-export async function lock(name: string, owner: object, seconds: number): Promise<void> {
-  const deadline = Date.now() + 1000 * LIMITS.waitSeconds;
+export async function lock(
+  name: string,
+  owner: object,
+  seconds: number,
+  waitSeconds: number = LIMITS.waitSeconds,
+): Promise<void> {
+  const deadline = Date.now() + 1000 * waitSeconds;
   for (let held = locks.get(name); held && held.owner !== owner; held = locks.get(name)) {
     if (held.expiresAt <= Date.now()) break;
     if (Date.now() >= deadline)

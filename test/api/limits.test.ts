@@ -155,6 +155,30 @@ describe("a request that would not fit", () => {
     expect((await ok("POST", "/users/u/rank", {})).items).toHaveLength(4000);
   });
 
+  it("is judged by the meta of the items that it would give, as that is once parsed", async () => {
+    const heavy = (item) => ({ ...item, values: { a0: 9 }, meta: Array(5000).fill({}) });
+    const items = bare(5000).map((item, at) => (at < 120 ? heavy(item) : item));
+    const { ok, send } = await createShop(numbers(1), items);
+    await ok("POST", "/users/u/answers", {
+      type: "choice",
+      options: [items[0].id, items[200].id],
+      chosen: 0,
+    });
+    expectTooLarge(await send("POST", "/users/u/rank", { limit: 120 }), /room for 100 of/);
+    expect((await ok("POST", "/users/u/rank", { offset: 120 })).items).toHaveLength(4880);
+  });
+
+  it("is refused for one answer that no row would hold", async () => {
+    const { send } = await createShop(
+      { attributes: [..."tu"].map((name) => ({ name, type: "tags" })) },
+      [],
+    );
+    const tags = (at) => times(LIMITS.tags, (tag) => `${at}.${tag}`.padEnd(LIMITS.nameLength, "€"));
+    const options = times(LIMITS.clickOptions, (at) => ({ values: { t: tags(at), u: tags(at) } }));
+    const reply = await send("POST", "/users/u/answers", { type: "click", options, chosen: 0 });
+    expectTooLarge(reply, /An answer is over/);
+  });
+
   it("is told to list fewer candidates", async () => {
     const { ok, send } = await createShop(numbers(LIMITS.factors), []);
     const options = times(25, (index) => ({ values: { a0: index } }));

@@ -117,7 +117,7 @@ describe("rate limits", () => {
       // They come together, so all are admitted before any is charged.
       const replies = await Promise.all(Array.from({ length: 20 }, solve));
       expect(replies.filter(({ status }) => status === 200).length).toBeLessThan(1 + 200 / cost);
-      expect((await countAdmitted(light, "/v1/models/m/users/v/weights", 3)).count).toBe(3);
+      expect((await countAdmitted(light, "/v1/models/m/users/v", 3)).count).toBe(3);
       const refusal = await solve();
       expectProblem(refusal, 429);
       vi.advanceTimersByTime(1000 * refusal.body.retryAfter);

@@ -1,5 +1,5 @@
 // A model's items in the isolate's memory, kept up by reading the log from where it left off.
-import { MEGABYTE } from "../../limits.ts";
+import { LIMITS, MEGABYTE } from "../../limits.ts";
 import { Catalog } from "../../model/catalog.ts";
 import { createCache, makeRoom } from "../cache.ts";
 import { Outdated } from "../guard.ts";
@@ -86,8 +86,17 @@ export function rememberPages(
   advance(row, loaded, head.resumed === null ? loaded.last : last, head, pages);
 }
 
-/** Requests that find a catalog cold together share one reading of it. */
-export async function loadItems(cluster: Cluster, row: Row): Promise<Catalog> {
+/**
+ * Requests that find a catalog cold together share one reading of it. It changes in place, so a stage
+ * must have it to itself until it returns.
+ */
+export async function loadCatalog({
+  cluster,
+  stored: row,
+}: {
+  cluster: Cluster;
+  stored: Row;
+}): Promise<Catalog> {
   const key = keyOf(row);
   const cells = row.itemCount * row.definition.attributes.length;
   const bytes = cells > MANY_CELLS ? READ_BYTES.least : READ_BYTES.most;
@@ -98,7 +107,12 @@ export async function loadItems(cluster: Cluster, row: Row): Promise<Catalog> {
   const turn = cells > MANY_CELLS && !loaded.revision ? "large catalog" : key;
   try {
     do {
-      await lock(turn, owner, LOCK_SECONDS.read);
+      await lock(
+        turn,
+        owner,
+        LOCK_SECONDS.read,
+        turn === key ? undefined : LIMITS.catalogWaitSeconds,
+      );
       loaded = catalogs.get(key) ?? loaded;
       if (loaded.revision === row.itemsRevision) break;
       const { last } = loaded;
@@ -122,15 +136,4 @@ export async function loadItems(cluster: Cluster, row: Row): Promise<Catalog> {
   } finally {
     unlock(turn, owner);
   }
-}
-
-/** It changes in place, so a stage must have it to itself until it returns. */
-export function loadCatalog({
-  cluster,
-  stored,
-}: {
-  cluster: Cluster;
-  stored: Row;
-}): Promise<Catalog> {
-  return loadItems(cluster, stored);
 }

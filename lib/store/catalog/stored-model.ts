@@ -9,7 +9,7 @@ import { type ModelRow, models } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
 import { hash } from "../tags.ts";
 import { readLayoutValues } from "./layouts.ts";
-import { loadItems, positionOf, rememberPages } from "./load.ts";
+import { loadCatalog, positionOf, rememberPages } from "./load.ts";
 import {
   type Head,
   type LogPage,
@@ -56,7 +56,7 @@ async function currentScales(
   const scalesFor = `${contentsRevision(row)}.${ALGORITHM_VERSION}`;
   if (row.scales && row.scalesFor === scalesFor) return row.scales;
   const layoutValues = hasLayouts ? await readLayoutValues(cluster.primary, row.uid) : [];
-  const catalog = await loadItems(cluster, row);
+  const catalog = await loadCatalog({ cluster, stored: row });
   const scales = scalesOf(catalog, layoutValues);
   const isUnchanged = sql`revision || '.' || items_revision || '.' || layouts_revision = ${contentsRevision(row)}`;
   await cluster.main
