@@ -39,7 +39,7 @@ function expectedRegret(
       loss += best - scores[pick];
       gain += best - sum(scores, firstTypical, end) / (end - firstTypical);
     }
-    if (gain > 0) regret += share * (loss / gain) ** (lists[0].sampleFrom ? TUNING.dialPower : 1);
+    if (gain > 0) regret += share * (loss / gain) ** TUNING.regretPower;
   });
   return regret;
 }

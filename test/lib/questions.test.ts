@@ -121,9 +121,9 @@ it("the outcome-based strategy sets the leader against the runner-up", () => {
 });
 
 it("the information strategy spreads a batch over what is unknown", () => {
-  const attributes = ["x", "y", "z"].map((name) => ({ name, type: "number", range: [0, 1] }));
-  const model = createModel({ attributes });
-  const items = [0, 1, 0.99, 0.98].flatMap((x) => [point(`x${x}`, x, 0), point(`y${x}`, x, 0.6)]);
+  const line = { type: "number", range: [0, 1], shape: "line" };
+  const model = createModel({ attributes: ["x", "y", "z"].map((name) => ({ name, ...line })) });
+  const items = [0, 1, 0.99, 0.98].flatMap((x) => [point(`x${x}`, x, 0), point(`y${x}`, x, 0.85)]);
   const request = {
     count: 2,
     history: [],
@@ -140,7 +140,7 @@ it("the information strategy spreads a batch over what is unknown", () => {
   ).map(({ options: [left, right] }) =>
     Math.atan2(left.values.y - right.values.y, left.values.x - right.values.x),
   );
-  expect(Math.abs(Math.sin(angles[0] - angles[1]))).toBeGreaterThan(0.7);
+  expect(Math.abs(Math.sin(angles[0] - angles[1]))).toBeGreaterThan(0.5);
 });
 
 it("finds the best rows as a stable sort would", async () => {

@@ -23,7 +23,7 @@ export class Tally {
   readonly #places = new Map<string, number>();
   readonly #precisions: number[] = [];
   readonly #shifts: number[] = [];
-  /** For MacKay's update of `variance`: users' squared own parts, and how many were measured. */
+  /** For the update of `variance`: the expected squares of users' own parts, and their number. */
   #squares = 0;
   #measured = 0;
 
@@ -71,11 +71,16 @@ export class Tally {
     const total = prior.precision + said.precision;
     this.#squares +=
       (share * ((prior.shift + said.shift) / total - prior.shift / prior.precision)) ** 2;
-    this.#measured += (share * said.precision) / total;
+    this.#squares += this.variance * (1 - (share * said.precision) / total);
+    this.#measured++;
     return message;
   }
 
-  /** Moves the two variances to what the messages since the last call bear out (MacKay, 1992). */
+  /**
+   * Moves the two variances to what the messages since the last call bear out. The crowd's takes
+   * MacKay's (1992) fast step. Users' own takes EM's slow one: labels that occur together overstate
+   * their evidence, and the fast step then runs to zero.
+   */
   refit(learnsOwn: boolean): void {
     const { variance, crowdVariance } = this.#start;
     if (learnsOwn)
