@@ -30,6 +30,7 @@ function expectedRegret(
   });
   const options = lists.flatMap((list) => list.options);
   const residuals = Float64Array.from(lists.flatMap((list) => [...list.residuals]));
+  const power = lists[0].sampleFrom ? TUNING.dialRegretPower : TUNING.regretPower;
   let regret = 0;
   drawScores({ options, residuals }, estimate.belief, (scores, share) => {
     let loss = 0;
@@ -39,7 +40,7 @@ function expectedRegret(
       loss += best - scores[pick];
       gain += best - sum(scores, firstTypical, end) / (end - firstTypical);
     }
-    if (gain > 0) regret += share * (loss / gain) ** TUNING.regretPower;
+    if (gain > 0) regret += share * (loss / gain) ** power;
   });
   return regret;
 }
