@@ -30,7 +30,7 @@ export const TUNING = {
   dialLopsided: 0.1,
   dialSlope: 0.9,
   regretPower: 0.85,
-  dialRegretPower: 0.5,
+  dialRegretPower: 0.55,
   straightChance: 0.5,
   stretchPower: 1.25,
   correlationUsers: 12,
