@@ -1,43 +1,94 @@
+// The constants that were tuned, each with what it trades off. Scores are in units of a typical
+// weight. `npm run bench:constants` halves and doubles each, which is why they can be written to.
 export const TUNING = {
+  // How people answer
+
+  /** In the score that a user sees. Less learns faster from careful people, and overreacts to others. */
   noise: 0.07,
+  /** More forgives a wrong tap sooner, and needs more answers to be sure. */
   slipRate: 0.05,
+  /** Where liking begins, in deviations above the average item. Higher suits picky users only. */
+  thresholdMean: 0.5,
+  /** A rating's noise, against a choice's. Less follows ten ratings further, moods and all. */
+  ratingVagueness: 5,
+  /** The gap that makes a choice strong, in spreads. More reads more into people's adjectives. */
+  strongGap: 0.4,
+  /** The noise in that gap, against a choice's. Less trusts that all people mean the same by it. */
+  strengthVagueness: 4,
+  /** The chance of reading one more entry past a click. More learns more, and entrenches the order. */
+  readOn: 0.6,
+
+  // What tastes are like. A wider variance learns an unusual taste sooner, and a usual one later.
+
+  /** Of a weight with a stated direction, and of a dial's slope. */
   directedVariance: 2.25,
+  /** Of the score of a listed category's value. */
   categoryVariance: 0.5,
+  /** Of a user's scores for all of an item's tags, or its open category's value. */
+  labelVariance: 0.3,
+  /** Of a user's own liking for an item. More repeats old choices, and teaches the weights less. */
+  appealDeviation: 0.05,
+  /** That a user's taste has no bends. More suits straight tastes, at the cost of curved ones. */
+  straightChance: 0.5,
+  /** What a curve's straight part keeps of its mean weight. Less leaves more to the bends. */
   lineMean: 0.5,
+  /** And of its variance. */
   lineShare: 0.4,
-  freeLineShare: 0.4,
+  /** Of the bend that follows an item's rank. More expects diminishing returns on a skewed column. */
   rankMean: 0.5,
   rankDeviation: 0.9,
+  /** The same, where no end is the better one. */
+  freeRankDeviation: 0.7,
+  /** Of the drop at the worse end. More expects deal-breakers, and shuns extremes that do no harm. */
   floorMean: 0.2,
   floorDeviation: 0.4,
+  /** The share of the items that the drop reaches. Less fits a lax limit, and misses a tight one. */
   floorReach: 0.4,
-  floorPower: 1,
+  /** Of the hump in the middle. More expects sweet spots, and is slower to find a taste for an end. */
   peakMean: 0.3,
   peakDeviation: 0.4,
-  freeRankDeviation: 0.7,
+  /** Of the hump's lean to one side. */
   lopsidedDeviation: 0.2,
-  appealDeviation: 0.05,
-  labelVariance: 0.3,
-  thresholdMean: 0.5,
-  ratingVagueness: 5,
-  strengthVagueness: 4,
-  strongGap: 0.4,
-  readOn: 0.6,
-  laterShare: 0.35,
-  changeRate: 0.001,
+  /** The same three for a dial, which nearly always has a sweet spot. */
   dialPeakMean: 0.5,
   dialPeakDeviation: 0.15,
   dialLopsided: 0.1,
-  dialSlope: 0.9,
-  regretPower: 0.85,
-  dialRegretPower: 0.55,
-  straightChance: 0.5,
-  stretchPower: 1.25,
-  correlationUsers: 12,
-  rounds: 30,
-  checkFrom: 30,
-  checkEvery: 3,
-  checkDoubt: 0.02,
+
+  // Questions
+
+  /** A question's worth that goes by later decisions. More ranks new items better, and the top worse. */
+  laterShare: 0.35,
+  /** The cost of each attribute that differs. More asks simpler questions, which teach less. */
   simplicity: 0.3,
+  /** The cost of a pair with no good option. More asks fewer such pairs, and may miss a surprise. */
   plausibility: 4,
+
+  // Confidence
+
+  /** Below 1, small regrets count for more, as tastes have shapes that ours lack. Less stops later. */
+  regretPower: 0.85,
+  /** The same for dials, which also interact. */
+  dialRegretPower: 0.55,
+
+  // A change of mind
+
+  /** Its chance at each answer. More follows one sooner, and throws good answers away more often. */
+  changeRate: 0.001,
+  /** From this many answers on, some questions look for one. Fewer slows down a newcomer. */
+  checkFrom: 30,
+  /** One question in this many does. Fewer finds a change sooner, and refines a steady taste less. */
+  checkEvery: 3,
+  /** From this chance of a change on, every question does. Less chases more slips. */
+  checkDoubt: 0.02,
+
+  // The population
+
+  /** Of EM. More fits closer, and leaves less of the work for reading users. */
+  rounds: 30,
+  /** Where EM starts the weights, against the noise. Real people's are smaller than a simulator's. */
+  startingScale: 0.25,
+  /** How much larger a weight starts whose differences are small. More can overshoot in few rounds. */
+  stretchPower: 1.25,
+  /** Users for whom half of each correlation is kept. More guards against chance, and learns less. */
+  correlationUsers: 12,
 };

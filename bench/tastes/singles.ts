@@ -24,7 +24,7 @@ interface Visit {
 }
 
 /** Gives one answer. */
-type Habit = (visit: Visit) => void;
+export type Habit = (visit: Visit) => void;
 
 function swipe({ user, person }: Visit, item: Option | undefined): void {
   if (item) user.answer({ type: person.likes(item) ? "like" : "dislike", item });
@@ -49,6 +49,10 @@ function search(visit: Visit, type: string): void {
   const found = [...new Set(draws)];
   click(visit, found, { items: found.map(({ id }) => id) }, type);
 }
+
+export const SWIPE_OUR_CARDS: Habit = (visit) =>
+  swipe(visit, visit.user.question({ size: 1 }).question?.options[0]);
+export const CLICK_IN_SEARCH: Habit = (visit) => search(visit, "click");
 
 async function reportHabits(
   settings: Settings,
@@ -83,7 +87,7 @@ async function reportHabits(
 
 export function reportSwipes(settings: Settings): Promise<void> {
   return reportHabits(settings, "swipes", [0, 10, 20], {
-    "our cards": (visit) => swipe(visit, visit.user.question({ size: 1 }).question?.options[0]),
+    "our cards": SWIPE_OUR_CARDS,
     "random cards": (visit) => swipe(visit, pick(visit.catalog.items, visit.random)),
   });
 }
@@ -93,7 +97,7 @@ export function reportClicks(settings: Settings): Promise<void> {
   return reportHabits(settings, "clicks", [0, 10, 30], {
     "the catalog's top": (visit) => click(visit, visit.catalog.items, {}, "click"),
     "the same, sent as choices": (visit) => click(visit, visit.catalog.items, {}, "choice"),
-    "a search's top": (visit) => search(visit, "click"),
+    "a search's top": CLICK_IN_SEARCH,
     "a search's top, sent as choices": (visit) => search(visit, "choice"),
   });
 }

@@ -16,7 +16,7 @@ export type Progress = z.infer<typeof progressSchema>;
 const DEFAULT_DONE_AT = 0.95;
 /** Skips in a row: the first advises stopping, and the second ends the questions. */
 const SKIPS = { done: 5, end: 30 };
-/** About twice what a simulated user who slips needs to become confident. */
+/** Past what most simulated users need to become confident. Labels count as a few factors. */
 const ENOUGH = { answers: 26, perFactor: 2, labelFactors: 8 };
 
 function skipsInARow(history: readonly Answer[]): number {

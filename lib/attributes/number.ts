@@ -63,22 +63,25 @@ function bendsOf({ better }: NumberAttribute, isDial: boolean): Bend[] {
       bend("rank", (rank) => rank, TUNING.rankMean, TUNING.rankDeviation),
       bend(
         "floor",
-        (rank) => -(Math.max(0, 1 - rank / TUNING.floorReach) ** TUNING.floorPower),
+        (rank) => Math.min(0, rank / TUNING.floorReach - 1),
         TUNING.floorMean,
         TUNING.floorDeviation,
       ),
     ];
   }
   const hump = (rank: number): number => 4 * rank * (1 - rank);
-  if (isDial)
+  // Scaled so that it spans 1, as the others do.
+  const lean = (rank: number): number => 2.6 * hump(rank) * (rank - 0.5);
+  if (isDial) {
     return [
       bend("peak", hump, TUNING.dialPeakMean, TUNING.dialPeakDeviation),
-      bend("lopsided", (rank) => 2.6 * hump(rank) * (rank - 0.5), 0, TUNING.dialLopsided),
+      bend("lopsided", lean, 0, TUNING.dialLopsided),
     ];
+  }
   return [
     bend("peak", hump, TUNING.peakMean, TUNING.peakDeviation),
     bend("rank", (rank) => rank, 0, TUNING.freeRankDeviation),
-    bend("lopsided", (rank) => 2.6 * hump(rank) * (rank - 0.5), 0, TUNING.lopsidedDeviation),
+    bend("lopsided", lean, 0, TUNING.lopsidedDeviation),
   ];
 }
 
@@ -136,11 +139,7 @@ function basisOf(attribute: NumberAttribute, scale: Scale | undefined, room: num
     label: [],
     slope,
     directed,
-    variance: directed
-      ? TUNING.directedVariance
-      : isDial
-        ? TUNING.dialSlope ** 2 / TUNING.freeLineShare
-        : 1,
+    variance: directed || isDial ? TUNING.directedVariance : 1,
   };
   const bends = quantiles && shape !== "line" ? bendsOf(attribute, isDial).slice(0, room) : [];
   const knots = quantiles && bends.length > 0 ? knotsOf(attribute, quantiles, width) : undefined;

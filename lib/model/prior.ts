@@ -99,8 +99,8 @@ function beliefOf(model: Layout, weights: Vector, sampleSize: number, room: numb
       const isLine = bend === undefined;
       if (!isLine) expected[row] = room * bend * (directed[row] ? weights[row - k] : 1);
       else if (directed[row]) expected[row] *= 1 - bent * (1 - TUNING.lineMean);
-      const lineShare = directed[row] ? TUNING.lineShare : TUNING.freeLineShare;
-      const own = (variance / sampleSize) * (isLine ? 1 - bent * (1 - lineShare) : room ** 2);
+      const own =
+        (variance / sampleSize) * (isLine ? 1 - bent * (1 - TUNING.lineShare) : room ** 2);
       for (let column = start + k; column < end; column += factors.length)
         covariance[row * size + column] = row === column ? own : CONTEXT_CORRELATION * own;
     }

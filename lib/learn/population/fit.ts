@@ -12,9 +12,7 @@ import { Tally } from "./crowd.ts";
 import { crowdName, type Population, toPopulation } from "./population.ts";
 
 // These were tuned on simulated users and on the population halves of three real studies.
-/** Against the noise, real people's weights are this much smaller than the model's own prior has them. */
-const STARTING_SCALE = 0.25;
-/** And they slip this much less, since their noise explains most of their mistakes. */
+/** Real people slip this much less than the model's own prior has it: their noise explains most mistakes. */
 const STARTING_SLIPS = 0.4;
 /** The root mean square difference of two values that are spread evenly over their range. */
 const EVEN_DIFFERENCE = 0.4;
@@ -44,7 +42,7 @@ function typicalDifferences(users: Users, size: number): Vector {
 
 /** A bend is stretched with its straight factor. A constant column has nothing to stretch. */
 function startingScales({ encodings, scales }: Model, differences: Vector): Vector {
-  const result = differences.map(() => STARTING_SCALE);
+  const result = differences.map(() => TUNING.startingScale);
   for (const { start, blocks, factors, isScaled, name } of encodings) {
     if (!isScaled && Object.hasOwn(scales.attributes, name)) continue;
     for (let at = 0; at < blocks * factors.length; at++) {
@@ -180,7 +178,7 @@ export class PopulationFit {
     };
     this.#tallies = labels.map((presets, group) => {
       const variance =
-        presets.variance * (this.#learnsOwn(group) ? STARTING_SCALE ** (2 * evidence) : 1);
+        presets.variance * (this.#learnsOwn(group) ? TUNING.startingScale ** (2 * evidence) : 1);
       return new Tally(presets, { variance, crowdVariance: variance });
     });
   }

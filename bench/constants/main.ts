@@ -1,0 +1,74 @@
+// `npm run bench:constants -- [--only noise,slipRate] [--studies FOLDER] [--data FOLDER] [--effort 2]`
+// Halves and doubles each tuned constant, on the data that constants may be tuned on.
+import { parseArgs } from "node:util";
+import { TUNING } from "../../lib/tuning.ts";
+import { printMachine, printTable } from "../report.ts";
+import { createProbes, type Figures, type ProbeName } from "./probes.ts";
+
+type Constant = keyof typeof TUNING;
+
+/** A constant that is not named here bears on pairs from a catalog. */
+const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
+  thresholdMean: "swipes",
+  readOn: "clicks",
+  strongGap: "strength",
+  strengthVagueness: "strength",
+  ratingVagueness: "films",
+  labelVariance: "films",
+  dialPeakMean: "dials",
+  dialPeakDeviation: "dials",
+  dialLopsided: "dials",
+  dialRegretPower: "dials",
+  changeRate: "changes",
+  checkFrom: "changes",
+  checkEvery: "changes",
+  checkDoubt: "changes",
+  rounds: "studies",
+  startingScale: "studies",
+  stretchPower: "studies",
+  correlationUsers: "studies",
+};
+
+/** Doubling stops short of certainty. */
+const CHANCES: readonly Constant[] = ["readOn", "straightChance"];
+const MOST_CHANCE = 0.95;
+
+function scaled(constant: Constant, factor: number): number {
+  const value = TUNING[constant] * factor;
+  if (CHANCES.includes(constant)) return Math.min(value, MOST_CHANCE);
+  return Number.isInteger(TUNING[constant]) ? Math.round(value) : value;
+}
+
+const { values: flags } = parseArgs({
+  options: {
+    only: { type: "string" },
+    data: { type: "string" },
+    studies: { type: "string" },
+    effort: { type: "string", default: "1" },
+  },
+});
+const probes = createProbes({ ...flags, effort: Number(flags.effort) });
+const constants = (Object.keys(TUNING) as Constant[]).filter(
+  (each) => flags.only?.split(",").includes(each) ?? true,
+);
+const cells = (figures: Figures): string[] => Object.values(figures).map((each) => each.toFixed(3));
+
+printMachine();
+for (const [name, group] of Map.groupBy(constants, (each) => PROBE_OF[each] ?? "pairs")) {
+  const probe = probes[name];
+  if (!probe) {
+    console.log(`\nLeft out, for want of --data or --studies: ${group.join(", ")}`);
+    continue;
+  }
+  const tuned = await probe();
+  const rows = [["as tuned", "", ...cells(tuned)]];
+  for (const constant of group) {
+    const value = TUNING[constant];
+    for (const other of [scaled(constant, 0.5), scaled(constant, 2)]) {
+      TUNING[constant] = other;
+      rows.push([constant, `${value} → ${other}`, ...cells(await probe())]);
+    }
+    TUNING[constant] = value;
+  }
+  printTable(`Constants that bear on ${name}`, ["Constant", "Value", ...Object.keys(tuned)], rows);
+}
