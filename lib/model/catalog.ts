@@ -42,6 +42,10 @@ interface Kept {
   readonly find: (row: number) => number;
 }
 
+function gather(target: Vector | Uint8Array, source: Vector, order: Int32Array): void {
+  for (let to = 0; to < order.length; to++) target[to] = source[order[to]];
+}
+
 const GROWTH = 1.1;
 /** An item's two strings, their slots and its appeal, beside their characters. */
 const BYTES_PER_ITEM = 56;
@@ -102,7 +106,12 @@ export class Catalog {
   /** `pieceOf` for each cell of a column. */
   pieces(column: number, knots: readonly number[]): Uint8Array {
     const cells = this.#columns[column];
-    return this.#keep(column, knots.join(), Uint8Array, (row) => pieceOf(knots, cells[row]));
+    const find = (row: number): number => pieceOf(knots, cells[row]);
+    return this.#keep(column, knots.join(), Uint8Array, find, (found, size) => {
+      // A pass for each of the few knots has no branch, and so beats a search for each cell.
+      for (const knot of knots)
+        for (let row = 0; row < size; row++) found[row] += +(knot <= cells[row]);
+    });
   }
 
   /** `find` for each row's id. It runs again for all of them only when `key` changes. */
@@ -143,11 +152,10 @@ export class Catalog {
     for (const { ids, metas, values, deleted: gone = [] } of changes) {
       const rows = ids.map((id, index) => this.#place(id, metas[index] ?? undefined));
       if (deleted.size > 0) for (const row of rows) deleted.delete(row);
+      const isRun = rows.every((row, at) => row === rows[0] + at);
       this.attributes.forEach(({ name }, column) => {
         const given = own(values, name);
-        const [field, cells] = [this.fields[column], this.#columns[column]];
-        if (given instanceof Float64Array && !field.isSparse)
-          for (let at = 0; at < rows.length; at++) cells[rows[at]] = field.toCell(given[at]);
+        if (isRun && this.#takesWhole(column, given)) this.#columns[column].set(given, rows[0]);
         else for (let at = 0; at < rows.length; at++) this.#write(column, rows[at], given?.[at]);
       });
       for (const { found, find } of this.#kept.values())
@@ -200,11 +208,14 @@ export class Catalog {
     key: unknown,
     Column: new (length: number) => Found,
     find: Kept["find"],
+    findAll = (found: Found, size: number): void => {
+      for (let row = 0; row < size; row++) found[row] = find(row);
+    },
   ): Found {
     const known = this.#kept.get(slot);
     if (known && known.key === key) return known.found as Found;
     const found = new Column(this.#room);
-    for (let row = 0; row < this.size; row++) found[row] = find(row);
+    findAll(found, this.size);
     this.#kept.set(slot, { key, found, find });
     return found;
   }
@@ -251,6 +262,12 @@ export class Catalog {
     return row;
   }
 
+  /** Packed numbers were checked when they were stored, so a column that keeps one as it is keeps all. */
+  #takesWhole(column: number, given: unknown): given is Float64Array {
+    const field = this.fields[column];
+    return given instanceof Float64Array && !field.isSparse && field.toCell(given[0]) === given[0];
+  }
+
   #write(column: number, row: number, given: unknown): void {
     const field = this.fields[column];
     const value = given === undefined ? field.attribute.default : given;
@@ -262,40 +279,31 @@ export class Catalog {
 
   /** Merges the unsorted rows into the sorted ones, and closes the gaps of the deleted. */
   #settle(deleted: ReadonlySet<number>): void {
-    const runs: [start: number, end: number][] = [];
     const late = [...this.#unsorted].sort(([left], [right]) => compareIds(left, right));
-    const stops = [
-      ...late.map(([id, row]) => ({ at: this.#placeOf(id), row })),
-      ...[...deleted].filter((row) => row < this.#sorted).map((row) => ({ at: row, row })),
-    ].sort((left, right) => left.at - right.at);
-    let next = 0;
-    for (const { at, row } of stops) {
-      if (at > next) runs.push([next, at]);
-      if (!deleted.has(row)) runs.push([row, row + 1]);
-      next = row === at && row < this.#sorted ? at + 1 : Math.max(next, at);
-    }
-    runs.push([next, this.#sorted]);
-    for (const row of deleted)
+    const [order, isGone] = [new Int32Array(this.size - deleted.size), new Uint8Array(this.size)];
+    for (const row of deleted) {
+      isGone[row] = 1;
       this.#characters -= (this.ids[row]?.length ?? 0) + (this.#metas[row]?.length ?? 0);
+    }
+    let [next, count] = [0, 0];
+    const takeSorted = (end: number): void => {
+      for (; next < end; next++) if (!isGone[next]) order[count++] = next;
+    };
+    for (const [id, row] of late) {
+      takeSorted(this.#placeOf(id));
+      if (!isGone[row]) order[count++] = row;
+    }
+    takeSorted(this.#sorted);
     const spare = new Float64Array(this.size);
-    for (const cells of [
-      ...this.#columns,
-      ...Array.from(this.#kept.values(), ({ found }) => found),
-    ]) {
+    const kept = Array.from(this.#kept.values(), ({ found }) => found);
+    for (const cells of [...this.#columns, ...kept]) {
       spare.set(cells.subarray(0, this.size));
-      let to = 0;
-      for (const [start, end] of runs) {
-        if (end - start === 1) cells[to] = spare[start];
-        else if (start !== to) cells.set(spare.subarray(start, end), to);
-        to += end - start;
-      }
+      gather(cells, spare, order);
     }
     for (const texts of [this.ids, this.#metas]) {
       const before = texts.slice();
-      let to = 0;
-      for (const [start, end] of runs)
-        for (let row = start; row < end; row++) texts[to++] = before[row];
-      texts.length = to;
+      for (let to = 0; to < order.length; to++) texts[to] = before[order[to]];
+      texts.length = order.length;
     }
     this.#unsorted.clear();
     this.#sorted = this.size;
