@@ -18,6 +18,10 @@ export const problemSchema = z
     detail: z.string().describe("The cause, and how to mend it."),
     field: z.string().optional().describe("Where the cause is, such as `options[0].values.price`."),
     retryAfter: z.int().optional().describe("With a 429 or a 503: the seconds to wait."),
+    dailyAllowance: z
+      .boolean()
+      .optional()
+      .describe("With a 429: it is the day's allowance that is spent."),
     erased: z.boolean().optional().describe("With a 401: the token's user has been erased."),
     ...findingsSchema.partial().shape,
     wouldFit: sizeSchema.optional().describe("When no rendering fits: a screen that would do."),

@@ -17,6 +17,8 @@ const BURST_SECONDS = 10;
 const FAIR_SHARE = 0.1;
 /** Past this much, the debt stops all of the project's tokens. */
 const SHARED_DEBT_SECONDS = 60;
+/** Imports, fits and exports have a budget of their own, so that they hold up no user. They are long. */
+const JOB_BURST_SECONDS = 300;
 /**
  * What a caller at its limit counts for in a period. The limit in wrangler.toml is 150, which is
  * five standard deviations above it.
@@ -32,14 +34,15 @@ interface Budget {
   readonly perSecond: number;
   /** Starts the message of a refusal. */
   readonly who: string;
+  readonly burstSeconds?: number;
 }
 
 function owed(key: string): number {
   return Math.max(0, (debts.get(key) ?? 0) - Date.now());
 }
 
-function requireRoom({ key, perSecond, who }: Budget, seconds = BURST_SECONDS): void {
-  const retryAfter = Math.ceil((owed(key) + 1000 / perSecond) / 1000 - seconds);
+function requireRoom({ key, perSecond, who, burstSeconds = BURST_SECONDS }: Budget): void {
+  const retryAfter = Math.ceil((owed(key) + 1000 / perSecond) / 1000 - burstSeconds);
   if (retryAfter <= 0) return;
   const detail = `${who} may send ${perSecond} requests a second, where a heavy one counts as many. Wait ${retryAfter} s, or send answers in arrays.`;
   throw new Problem("rate-limited", detail).with({ retryAfter });
@@ -79,7 +82,11 @@ export class Meter {
     const own = this.#own ?? budget(keyHash);
     const spender = `${own.key}/${this.#context.req.method}${routePath(this.#context)}`;
     this.#context.set("project", id);
-    this.#project = { requests: budget(id), work: budget(`${id}/work`), spender };
+    const isUsers = this.#context.req.param("user") !== undefined;
+    const work = isUsers
+      ? budget(`${id}/work`)
+      : { ...budget(`${id}/jobs`), burstSeconds: JOB_BURST_SECONDS };
+    this.#project = { requests: budget(id), work, spender };
     requireRoom(this.#project.requests);
     this.check();
     if (isDevice) return;
@@ -93,7 +100,7 @@ export class Meter {
     const { work, spender } = this.#project;
     const isHeavy = owed(spender) > 1000;
     for (const budget of isHeavy ? [work, this.#own ?? work] : []) requireRoom(budget);
-    if (this.#own) requireRoom(work, SHARED_DEBT_SECONDS);
+    if (this.#own) requireRoom({ ...work, burstSeconds: SHARED_DEBT_SECONDS });
   }
 
   /** The database has accepted the credential. */
@@ -112,7 +119,7 @@ export class Meter {
     this.#spend({ ...work, key: spender }, (due - paid.own) / FAIR_SHARE, false);
     paid.own = due;
     if (!this.#isConfirmed) return;
-    this.#spend(work, due - paid.project);
+    this.#spend(work, due - paid.project, !work.burstSeconds);
     paid.project = due;
   }
 

@@ -8507,6 +8507,10 @@ export interface Problem {
    */
   retryAfter?: number;
   /**
+   * With a 429: it is the day's allowance that is spent.
+   */
+  dailyAllowance?: boolean;
+  /**
    * With a 401: the token's user has been erased.
    */
   erased?: boolean;

@@ -116,7 +116,10 @@ export function createQueue(
     const started = Date.now();
     const entries = batch.map(([, entry]) => entry);
     const outcome = await deliver(entries, since).catch((error) => {
-      if (!(error instanceof RatherError && isFinal(error, first.action))) throw error;
+      // Some of a batch may fit in what is left of the day's allowance.
+      const mayFitSingly = batch[1] && error.problem?.dailyAllowance;
+      if (!(error instanceof RatherError && (mayFitSingly || isFinal(error, first.action))))
+        throw error;
       return error;
     });
     if (outcome instanceof RatherError) {

@@ -99,7 +99,7 @@ const PROBLEMS: Record<Refusal, () => Problem> = {
     new Problem(
       "rate-limited",
       "These answers would pass the daily allowance of this user's tokens, so none was stored. Send them in the next UTC day, or ask the operator to raise the project's dailyAllowance.",
-    ).with({ retryAfter: Math.ceil((DAY - (Date.now() % DAY)) / 1000) }),
+    ).with({ dailyAllowance: true, retryAfter: Math.ceil((DAY - (Date.now() % DAY)) / 1000) }),
   full: () =>
     new Problem(
       "too-large",

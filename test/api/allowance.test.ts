@@ -1,6 +1,7 @@
 import { afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { DAY } from "../../lib/limits.ts";
 import { startAfresh } from "./databases.ts";
+import { connect, switchedNetwork } from "./device.ts";
 import { admin, call, choice, createShop, expectProblem, spreadOver } from "./service.ts";
 
 const SKIP = { type: "skip", options: ["a", "b"] };
@@ -69,4 +70,14 @@ it("the allowance moves with its user, erased or not, to a new database", async 
   for (const user of users.slice(5)) await ok("DELETE", `/users/${user}`);
   await spreadOver(3);
   for (const user of users) expectProblem(await send(SKIP, user), 429);
+});
+
+it("a client delivers as much of its queue as is allowed, and keeps the rest", async () => {
+  const [{ token, billed }, network] = [await createAllowing(3), switchedNetwork()];
+  const user = connect({ fetch: network.fetch, token: () => token("u") }).user("m", "u");
+  network.isUp = false;
+  for (const _ of Array(5)) await user.answer(choice("a", "b"));
+  network.isUp = true;
+  await expect(user.flush()).rejects.toMatchObject({ status: 429 });
+  expect([await billed(), (await user.pending()).length]).toEqual([3, 2]);
 });
