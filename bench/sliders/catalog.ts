@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { csvParse } from "d3-dsv";
-import { type Random, randomIndex } from "../../lib/math/random.ts";
+import { type Random, shuffleRange } from "../../lib/math/random.ts";
 import type { Vector } from "../../lib/math/vector.ts";
 import { scaled } from "./cases.ts";
 
@@ -8,10 +8,7 @@ import { scaled } from "./cases.ts";
 export function readColumns(path: string, random: Random): Vector[] {
   const rows = csvParse(readFileSync(path, "utf8"));
   // Files are often sorted, and the first rows should be a fair sample.
-  for (let last = rows.length - 1; last > 0; last--) {
-    const pick = randomIndex(last + 1, random);
-    [rows[last], rows[pick]] = [rows[pick], rows[last]];
-  }
+  shuffleRange(rows, 0, rows.length, random);
   const columns = rows.columns
     .map((name) => rows.map((row) => row[name].trim()))
     .filter((cells) => cells.some(Boolean) && cells.every((cell) => Number.isFinite(Number(cell))))

@@ -7,7 +7,7 @@ import { createModel, type Model } from "../../lib/model/model.ts";
 export const FAMILIES = ["sparse", "dense", "contradictory", "duplicated", "badly scaled"] as const;
 export type Family = (typeof FAMILIES)[number];
 
-export interface CaseSpec {
+interface CaseSpec {
   readonly seed: string;
   readonly family: Family;
   readonly factors: number;

@@ -4,7 +4,7 @@ import { solve as solveYalps } from "yalps";
 import type { LinearProgram } from "./reference.ts";
 
 /** Puts a program into a solver's own format. The function it gives solves it, to NaN on failure. */
-export type Peer = (program: LinearProgram) => () => number;
+type Peer = (program: LinearProgram) => () => number;
 
 const highs = await loadHighs();
 

@@ -18,7 +18,7 @@ export interface LinearProgram {
 
 /** A general solver can be given the weights as variables, or their moves away from the prior. */
 export const FORMS = ["weights", "moves"] as const;
-export type Form = (typeof FORMS)[number];
+type Form = (typeof FORMS)[number];
 
 interface Statement {
   readonly rows: {

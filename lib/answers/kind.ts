@@ -1,4 +1,4 @@
-// What a kind of answer provides. Nothing outside this folder and lib/sliders asks which kind one is.
+// What a kind of answer provides. Learning sees only its evidence.
 import { z } from "zod";
 import type { Layout } from "../layout/layout.ts";
 import type { Catalog } from "../model/catalog.ts";

@@ -4,7 +4,8 @@ import { toFollowUp } from "../layout/cascade.ts";
 import { renderChange } from "../layout/change.ts";
 import { type Layout, situate } from "../layout/layout.ts";
 import { LAYOUT_LIMITS } from "../layout/limits.ts";
-import { createWork, type Rendering, render } from "../layout/render.ts";
+import { type Rendering, render } from "../layout/render.ts";
+import { Work } from "../layout/search/work.ts";
 import type { Random } from "../math/random.ts";
 import type { Context } from "../model/context.ts";
 import { subtract } from "../model/features.ts";
@@ -34,7 +35,7 @@ export function nextLayoutQuestions(
 ): Question[] {
   const { fit, strategy, history } = request;
   const weights = inUnits(model, fit.weights);
-  const work = createWork({ steps: LAYOUT_LIMITS.aidSteps, onGrowth: makeRoom });
+  const work = new Work({ steps: LAYOUT_LIMITS.aidSteps, onGrowth: makeRoom });
   const known = new Map<string, Shown>();
   const show = (id: string, context: Context | undefined): Shown => {
     const key = JSON.stringify([id, context]);

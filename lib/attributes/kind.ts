@@ -1,7 +1,7 @@
-// What a kind of attribute provides. Nothing outside this folder asks which kind an attribute is.
+// What a kind of attribute provides. Learning and ranking see only its field.
 import { z } from "zod";
 import type { Curve } from "../math/curve.ts";
-import type { Vector } from "../math/vector.ts";
+import { sum, type Vector } from "../math/vector.ts";
 import { nameSchema } from "../model/fields.ts";
 
 export type Value = number | boolean | string | string[];
@@ -126,7 +126,7 @@ export function signOf({ better }: Pick<Named, "better">): number {
   return better === "lower" ? -1 : 1;
 }
 
-/** Two significant binary digits, so that one item seldom changes it. */
+/** Three significant binary digits, so that one item seldom changes it. */
 export function roughly(amount: number): number {
   const unit = 2 ** Math.floor(Math.log2(amount) - 2);
   return amount > 0 ? Math.round(amount / unit) * unit : 0;
@@ -143,7 +143,7 @@ export function countLevels(sample: Vector, levels: number): Scale {
 export function levelBasis(factors: Factor[], levels: number, scale: Scale | undefined): Basis {
   const cells = Array.from({ length: levels }, (_, level) => level);
   const counts = cells.map((level) => scale?.shares?.[level] ?? 1);
-  const total = counts.reduce((sum, count) => sum + count);
+  const total = sum(counts);
   const shares = counts.map((count) => count / total);
   return { factors, cells, shares, ends: [0, levels - 1], isScaled: true };
 }

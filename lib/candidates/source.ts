@@ -27,7 +27,7 @@ export interface Contents {
   readonly makeRoom?: (bytes: number) => void;
 }
 
-export interface SourceRequest extends Selection {
+interface SourceRequest extends Selection {
   readonly layouts?: readonly string[];
   readonly constituents?: z.infer<typeof constituentsSchema>;
 }

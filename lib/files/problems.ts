@@ -14,9 +14,9 @@ const fileProblemSchema = z
   })
   .meta({ id: "FileProblem" });
 
-export type FileProblem = z.infer<typeof fileProblemSchema>;
+type FileProblem = z.infer<typeof fileProblemSchema>;
 export type Severity = FileProblem["severity"];
-export type Place = Pick<FileProblem, "row" | "column" | "value">;
+type Place = Pick<FileProblem, "row" | "column" | "value">;
 
 export const findingsSchema = z.object({
   problems: z.array(fileProblemSchema).describe("A file's first 100, errors first."),

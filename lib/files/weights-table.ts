@@ -4,12 +4,12 @@ import type { WeightsByName } from "../model/weights.ts";
 import type { FileModel } from "./columns/plan.ts";
 import type { CsvCell } from "./write.ts";
 
-export interface UserWeights extends WeightsByName {
+interface UserWeights extends WeightsByName {
   readonly id: string;
   readonly answers: number;
 }
 
-export interface WeightsTable {
+interface WeightsTable {
   readonly header: string[];
   readonly rows: CsvCell[][];
 }

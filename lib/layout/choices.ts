@@ -1,6 +1,6 @@
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import type { Choices } from "./definition.ts";
-import { type Decision, findOption, type Tree } from "./tree.ts";
+import { type Decision, findOption, holdTo, type Tree } from "./tree.ts";
 
 /** The numbers of the options that are named. */
 export function readChoices(tree: Tree, choices: Choices, path: Path): number[] {
@@ -28,17 +28,16 @@ export function applyPins(tree: Tree, pins: Choices, path: Path = []): Decision[
     const node = tree.owners[option];
     const { id, group } = tree.nodes[node];
     const decision = tree.decisionOf[node];
-    const { members, alternatives } = decisions[decision];
-    const place = members.indexOf(node);
-    const kept = alternatives.filter((options) => options[place] === option);
-    if (kept.length === 0) {
+    const held = holdTo(decisions[decision], node, option);
+    if (!held) {
+      const { alternatives } = decisions[decision];
       const left = quoteList(alternatives.map(([first]) => tree.options[first].id));
       const detail = pinnedBy.has(decision)
         ? `is in the group ${quote(group)} with ${quote(pinnedBy.get(decision))}, which is pinned to ${left}; pin only one of them`
         : `not every node of the group ${quote(group)} has ${quote(pins[id])}; use ${left}`;
       throw new Problem("invalid", detail, [...path, "pins", id]);
     }
-    decisions[decision] = { members, alternatives: kept };
+    decisions[decision] = held;
     pinnedBy.set(decision, id);
   }
   return decisions;

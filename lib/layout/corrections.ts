@@ -6,11 +6,11 @@ import { applyPins } from "./choices.ts";
 import type { Choices } from "./definition.ts";
 import type { Layout } from "./layout.ts";
 import { LAYOUT_LIMITS } from "./limits.ts";
-import { createWork, type Rendering, type RenderRequest, render } from "./render.ts";
+import { type Rendering, type RenderRequest, render } from "./render.ts";
 import { anyPicks } from "./search/goals.ts";
 import { type Task, take } from "./search/task.ts";
-import { STEPS, type Work } from "./search/work.ts";
-import { type Decision, findOption } from "./tree.ts";
+import { STEPS, Work } from "./search/work.ts";
+import { type Decision, findOption, holdTo } from "./tree.ts";
 
 export interface Correction {
   /** The id of the critique that it came from. */
@@ -31,10 +31,9 @@ function settle(layout: Layout, choices: Choices): Map<number, Decision> {
   for (const [id, choice] of Object.entries(choices)) {
     const node = layout.indexOf.get(id);
     if (node === undefined || settled.has(layout.decisionOf[node])) continue;
-    const { members, alternatives } = layout.decisions[layout.decisionOf[node]];
-    const [place, option] = [members.indexOf(node), findOption(layout, node, choice)];
-    const kept = alternatives.filter((options) => options[place] === option);
-    if (kept.length > 0) settled.set(layout.decisionOf[node], { members, alternatives: kept });
+    const decision = layout.decisionOf[node];
+    const held = holdTo(layout.decisions[decision], node, findOption(layout, node, choice));
+    if (held) settled.set(decision, held);
   }
   return settled;
 }
@@ -68,7 +67,7 @@ export function renderCorrected(
   const overridden = new Set<number>();
   const dropped: string[] = [];
   // A bound of its own, so that no number of corrections can make a render fail.
-  const fitting = createWork({ ...work.limits, steps: LAYOUT_LIMITS.aidSteps });
+  const fitting = new Work({ ...work.limits, steps: LAYOUT_LIMITS.aidSteps });
   let room: Picks | undefined;
   for (const { id, choices, isScreen } of newestFirst) {
     const wanted = [...settle(layout, choices)];

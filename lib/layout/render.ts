@@ -4,9 +4,8 @@ import { type Box, type Picks, placeBoxes } from "./boxes.ts";
 import { applyPins } from "./choices.ts";
 import type { Choices, Size } from "./definition.ts";
 import { type Layout, scoreOptions } from "./layout.ts";
-import { LAYOUT_LIMITS } from "./limits.ts";
 import { bestPicks, nearestScreen } from "./search/goals.ts";
-import { Work, type WorkLimits } from "./search/work.ts";
+import { Work } from "./search/work.ts";
 
 export interface RenderRequest {
   /** In place of the layout's own. */
@@ -32,17 +31,12 @@ export class NothingFits extends Problem {
   }
 }
 
-/** For a caller that renders many times, and wants one bound on them all. */
-export function createWork(limits: Partial<WorkLimits> = {}): Work {
-  return new Work({ steps: LAYOUT_LIMITS.steps, points: LAYOUT_LIMITS.points, ...limits });
-}
-
 /** The rendering with the highest score that fits. Throws `NothingFits` or `TooMuchWork` otherwise. */
 export function render(
   layout: Layout,
   weights: Vector,
   { screen = layout.screen, pins = {} }: RenderRequest = {},
-  work: Work = createWork(),
+  work: Work = new Work(),
 ): Rendering {
   const decisions = applyPins(layout, pins);
   const scores = scoreOptions(layout, weights);

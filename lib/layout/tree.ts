@@ -45,6 +45,17 @@ export function findOption(tree: Shape, node: number, id: unknown): number {
   return position < 0 ? -1 : tree.firstOption[node] + position;
 }
 
+/** The decision with only the alternative that gives a node this option, if it has one. */
+export function holdTo(
+  { members, alternatives }: Decision,
+  node: number,
+  option: number,
+): Decision | undefined {
+  const place = members.indexOf(node);
+  const kept = alternatives.filter((options) => options[place] === option);
+  return kept.length > 0 ? { members, alternatives: kept } : undefined;
+}
+
 function flatten(root: LayoutNode): Shape {
   const nodes: LayoutNode[] = [];
   const parents: number[] = [];

@@ -1,3 +1,4 @@
+import { sum } from "../math/vector.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
 import type { ContextDefinition } from "./definition.ts";
 import { byName, oneOrKeyed, own } from "./fields.ts";
@@ -69,7 +70,7 @@ export function chancesOf(
   const chances = values.map((value) =>
     typeof given === "string" ? Number(given === value) : (own(given, value) ?? 0),
   );
-  const total = chances.reduce((sum, chance) => sum + chance);
+  const total = sum(chances);
   return chances.map((chance) => (total > 0 ? chance / total : 1 / values.length));
 }
 

@@ -58,7 +58,7 @@ export function addFactors(
 }
 
 /** The weights of one block. */
-export function blockOf({ start, factors }: Encoding, weights: Vector, block: number): Vector {
+function blockOf({ start, factors }: Encoding, weights: Vector, block: number): Vector {
   return weights.subarray(start + block * factors.length, start + (block + 1) * factors.length);
 }
 

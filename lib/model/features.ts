@@ -10,7 +10,7 @@ import type { Model } from "./model.ts";
 export type Factors = Vector;
 
 /** A label that an option has, as many times as it counts. */
-export type Term = readonly [label: string, amount: number];
+type Term = readonly [label: string, amount: number];
 
 export interface Features {
   /** NaN where a value is unknown. */
@@ -31,8 +31,8 @@ export function valueFeatures(
     addFactors(encoding, cell, blockShares(encoding, context), factors);
   }
   const labels = model.groups.map(({ name, field }) => {
-    const own = field ? field.toLabels(values[name]) : id === undefined ? [] : [id];
-    return own?.map((label): Term => [label, 1]);
+    const held = field ? field.toLabels(values[name]) : id === undefined ? [] : [id];
+    return held?.map((label): Term => [label, 1]);
   });
   return { factors, labels };
 }

@@ -117,9 +117,9 @@ export function totalFeatures(model: Model, totals: Totals, context?: Context): 
     const total = own(totals.values, encoding.name);
     if (counted || encoding.field.levels || !isAmount(total)) continue;
     // A sum tells the straight factor, and leaves the bends unknown.
+    const [{ slope }, { length }] = [encoding.factors[0], encoding.factors];
     shares.forEach((share, block) => {
-      const { start, factors: own } = encoding;
-      factors[start + block * own.length] = share * total * own[0].slope;
+      factors[encoding.start + block * length] = share * total * slope;
     });
   }
   const labels = model.groups.map(({ name, field }) => field && readCounts(totals.values[name]));

@@ -1,7 +1,7 @@
 // Checking the values that callers send.
 import type { Field, Value, Values } from "../attributes/kind.ts";
 import { type Path, Problem, quote, quoteList } from "../problem.ts";
-import { byName, own } from "./fields.ts";
+import { byName } from "./fields.ts";
 import type { Model } from "./model.ts";
 
 export const valuesSchema = byName<Value | null>(
@@ -57,7 +57,7 @@ export function knownValues(
 ): Record<string, Value> {
   const known: Record<string, Value> = {};
   for (const [name, { attribute }] of fields) {
-    const value = Object.hasOwn(values, name) ? own(values, name) : attribute.default;
+    const value = Object.hasOwn(values, name) ? values[name] : attribute.default;
     if (value !== undefined && value !== null && !missing.includes(name)) known[name] = value;
   }
   return known;

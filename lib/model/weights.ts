@@ -158,7 +158,7 @@ export function ifAny<T>(entries: [string, T | undefined][]): Record<string, T> 
   return present.length > 0 ? Object.fromEntries(present) : undefined;
 }
 
-export interface CurvesByName {
+interface CurvesByName {
   readonly curves?: Record<string, PerBlock<Point[]>>;
   readonly ideal?: Record<string, PerBlock<number>>;
 }

@@ -7,13 +7,11 @@ import type { Context } from "../model/context.ts";
 import { averageFeatures, measureFrom } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
 import { centred, drawScores } from "./draws.ts";
-import { type Estimate, type Projected, project, withOption } from "./projection.ts";
+import { type Gaussian, type Projected, project, withOption } from "./projection.ts";
 import { bestPlaces } from "./scores.ts";
 import { SHORTLIST } from "./shortlist.ts";
 
-type Belief = Estimate["belief"];
-
-export interface Chances {
+interface Chances {
   /** That the user would pick the candidate at this place out of them all. */
   readonly of: (place: number) => number;
   /** That they would pick none, where that is on offer. */
@@ -30,7 +28,7 @@ const BISECTIONS = 30;
 const REACH = 6;
 
 /** The chance that the user means each option: a softmax for their noise, over draws of their weights. */
-function intendedChances(list: Projected, belief: Belief): Vector {
+function intendedChances(list: Projected, belief: Gaussian): Vector {
   const sharpness = 1 / (LOGIT_WIDTH * belief.noise);
   const chances = new Float64Array(list.options.length);
   drawScores(list, belief, (odds, share) => {
@@ -68,7 +66,7 @@ function passingChances(scores: Vector, deviation: number): (score: number) => n
 
 function typicalDeviation(
   { options, residuals }: Projected,
-  { covariance, noise }: Belief,
+  { covariance, noise }: Gaussian,
 ): number {
   const offsets = measureFrom(meanVector(options), options);
   const variances = multiplyEach(covariance, offsets).map((column, index) =>

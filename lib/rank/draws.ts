@@ -3,9 +3,7 @@ import { addOuter } from "../math/matrix.ts";
 import { randomNormal, seededRandom } from "../math/random.ts";
 import { createVectors, dot, dotEach, type Vector } from "../math/vector.ts";
 import { measureFrom, subtract } from "../model/features.ts";
-import type { Estimate, Projected } from "./projection.ts";
-
-type Belief = Estimate["belief"];
+import type { Estimate, Gaussian, Projected } from "./projection.ts";
 
 /** Few options get many pairs of draws, and so a finer estimate, for the same work. */
 const SCORES_DRAWN = 6400;
@@ -29,7 +27,7 @@ function normalRow(factor: number): Vector {
 export function centred(
   { weights, belief }: Estimate,
   factors: number,
-): { belief: Belief; scale: number } {
+): { belief: Gaussian; scale: number } {
   const size = (vector: Vector): number => Math.hypot(...vector.subarray(0, factors));
   const ratio = size(belief.mean) / size(weights);
   const scale = ratio > 0 && ratio < Infinity ? ratio : 1;
@@ -40,7 +38,7 @@ export function centred(
 }
 
 /** Draws of how far the true weights lie from the mean. */
-export function drawMoves({ mean, covariance }: Belief, count: number): Vector[] {
+function drawMoves({ mean, covariance }: Gaussian, count: number): Vector[] {
   const size = mean.length;
   const root = covariance.slice();
   factorCholesky(root, size);
@@ -61,7 +59,7 @@ function pairsFor(options: number): number {
 }
 
 /** The draws of the true weights that `drawScores` makes for this many options. */
-export function drawWeights(belief: Belief, options: number): Vector[] {
+export function drawWeights(belief: Gaussian, options: number): Vector[] {
   return drawMoves(belief, pairsFor(options)).flatMap((move) =>
     [1, -1].map((side) => belief.mean.map((mean, k) => mean + side * move[k])),
   );
@@ -73,7 +71,7 @@ export function drawWeights(belief: Belief, options: number): Vector[] {
  */
 export function drawScores(
   { options, residuals }: Pick<Projected, "options" | "residuals">,
-  belief: Belief,
+  belief: Gaussian,
   visit: (scores: Vector, share: number) => void,
 ): void {
   const pairs = pairsFor(options.length);

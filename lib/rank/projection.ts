@@ -18,10 +18,13 @@ export interface Projected {
   readonly marks: readonly number[];
 }
 
+/** A belief without its labels. */
+export type Gaussian = Omit<Belief, "labels">;
+
 /** Over the same vectors as the options. */
 export interface Estimate {
   readonly weights: Vector;
-  readonly belief: Pick<Belief, "mean" | "covariance" | "noise" | "slipRate">;
+  readonly belief: Gaussian;
 }
 
 /** More would slow a step, and the rest still count through the residuals. */

@@ -47,11 +47,9 @@ function crowdScores(catalog: Catalog, prior: LabelPrior, lists?: LabelLists): V
 }
 
 function labelPart(model: Model, catalog: Catalog, taste: Taste, group: number): Part[] {
-  const [{ name, column }, prior, { unit }] = [
-    model.groups[group],
-    model.prior.labels[group],
-    model.prior,
-  ];
+  const { name, column } = model.groups[group];
+  const { unit } = model.prior;
+  const prior = model.prior.labels[group];
   const own = taste.labels.filter(([each]) => each === group);
   if (column === undefined && own.length === 0 && prior.places.size === 0) return [];
   const lists = column === undefined ? undefined : (catalog.lists[column] as LabelLists);

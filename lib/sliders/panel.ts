@@ -49,7 +49,7 @@ function ownWeights(encoding: Encoding, weights: Vector, context: Context | unde
 }
 
 /** The sliders that would give these weights. Each is at 50 for a typical weight, unless one would pass 100. */
-export function slidersOfWeights(model: Model, weights: Vector, context?: Context): Slider[] {
+function slidersOfWeights(model: Model, weights: Vector, context?: Context): Slider[] {
   const swings = model.encodings.map((encoding) => swing(encoding, weights, context));
   const widest = Math.max(0, ...swings);
   const unit = Math.max(1, (widest * SLIDER.start) / SLIDER.highest);

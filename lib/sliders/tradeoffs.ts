@@ -3,7 +3,7 @@ import { correlationMatrix } from "./correlation.ts";
 import { swapDistanceMatrix } from "./swap-distance/matrix.ts";
 
 export const TRADEOFF_METHODS = ["correlation", "swap-distance"] as const;
-export type TradeoffMethod = (typeof TRADEOFF_METHODS)[number];
+type TradeoffMethod = (typeof TRADEOFF_METHODS)[number];
 
 /**
  * The paper's R, with entries in [-1, 1]. A column holds one attribute of every item, with its

@@ -1,4 +1,5 @@
 // `layouts` must hold the one that is named, if the model has it.
+
 import { z } from "zod";
 import type { Answer } from "../answers/index.ts";
 import type { Contents } from "../candidates/source.ts";
@@ -7,7 +8,8 @@ import { type Correction, renderCorrected } from "../layout/corrections.ts";
 import type { Override } from "../layout/critique.ts";
 import { type Choices, choicesSchema, sizeSchema, traceSchema } from "../layout/definition.ts";
 import { type Layout, noLayout, situate } from "../layout/layout.ts";
-import { createWork, type Rendering } from "../layout/render.ts";
+import type { Rendering } from "../layout/render.ts";
+import { Work } from "../layout/search/work.ts";
 import { decisionOfNode } from "../layout/tree.ts";
 import { fitUser } from "../learn/user.ts";
 import { type Context, checkContext, contextSchema } from "../model/context.ts";
@@ -67,7 +69,7 @@ export function renderFor(
     inUnits(model, fit.weights),
     request,
     correctionsOf(model, layout, history, request),
-    createWork({ onGrowth: makeRoom }),
+    new Work({ onGrowth: makeRoom }),
   );
 }
 
@@ -85,7 +87,7 @@ export function afterOverride(
   const layout = situate(model, stored, override);
   const weights = inUnits(model, fitUser(model, before).weights);
   const corrections = correctionsOf(model, layout, before, override);
-  const work = createWork({ onGrowth: makeRoom });
+  const work = new Work({ onGrowth: makeRoom });
   const elsewhere = Object.entries(pins).filter(
     ([id]) => decisionOfNode(layout, id) !== decisionOfNode(layout, node),
   );

@@ -5,8 +5,8 @@ import { FAMILIES, makeCase, sweepScreens } from "../../bench/layout/cases.ts";
 import { integerProgram } from "../../bench/layout/program.ts";
 import { scoreRendering } from "../../bench/layout/score.ts";
 import { compileLayout } from "../../lib/layout/layout.ts";
-import { createWork, NothingFits, render } from "../../lib/layout/render.ts";
-import { TooMuchWork } from "../../lib/layout/search/work.ts";
+import { NothingFits, render } from "../../lib/layout/render.ts";
+import { TooMuchWork, Work } from "../../lib/layout/search/work.ts";
 import {
   chosen,
   isWithin,
@@ -156,10 +156,9 @@ describe("the bound on work", () => {
   it("gives the best rendering or a refusal, wherever it is set", () => {
     const problem = makeCase("bound", "shared", 60);
     const request = { screen: sweepScreens(problem, 3)[4] };
-    const work = createWork();
+    const work = new Work();
     const best = render(problem.layout, problem.weights, request, work);
-    const within = (limits) =>
-      attempt(problem.layout, problem.weights, request, createWork(limits));
+    const within = (limits) => attempt(problem.layout, problem.weights, request, new Work(limits));
     expect(within({ steps: work.steps })).toEqual(best);
     for (const share of [0.01, 0.5, 0.9, 0.999]) {
       expect(within({ steps: share * work.steps })).toBeInstanceOf(TooMuchWork);

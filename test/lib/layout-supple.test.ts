@@ -7,7 +7,8 @@ import { simulatedWeights, targetWeights } from "../../examples/supple/users.ts"
 import { renderChange } from "../../lib/layout/change.ts";
 import { layoutSchema } from "../../lib/layout/definition.ts";
 import { checkLayout, compileLayout } from "../../lib/layout/layout.ts";
-import { createWork, render } from "../../lib/layout/render.ts";
+import { render } from "../../lib/layout/render.ts";
+import { Work } from "../../lib/layout/search/work.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { definitionSchema } from "../../lib/model/definition.ts";
 import { createModel } from "../../lib/model/model.ts";
@@ -104,7 +105,7 @@ describe("a change of one node", () => {
     return layout.options.flatMap(({ id: option }, at) => {
       const node = layout.nodes[layout.owners[at]].id;
       if (at % stride > 0) return [];
-      const changed = renderChange(layout, weights, present, { node, option }, createWork());
+      const changed = renderChange(layout, weights, present, { node, option }, new Work());
       return { node, option, changed };
     });
   }

@@ -5,19 +5,11 @@ import { quote } from "../../problem.ts";
 import { isBracketed, splitList } from "../cells/lists.ts";
 import { oneLine } from "../cells/words.ts";
 import { checkCoverage } from "../columns/match.ts";
-import {
-  type ColumnReport,
-  type FileModel,
-  matchPlan,
-  openSheet,
-  proposePlan,
-  type Role,
-  reportColumns,
-  type Sheet,
-  updatedAttributes,
-} from "../columns/plan.ts";
+import { type FileModel, matchPlan, proposePlan, updatedAttributes } from "../columns/plan.ts";
 import { withRange } from "../columns/ranges.ts";
 import { type Binding, createRowReader, type Reading } from "../columns/reader.ts";
+import { type ColumnReport, type Role, reportColumns } from "../columns/report.ts";
+import { openSheet, type Sheet } from "../columns/sheet.ts";
 import type { CatalogOptions } from "../options.ts";
 import { type Findings, ProblemLog } from "../problems.ts";
 import { looksLikeStudy } from "../study/keys.ts";
@@ -28,7 +20,7 @@ import { guessedIds, statedIds } from "./identity.ts";
 import { findLabels, isOnlyName, type Labels } from "./labels.ts";
 import { withoutVariants } from "./variants.ts";
 
-export interface CatalogFile extends Findings {
+interface CatalogFile extends Findings {
   /** The model's, with any category values that the file adds, or those proposed. */
   readonly attributes: Attribute[];
   /** Fit to be stored only if there is no error. */

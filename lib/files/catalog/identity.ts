@@ -1,7 +1,7 @@
 // Which item a row is.
 import { idSchema } from "../../model/fields.ts";
 import { oneLine } from "../cells/words.ts";
-import type { Sheet } from "../columns/plan.ts";
+import type { Sheet } from "../columns/sheet.ts";
 import { createNumbering, readId } from "../ids.ts";
 import { type Column, labelOf } from "../table/names.ts";
 import type { Row } from "../table/records.ts";

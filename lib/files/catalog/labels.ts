@@ -1,6 +1,6 @@
 // The columns that identify and present an item: its id, name, picture and link.
 import { Problem } from "../../problem.ts";
-import type { FileModel, Sheet } from "../columns/plan.ts";
+import type { FileModel } from "../columns/plan.ts";
 import {
   DISTINCT_SHARE,
   GROUP_HEADER,
@@ -9,6 +9,7 @@ import {
   holdsNumbers,
   LINK,
 } from "../columns/propose.ts";
+import type { Sheet } from "../columns/sheet.ts";
 import { distinctShare, mostly, type Survey } from "../columns/survey.ts";
 import type { CatalogOptions } from "../options.ts";
 import { type Column, nameKey } from "../table/names.ts";

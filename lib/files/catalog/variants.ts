@@ -1,4 +1,4 @@
-import { openSheet, type Sheet } from "../columns/plan.ts";
+import { openSheet, type Sheet } from "../columns/sheet.ts";
 import type { CatalogOptions } from "../options.ts";
 import type { Column } from "../table/names.ts";
 import { filterRows } from "../table/table.ts";

@@ -3,7 +3,7 @@
 export type DateOrder = "dmy" | "mdy";
 
 /** A cell's value in each order, or NaN where it cannot be read so. */
-export type WrittenDate = Record<DateOrder, number>;
+type WrittenDate = Record<DateOrder, number>;
 
 const LONGEST_DATE = 40;
 const TIME = /[T ,]+\d\d?:\d\d.*/;

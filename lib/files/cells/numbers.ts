@@ -72,10 +72,16 @@ export function parseNumber(text: string): WrittenNumber | undefined {
   return { point, comma, unit: currency ?? suffix };
 }
 
+/** With a decimal point where that reads it, and else with a comma. NaN for no number. */
+export function likelyValue(number: WrittenNumber | undefined): number {
+  if (!number) return Number.NaN;
+  return Number.isNaN(number.point) ? number.comma : number.point;
+}
+
 /** A code or a mark, with a whole number in its plain form: pandas writes `1.0`. */
 export function plainCode(text: string): string {
   if (WHOLE.test(text)) return text;
-  const { point, comma, unit } = parseNumber(text) ?? {};
-  const value = Number.isNaN(point) ? comma : point;
-  return Number.isInteger(value) && !unit && !/\d{3}/.test(text) ? `${value}` : text;
+  const number = parseNumber(text);
+  const value = likelyValue(number);
+  return Number.isInteger(value) && !number?.unit && !/\d{3}/.test(text) ? `${value}` : text;
 }

@@ -98,7 +98,7 @@ function singular(unit: string): string {
   return unit.toLowerCase().replace(/(?<=..)s$/, "");
 }
 
-export type Conversion = (value: number) => number;
+type Conversion = (value: number) => number;
 
 /** Undefined where no fixed rate leads from one to the other, as between currencies. */
 export function findConversion(from: string, to: string): Conversion | undefined {

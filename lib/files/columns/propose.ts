@@ -1,7 +1,8 @@
 // Attributes from a file alone. Which end is `better` is never guessed.
 
 import type { Attribute } from "../../attributes/index.ts";
-import { LIMITS } from "../../limits.ts";
+import { sum } from "../../math/vector.ts";
+import { isLabel } from "../../model/fields.ts";
 import { findSeparator, isBracketed, splitList } from "../cells/lists.ts";
 import { knownUnit } from "../cells/units.ts";
 import { oneLine, wordKey } from "../cells/words.ts";
@@ -11,7 +12,7 @@ import { commonest, distinctShare, mostly, type Survey } from "./survey.ts";
 export type Kind = "category" | "tags" | "number";
 
 /** A category with more values than this is left open. */
-export const MOST_VALUES = 50;
+const MOST_VALUES = 50;
 /** Above this share of different texts, a column names its rows and does not group them. */
 export const DISTINCT_SHARE = 0.8;
 /** In characters, on average. */
@@ -50,7 +51,7 @@ export function categoryValues({ texts }: Survey): string[] {
 export function holdsNumbers({ filled, bare, units, hasCodes }: Survey): boolean {
   const [usual] = commonest(units) ?? [];
   const measured = [...units].filter(([unit]) => unit === usual || knownUnit(unit));
-  const count = measured.reduce((total, [, each]) => total + each, bare);
+  const count = bare + sum(measured.map(([, each]) => each));
   return !hasCodes && count > filled / 2;
 }
 
@@ -59,7 +60,7 @@ export function holdsDates({ dates, filled }: Survey): boolean {
 }
 
 function meanLength(texts: readonly string[]): number {
-  return texts.reduce((total, text) => total + text.length, 0) / texts.length;
+  return sum(texts.map(({ length }) => length)) / texts.length;
 }
 
 /** A part that leads one cell and follows in another tells a list from "Lyon, France". */
@@ -82,13 +83,9 @@ function ofKind(survey: Survey, kind: Kind): Attribute {
     const unit = holdsDates(survey) ? "year" : unitsOf(survey).unit;
     return { name, type: "number", ...(unit && { unit }) };
   }
-  const values = categoryValues(survey).filter(isValue);
+  const values = categoryValues(survey).filter(isLabel);
   const isOpen = survey.hasMoreTexts || values.length > MOST_VALUES || values.length === 0;
   return { name, type: "category", ...(!isOpen && { values }) };
-}
-
-export function isValue(text: string): boolean {
-  return text !== "" && text.length <= LIMITS.nameLength && text !== "__proto__";
 }
 
 /** The attribute, or why the column makes none. `mayBeUnique` is for a study, whose rows need no names. */

@@ -3,6 +3,7 @@
 import type { Attribute } from "../../attributes/index.ts";
 import type { Value, Values } from "../../attributes/kind.ts";
 import { LIMITS } from "../../limits.ts";
+import { isLabel } from "../../model/fields.ts";
 import { Problem, quote, quoteList } from "../../problem.ts";
 import { findSeparator, splitList } from "../cells/lists.ts";
 import { oneLine, parseBoolean, wordKey } from "../cells/words.ts";
@@ -19,8 +20,8 @@ import {
   sharedDecimal,
   unitsOf,
 } from "./number-reader.ts";
-import type { Sheet } from "./plan.ts";
-import { categoryValues, holdsDates, isValue } from "./propose.ts";
+import { categoryValues, holdsDates } from "./propose.ts";
+import type { Sheet } from "./sheet.ts";
 import type { Survey } from "./survey.ts";
 
 export interface Binding {
@@ -62,7 +63,7 @@ function createCategoryReader(survey: Survey, values: readonly string[] | undefi
   const refused = `is not one of ${quoteList(values ?? [])}; correct it, or add it to the model`;
   return (text) => {
     const value = listed.has(text) ? text : spell(text);
-    if (!isValue(value)) return TOO_LONG;
+    if (!isLabel(value)) return TOO_LONG;
     return !values || listed.has(value) ? value : { refused, isFatal: true };
   };
 }
@@ -73,7 +74,7 @@ function createTagsReader({ texts }: Survey): CellReader {
   return (text) => {
     const tags = [...new Set(splitList(text, separator).map(spell))];
     if (tags.length > LIMITS.tags) return { refused: `has over ${LIMITS.tags} tags` };
-    return tags.every(isValue) ? tags : TOO_LONG;
+    return tags.every(isLabel) ? tags : TOO_LONG;
   };
 }
 

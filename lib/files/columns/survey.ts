@@ -1,7 +1,8 @@
 // The first pass over a table: what each column holds, in bounded memory.
+import { sum } from "../../math/vector.ts";
 import { type DateOrder, parseDate } from "../cells/dates.ts";
 import { createGapTest } from "../cells/gaps.ts";
-import { type Decimal, parseNumber, type WrittenNumber } from "../cells/numbers.ts";
+import { type Decimal, likelyValue, parseNumber, type WrittenNumber } from "../cells/numbers.ts";
 import { parseBoolean, wordKey } from "../cells/words.ts";
 import { type ProblemLog, refuseErrors, unreadable } from "../problems.ts";
 import { createRowBudget } from "../table/budget.ts";
@@ -65,7 +66,7 @@ function observeDate({ dates }: Survey, text: string): void {
 
 function observeNumber(survey: Survey, text: string, number: WrittenNumber): void {
   const { extremes } = survey;
-  const value = Number.isNaN(number.point) ? number.comma : number.point;
+  const value = likelyValue(number);
   if (value < extremes[0]) [extremes[0], extremes[1]] = [value, extremes[0]];
   else if (value > extremes[0] && value < extremes[1]) extremes[1] = value;
   if (value > extremes[2]) extremes[2] = value;
@@ -144,7 +145,7 @@ export function surveyTable(table: Table, missing: readonly string[], log: Probl
 /** From 1, where no text repeats, towards 0. It is judged by the texts that were counted. */
 export function distinctShare({ texts }: Survey): number {
   const different = new Set([...texts.keys()].map(wordKey));
-  return different.size / [...texts.values()].reduce((total, count) => total + count, 0);
+  return different.size / sum([...texts.values()]);
 }
 
 /** Whether most of the column's different texts are like this. */

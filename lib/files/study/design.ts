@@ -1,9 +1,9 @@
 // What a study's tool wrote beside the attributes: rows that are no options, codes and bookkeeping.
 import { plainCode } from "../cells/numbers.ts";
-import type { Sheet } from "../columns/plan.ts";
-import type { Kind } from "../columns/propose.ts";
+import type { Hints } from "../columns/plan.ts";
+import type { Sheet } from "../columns/sheet.ts";
 import type { Survey } from "../columns/survey.ts";
-import { type Column, labelOf } from "../table/names.ts";
+import { labelOf } from "../table/names.ts";
 import { isPlace } from "./grid.ts";
 import { isBookkeeping, type Keys } from "./keys.ts";
 import { createPicker, NONE } from "./marks.ts";
@@ -64,11 +64,6 @@ function holdsLevels({ texts }: Survey): boolean {
     size <= MOST_LEVELS &&
     [...texts.keys()].every((text) => /^[1-9]\d?(?:\.0)?$/.test(text) && +text <= size)
   );
-}
-
-export interface Hints {
-  readonly kinds: Map<Column, Kind>;
-  readonly reasons: Map<Column, string>;
 }
 
 export function hasLabels({ surveys }: Sheet, { option, item }: Keys): boolean {

@@ -1,5 +1,6 @@
 // The columns that say who saw what in which task, and what they answered.
-import type { FileModel, Sheet } from "../columns/plan.ts";
+import type { FileModel } from "../columns/plan.ts";
+import type { Sheet } from "../columns/sheet.ts";
 import type { StudyOptions } from "../options.ts";
 import { type Column, nameKey } from "../table/names.ts";
 import { findColumn, type Table } from "../table/table.ts";

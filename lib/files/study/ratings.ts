@@ -1,7 +1,7 @@
 // A row for each rating or like.
 import { Problem } from "../../problem.ts";
 import { isBlank } from "../cells/gaps.ts";
-import { parseNumber } from "../cells/numbers.ts";
+import { likelyValue, parseNumber } from "../cells/numbers.ts";
 import { parseBoolean } from "../cells/words.ts";
 import type { ProblemLog } from "../problems.ts";
 import { type Column, labelOf } from "../table/names.ts";
@@ -12,8 +12,7 @@ import type { Shown } from "./tasks.ts";
 const USUAL_TOPS = [5, 7, 10, 100];
 
 function parseRating(mark: string): number {
-  const { point = Number.NaN, comma = Number.NaN } = parseNumber(mark) ?? {};
-  return Number.isNaN(point) ? comma : point;
+  return likelyValue(parseNumber(mark));
 }
 
 function parseLike(mark: string): boolean | undefined {

@@ -3,20 +3,11 @@ import type { Item } from "../../model/items.ts";
 import { Problem, quote, quoteList } from "../../problem.ts";
 import { wordKey } from "../cells/words.ts";
 import { checkCoverage } from "../columns/match.ts";
-import {
-  type ColumnReport,
-  type FileModel,
-  findListed,
-  matchPlan,
-  openSheet,
-  proposePlan,
-  type Role,
-  reportColumns,
-  type Sheet,
-  updatedAttributes,
-} from "../columns/plan.ts";
+import { type FileModel, matchPlan, proposePlan, updatedAttributes } from "../columns/plan.ts";
 import { withRange } from "../columns/ranges.ts";
 import { createRowReader, type Reading } from "../columns/reader.ts";
+import { type ColumnReport, type Role, reportColumns } from "../columns/report.ts";
+import { findListed, openSheet, type Sheet } from "../columns/sheet.ts";
 import type { StudyOptions } from "../options.ts";
 import { type Findings, ProblemLog } from "../problems.ts";
 import { type Column, labelOf } from "../table/names.ts";
@@ -38,9 +29,6 @@ export interface StudyFile extends Findings {
   readonly respondents: Respondent[];
   readonly columns: ColumnReport[];
 }
-
-/** Each turns a table in its layout into one with a row for each option, and passes any other on. */
-const LAYOUTS = [toLong];
 
 function checkKeys({ columns }: Table, keys: Keys, log: ProblemLog): void {
   const lacks = (key: string): Problem =>
@@ -66,11 +54,9 @@ interface Study extends Tasks {
 function openStudy(bytes: Uint8Array, options: StudyOptions, model: FileModel | undefined): Study {
   const log = new ProblemLog();
   const { respondent, task, chosen, worst } = options;
-  const table = LAYOUTS.reduce(
-    (each, layout) =>
-      layout(each, findKeys(each, { respondent, task, chosen, worst }, model), options, log),
-    readTable(bytes, options, log),
-  );
+  const sent = readTable(bytes, options, log);
+  const sentKeys = findKeys(sent, { respondent, task, chosen, worst }, model);
+  const table = toLong(sent, sentKeys, options, log);
   const keys = findKeys(table, options, model, findListed(table, options));
   checkKeys(table, keys, log);
   const whole = openSheet(table, options, log);
@@ -88,16 +74,8 @@ function openStudy(bytes: Uint8Array, options: StudyOptions, model: FileModel | 
   const kept = found.rows.map((shown) => shown?.kind === "option");
   if (kept.every(Boolean) || !kept.includes(true)) return { ...found, keys, sheet: whole };
   const rows = found.rows.filter((_, index) => kept[index]);
-  return {
-    ...found,
-    rows,
-    keys,
-    sheet: openSheet(
-      filterRows(table, (_, place) => kept[place]),
-      options,
-      log,
-    ),
-  };
+  const optionRows = filterRows(table, (_, place) => kept[place]);
+  return { ...found, rows, keys, sheet: openSheet(optionRows, options, log) };
 }
 
 function plainItems(rows: Tasks["rows"], log: ProblemLog): StudyFile["items"] {
@@ -134,12 +112,11 @@ export function readStudy(
   const isAttribute =
     keys.option && (model || sheet.listed.has(keys.option) || hasLabels(sheet, keys));
   const reserved = Object.values(keys).filter((column) => !(isAttribute && column === keys.option));
-  const hints = model ? undefined : findHints(sheet, keys, study);
   // A rated item's values come from the catalog, even where the file repeats some.
   const wanted = model && keys.rating && keys.item ? { ...model, attributes: [] } : model;
   const plan = wanted
     ? matchPlan(sheet, reserved, wanted, contexts)
-    : proposePlan(sheet, reserved, { ...hints, isStudy: true });
+    : proposePlan(sheet, reserved, findHints(sheet, keys, study));
   const shown = plan.bindings.filter(({ attribute }) => !contexts.includes(attribute));
   const isByItem = keys.item !== undefined && shown.length === 0;
   if (model)

@@ -1,8 +1,8 @@
 // A study's rows, gathered into tasks.
 import { plainCode } from "../cells/numbers.ts";
 import { oneLine, parseBoolean } from "../cells/words.ts";
-import type { Sheet } from "../columns/plan.ts";
 import type { Reading } from "../columns/reader.ts";
+import type { Sheet } from "../columns/sheet.ts";
 import { readId } from "../ids.ts";
 import type { Column } from "../table/names.ts";
 import type { Row } from "../table/records.ts";

@@ -17,7 +17,7 @@ interface Shared {
   readonly most: [number, number];
 }
 
-export interface Way {
+interface Way {
   readonly option: number;
   readonly size: readonly [number, number];
   readonly cost: number;

@@ -1,7 +1,8 @@
 import { Problem } from "../../problem.ts";
 import { countSteps } from "../../work.ts";
+import { LAYOUT_LIMITS } from "../limits.ts";
 
-export interface WorkLimits {
+interface WorkLimits {
   readonly steps: number;
   readonly points: number;
   /** Told what the search may take, each time that it has doubled. */
@@ -17,13 +18,13 @@ export class TooMuchWork extends Problem {
   }
 }
 
-/** Counts a search's steps, so that a request is served or refused alike on any machine. */
+/** Counts the steps of one search or several, so that a request is served or refused alike on any machine. */
 export class Work {
   readonly limits: WorkLimits;
   steps = 0;
 
-  constructor(limits: WorkLimits) {
-    this.limits = limits;
+  constructor(limits: Partial<WorkLimits> = {}) {
+    this.limits = { steps: LAYOUT_LIMITS.steps, points: LAYOUT_LIMITS.points, ...limits };
   }
 
   spend(steps: number): void {
