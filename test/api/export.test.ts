@@ -118,6 +118,22 @@ it("gives the library the same weights", async () => {
 });
 
 it.each([
+  [
+    "as UTF-16",
+    (csv) =>
+      new Uint8Array(
+        Uint16Array.from(`\ufeff${csv}`.split(""), (unit) => unit.charCodeAt(0)).buffer,
+      ),
+  ],
+  ["under a line that names its separator", (csv) => `sep=,\r\n${csv}`],
+])("reads an export that was saved again %s", async (_, save) => {
+  const [page] = await csvPages(await createAnswered(), 100);
+  const csv = page.replace("\ufeff", "");
+  const options = { definition: MODEL, dryRun: true };
+  expect(readStudy(save(csv), options)).toEqual(readStudy(csv, options));
+});
+
+it.each([
   ["rows out of order", (rows) => [rows[0], ...rows.slice(1).reverse()], "must count from 1"],
   ["an answer twice", (rows) => [...rows, ...rows.slice(1)], "came before"],
   ["an unknown column", (rows) => rows.with(0, `${rows[0]},size`), "not an attribute"],

@@ -1,4 +1,5 @@
 // Exported answers, back into the form that a log keeps.
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { z } from "zod";
 import { type Answer, loggedAnswerSchema, shownOptions } from "../../answers/index.ts";
 import type { Attribute } from "../../attributes/index.ts";
@@ -15,7 +16,8 @@ import { openSource, type Row, readRecords } from "../table/records.ts";
 import { readText } from "../table/text.ts";
 import { COLUMNS, type Fields, fromJson, fromText } from "./cells.ts";
 
-const IS_LOG = /^"?user\W{1,3}answer_id\W{1,3}answer_type\W/;
+const IS_LOG = /^"?user\W{1,3}answer_id\W{1,3}answer_type\W/m;
+/** In bytes. It holds those headers under a `sep=` line, even in UTF-16. */
 const OPENING = 100;
 
 export interface LoggedStudyAnswer {
@@ -183,6 +185,7 @@ export function readAnswers(
   options: StudyOptions = {},
   model?: FileModel,
 ): AnswerLog | StudyFile {
-  const isLog = IS_LOG.test(new TextDecoder().decode(bytes.subarray(0, OPENING)));
+  const decoder = new TextDecoder(getBOMEncoding(bytes) ?? "utf-8");
+  const isLog = IS_LOG.test(decoder.decode(bytes.subarray(0, OPENING)));
   return (isLog ? readAnswerLog : readStudy)(bytes, options, model);
 }
