@@ -2,37 +2,44 @@
 // through the HTTP API, with defaults. Each further copy has the same ratings, by new users of new films.
 import { parseArgs } from "node:util";
 import { type Meter, startMeter } from "../memory/meter.ts";
+import { TRACE_FLAGS } from "../memory/trace.ts";
 import { printMachine, printTable } from "../report.ts";
 import { startService } from "../service.ts";
 import { estimate } from "../tastes/cells.ts";
 import { judge, loadFilms, popularityOf, type Rating } from "../tastes/ratings.ts";
 
 const MODEL = "/v1/models/films";
-const ANSWERS_PER_REQUEST = 1000;
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     copies: { type: "string", default: "1" },
     seed: { type: "string", default: "report" },
-    // Tracing memory slows every request, so times come from a run without it.
+    // Tracing memory slows every request, so the best times come from a run without it.
     memory: { type: "boolean", default: false },
   },
 });
 if (positionals.length !== 1) throw new Error("Name the folder with movies.csv and ratings.csv.");
 const films = loadFilms(positionals[0], flags.seed);
 const copies = Number(flags.copies);
-const service = await (flags.memory ? startMeter() : startService());
+// A fit's memory is level for seconds, so a full collection for each 64 MB of new objects finds it.
+const traceFlags = TRACE_FLAGS.map((flag) => flag.replace(/(?<=semi-space-size=)\d+/, "64"));
+const service = await (flags.memory
+  ? startMeter("bench/apps/worker.ts", traceFlags)
+  : startService());
 const { send } = service;
 
-async function rate(user: string, copy: number, ratings: readonly Rating[]): Promise<void> {
-  const answers = ratings.map((rating) => ({ ...rating, item: `${copy}-${rating.item}` }));
-  while (answers.length > 0)
-    await send(
-      "POST",
-      `${MODEL}/users/${user}/answers?fields=version`,
-      answers.splice(0, ANSWERS_PER_REQUEST),
-    );
+function inCopy(copy: number, ratings: readonly Rating[]): Rating[] {
+  return ratings.map((rating) => ({ ...rating, item: `${copy}-${rating.item}` }));
+}
+
+/** As a file, which spares solving each of these users. */
+async function importRatings(copy: number): Promise<void> {
+  const rows = films.population.flatMap((ratings, user) =>
+    inCopy(copy, ratings).map(({ item, value }) => `${copy}-${user},${item},${value}\n`),
+  );
+  const { scale } = films.population[0][0];
+  await send("POST", `${MODEL}/answers?scale=${scale}`, `user,item,rating\n${rows.join("")}`);
 }
 
 async function judgeUser(user: string, copy: number, heldOut: readonly Rating[]): Promise<number> {
@@ -46,22 +53,23 @@ async function judgeUser(user: string, copy: number, heldOut: readonly Rating[])
 
 async function fit(): Promise<string> {
   const run = () => send<{ count: number }>("POST", `${MODEL}/population`);
-  if (flags.memory)
-    return `peaks at ${Math.round((await (service as Meter).measure(run)).megabytes)} MB`;
+  if (flags.memory) {
+    const { milliseconds, megabytes } = await (service as Meter).measure(run);
+    return `takes ${Math.round(milliseconds)} ms less its collections, and peaks at ${Math.round(megabytes)} MB`;
+  }
   const start = performance.now();
   const { count } = await run();
   return `takes ${Math.round(performance.now() - start)} ms, with a sample of ${count} users`;
 }
 
 try {
-  await send("PUT", MODEL, { attributes: films.attributes });
+  // Or else each import would run a fit of its own.
+  await send("PUT", MODEL, { attributes: films.attributes, autoRefit: false });
   for (let copy = 0; copy < copies; copy++) {
     const items = films.items.map((item) => ({ ...item, id: `${copy}-${item.id}` }));
     await send("POST", `${MODEL}/items`, items);
   }
-  for (let copy = 0; copy < copies; copy++)
-    for (const [index, ratings] of films.population.entries())
-      await rate(`old${copy}-${index}`, copy, ratings);
+  for (let copy = 0; copy < copies; copy++) await importRatings(copy);
   const counts = [films.population, films.items, films.population.flat()].map(
     ({ length }) => copies * length,
   );
@@ -75,24 +83,23 @@ try {
     "0 ratings": [],
     "10 ratings": [],
   };
-  for (const [index, { given, heldOut }] of flags.memory ? [] : films.newcomers.entries()) {
+  for (const [index, { given, heldOut }] of films.newcomers.entries()) {
     const [user, copy] = [`new${index}`, index % copies];
     shares["popularity list"].push(judge(heldOut, popularity));
     shares["0 ratings"].push(await judgeUser(user, copy, heldOut));
-    await rate(user, copy, given);
+    await send("POST", `${MODEL}/users/${user}/answers?fields=version`, inCopy(copy, given));
     shares["10 ratings"].push(await judgeUser(user, copy, heldOut));
   }
   const listed = shares["popularity list"];
-  if (listed.length > 0)
-    printTable(
-      `Held-out pairs of films in the right order, for ${listed.length} people`,
-      ["Ranking", "Share", "Lead over the list"],
-      Object.entries(shares).map(([name, each]) => [
-        name,
-        estimate(each),
-        each === listed ? "-" : estimate(each.map((share, index) => share - listed[index])),
-      ]),
-    );
+  printTable(
+    `Held-out pairs of films in the right order, for ${listed.length} people`,
+    ["Ranking", "Share", "Lead over the list"],
+    Object.entries(shares).map(([name, each]) => [
+      name,
+      estimate(each),
+      each === listed ? "-" : estimate(each.map((share, index) => share - listed[index])),
+    ]),
+  );
 } finally {
   await service.stop();
 }

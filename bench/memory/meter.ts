@@ -22,10 +22,13 @@ export interface Meter extends Service {
 /** For workerd's output to cross its pipe. */
 const PIPE_MILLISECONDS = 30;
 
-export async function startMeter(): Promise<Meter> {
+export async function startMeter(
+  entry = "bench/memory/worker.ts",
+  v8Flags = TRACE_FLAGS,
+): Promise<Meter> {
   const trace = new Trace();
-  const service = await startService("bench/memory/worker.ts", {
-    v8Flags: TRACE_FLAGS,
+  const service = await startService(entry, {
+    v8Flags,
     onLog: (line) => trace.read(line),
   });
   const { call } = service;
