@@ -35,7 +35,7 @@ const SOLVED_AFTER = new Set([1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 25, 30, 35]);
 /** A replay ends once a user's answers have given this many constraints. */
 const MOST_CONSTRAINTS = 200;
 /** What a solve costs, in sweeps. */
-const SWEEPS = { bayesian: 4, "max-margin": 12 };
+const SWEEPS = { bayesian: 4, "max-margin": 18 };
 
 function orderOf(id: string | undefined, answer: Answer): Order | undefined {
   if (id === undefined || answer.type !== "choice") return undefined;
