@@ -161,3 +161,25 @@ describe("with no id column", () => {
     expect(ids("model,x\nA,2\nA,3\n")).not.toContain("A");
   });
 });
+
+test("a list that a program wrote is read without its escapes", () => {
+  const { items } = read(String.raw`id,genres,images
+a,"[""Com\u00e9die"", ""12\"" single""]","[""https:\/\/a.example\/1.jpg""]"
+b,"['Com\xe9die', 'Rock \'n\' roll']","[""https:\/\/a.example\/2.jpg""]"`);
+  expect(items.map(({ values }) => values.genres)).toEqual([
+    ["Comédie", '12" single'],
+    ["Comédie", "Rock 'n' roll"],
+  ]);
+  expect(items[0].meta).toEqual({ picture: "https://a.example/1.jpg" });
+});
+
+test("a category that varies by a context is never opened, since an open one cannot", () => {
+  const model = {
+    attributes: [{ name: "brand", type: "category", values: ["acme"], by: "place" }],
+    contexts: [{ name: "place", values: ["home", "work"] }],
+  };
+  const rows = Array.from({ length: 200 }, (_, n) => `${n},brand${n}`);
+  const { attributes, problems } = read(["id,brand", ...rows].join("\n"), {}, model);
+  expect(attributes).toEqual(model.attributes);
+  expect(problems[0]).toMatchObject({ severity: "error", row: 2, value: "brand0" });
+});

@@ -181,6 +181,15 @@ describe("ratings", () => {
     expect([answers[0].scale, problemCounts.gap]).toEqual([[0.5, 5], 1]);
   });
 
+  test.each([
+    ["2023-12-20 08:00", "2024-01-02 09:00", "2024-01-02 10:00"],
+    ["12/20/2023 8:00", "1/2/2024 9:00", "1/2/2024 10:00"],
+    ["20.12.2023 08:00", "02.01.2024 09:00", "02.01.2024 10:00"],
+  ])("follow dates that are written as %s", (first, second, third) => {
+    const text = `user,item,rating,date\n1,c,3,${third}\n1,a,1,${first}\n1,b,2,${second}\n`;
+    expect(said(text)).toEqual(["rating a 1", "rating b 2", "rating c 3"]);
+  });
+
   test("are held to a scale that is stated", () => {
     expect(read(RATINGS, { scale: "0,10" }).answers[0].scale).toEqual([0, 10]);
     const [{ message }] = readStudy(Buffer.from(RATINGS), { scale: "1,5" }).problems;

@@ -71,7 +71,7 @@ function guessDecimal(survey: Survey, { shared, hasCommas }: Habits): Decimal | 
 
 export function createDateReader(
   { column, dates }: Survey,
-  habits: Habits,
+  habits: Pick<Habits, "dates" | "hasCommas">,
   log: ProblemLog,
 ): (text: string) => number | Refusal {
   const isShown = dates.dmy + dates.mdy > 0;

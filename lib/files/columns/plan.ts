@@ -108,6 +108,8 @@ function withNewValues({ attribute, survey }: Binding, room: number, log: Proble
   const added = categoryValues(survey).filter((each) => isLabel(each) && !known.has(wordKey(each)));
   if (added.length === 0) return attribute;
   const fits = added.length <= room && !survey.hasMoreTexts;
+  // An open category cannot vary by a context.
+  if (!fits && attribute.by) return attribute;
   const detail = `has values that are new to the model, which ${fits ? "takes them" : "now takes any"}: ${quoteList(added)}`;
   log.add("note", { column: labelOf(survey.column) }, detail);
   return fits ? { ...attribute, values: [...values, ...added] } : open;

@@ -126,7 +126,7 @@ export function createRowReader(
 ): (row: Row) => Reading {
   const numbers = bindings.filter(({ attribute }) => attribute.type === "number");
   const shared = sharedDecimal(numbers.map(({ survey }) => survey));
-  const habits = { decimal, dates, shared, hasCommas: table.delimiter.trim() === "," };
+  const habits = { decimal, dates, shared, hasCommas: table.hasCommas };
   const readers = bindings.map((binding) => {
     const { attribute, survey } = binding;
     // A model may have "NA" for North America, and an empty list has no tags.

@@ -64,7 +64,7 @@ function openStudy(bytes: Uint8Array, options: StudyOptions, model: FileModel | 
     const survey = keys[key] && whole.surveys[keys[key].index];
     if (survey && !options[key] && survey.booleans < survey.filled) delete keys[key];
   }
-  const found = gatherTasks(whole, keys, options.userPrefix);
+  const found = gatherTasks(whole, keys, options);
   if (keys.available && !options.available && choosesUnavailable(found)) {
     delete keys.available;
     for (const shown of found.rows) if (shown?.kind === "unavailable") shown.kind = "option";

@@ -1,9 +1,13 @@
 // A study's rows, gathered into tasks.
+
 import { plainCode } from "../cells/numbers.ts";
 import { oneLine, parseBoolean } from "../cells/words.ts";
+import { createDateReader } from "../columns/number-reader.ts";
+import { holdsDates } from "../columns/propose.ts";
 import type { Reading } from "../columns/reader.ts";
 import type { Sheet } from "../columns/sheet.ts";
 import { readId } from "../ids.ts";
+import type { StudyOptions } from "../options.ts";
 import type { Column } from "../table/names.ts";
 import type { Row } from "../table/records.ts";
 import { createRowDigest } from "../table/table.ts";
@@ -70,20 +74,37 @@ function flagOf({ cells }: Row, { available, none }: Keys): Shown["kind"] {
   return none && parseBoolean(cells[none.index]) ? "none" : "option";
 }
 
+/** Gives text that sorts in the order of time, which 1/2/2024 and 12/20/2023 do not. */
+function createTimeReader(
+  { table, surveys, log }: Sheet,
+  { time }: Keys,
+  { dates }: StudyOptions,
+): (text: string) => string {
+  if (!time || !holdsDates(surveys[time.index])) return (text) => text;
+  const read = createDateReader(surveys[time.index], { dates, hasCommas: table.hasCommas }, log);
+  return (text) => {
+    const years = read(text);
+    return typeof years === "number" ? `${years.toFixed(4)} ${text}` : text;
+  };
+}
+
 function createShownReader(
-  { table, log }: Sheet,
+  sheet: Sheet,
   keys: Keys,
-  userPrefix: string | undefined,
+  options: StudyOptions,
 ): (row: Row) => Shown | undefined {
+  const { table, log } = sheet;
+  const timeOf = createTimeReader(sheet, keys, options);
   const digestOf = createRowDigest(table);
   const countTask = createTaskCounter();
   return (row) => {
     const text = (column: Column | undefined): string =>
       column ? oneLine(row.cells[column.index]) : "";
     const [option, item] = [plainCode(text(keys.option)), text(keys.item)];
-    const user = keys.respondent ? readId(row, keys.respondent, log, userPrefix) : "";
+    const user = keys.respondent ? readId(row, keys.respondent, log, options.userPrefix) : "";
     if (user === undefined) return undefined;
-    const counted = (): string => (keys.rating ? text(keys.time) : countTask(user, option || item));
+    const counted = (): string =>
+      keys.rating ? timeOf(text(keys.time)) : countTask(user, option || item);
     const task = keys.task ? readId(row, keys.task, log) : counted();
     if (task === undefined) return undefined;
     return {
@@ -102,8 +123,8 @@ function createShownReader(
 }
 
 /** Each rating is a task of its own. */
-export function gatherTasks(sheet: Sheet, keys: Keys, userPrefix: string | undefined): Tasks {
-  const read = createShownReader(sheet, keys, userPrefix);
+export function gatherTasks(sheet: Sheet, keys: Keys, options: StudyOptions): Tasks {
+  const read = createShownReader(sheet, keys, options);
   const rows: (Shown | undefined)[] = [];
   const tasks: Shown[][] = [];
   // A task's first cells are kept joined, which takes a fraction of the memory.

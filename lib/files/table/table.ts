@@ -11,7 +11,7 @@ import { readText } from "./text.ts";
 
 export interface Table {
   readonly columns: readonly Column[];
-  readonly delimiter: string;
+  readonly hasCommas: boolean;
   /** Parses the data rows anew, each with a cell for every column. Tells `log` of those left out. */
   forEachRow(visit: (row: Row) => void, log?: ProblemLog): void;
 }
@@ -66,7 +66,7 @@ export function readTable(bytes: Uint8Array, options: TableOptions, log: Problem
       rowLog?.add("note", { row: number, value: cells.find(Boolean) }, detail);
     }
   };
-  return { columns, delimiter: source.delimiter, forEachRow };
+  return { columns, hasCommas: source.delimiter.trim() === ",", forEachRow };
 }
 
 /** The rows that `keep` accepts. It is given each one's place among all the rows. */
