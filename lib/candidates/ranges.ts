@@ -7,9 +7,10 @@ import { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
 import { blockShares, type Encoding, knotsOf, scoreCurve } from "../model/encoding.ts";
 import type { Model } from "../model/model.ts";
+import { describeCurves } from "../model/weights.ts";
 import { Problem } from "../problem.ts";
 import { type Condition, cellTest } from "./filter.ts";
-import { allOf, type Candidates } from "./select.ts";
+import { allOf, type Candidates, stepFrom } from "./select.ts";
 
 /** Of a range: the least that a setting with no `step` is moved by, and how far it keeps from a strict bound. */
 const FINEST = 1e-3;
@@ -26,10 +27,8 @@ function settingsOf(encoding: Encoding, conditions: readonly Condition[]): numbe
     { length: FEWEST_SETTINGS },
     (_, part) => low + ((high - low) * part) / (FEWEST_SETTINGS - 1),
   );
-  const onStep = (cell: number, offset: number): number => {
-    const steps = Math.round((cell - field.origin) / step) + offset;
-    return Number((field.origin + step * steps).toPrecision(12));
-  };
+  const onStep = (cell: number, offset: number): number =>
+    stepFrom(field.origin, step, Math.round((cell - field.origin) / step) + offset);
   const tests = conditions.map((condition) => cellTest(field, condition));
   const cells = [
     ...[...even, ...knotsOf(encoding)].map((cell) => onStep(cell, 0)),
@@ -41,7 +40,11 @@ function settingsOf(encoding: Encoding, conditions: readonly Condition[]): numbe
     }),
   ].filter((cell) => cell >= low && cell <= high && tests.every((test) => test(cell)));
   if (cells.length > 0) return [...new Set(cells)].sort((left, right) => left - right);
-  throw new Problem("invalid", "leaves no setting within its range and step", ["where", name]);
+  const { type } = field.attribute;
+  const steps = field.step ? ` in steps of ${field.step}` : "";
+  const among = type === "number" ? `from ${low} to ${high}${steps}` : "among its values";
+  const near = conditions.length > 1 ? ' that "near" allows too' : "";
+  throw new Problem("invalid", `leaves no setting ${among}${near}`, ["where", name]);
 }
 
 /** The settings that `where` and `near` leave. */
@@ -96,7 +99,8 @@ export class Settings {
 
   /**
    * The best setting for each of the `tastes`, and then a fair sample. An attribute with a better
-   * end would always be at it, and so teach nothing: it is drawn at random.
+   * end would always be at it, and so teach nothing: it is drawn at random. So is every number where
+   * the population wants them all at an end, as in a study of times and fares.
    */
   candidates(
     tastes: readonly Vector[],
@@ -104,12 +108,14 @@ export class Settings {
     context: Context | undefined,
     random: Random,
   ): Candidates {
-    const { encodings } = this.#model;
+    const { encodings, prior } = this.#model;
+    const isTradeoff = prior.isFitted && !describeCurves(this.#model, prior.weights).ideal;
+    const isDrawn = encodings.map(
+      ({ field: { attribute } }) => attribute.better || (isTradeoff && attribute.type === "number"),
+    );
     const peaks = tastes.map((weights) => {
       const drawn = this.any(random);
-      return this.peak(weights, context).map((cell, at) =>
-        encodings[at].field.attribute.better ? drawn[at] : cell,
-      );
+      return this.peak(weights, context).map((cell, at) => (isDrawn[at] ? drawn[at] : cell));
     });
     const sample = Array.from({ length: size - peaks.length }, () => this.any(random));
     return { ...allOf(this.toCatalog([...peaks, ...sample])), sampleFrom: peaks.length };

@@ -67,6 +67,13 @@ function listed(source: Catalog, options: readonly Option[]): Candidates {
   return { ...allOf(catalog), indexes, unknown: [...unknown] };
 }
 
+/** Rounded beside the larger of its terms, so that -0.3 and three steps of 0.1 come to 0. */
+export function stepFrom(origin: number, step: number, steps: number): number {
+  const size = Math.max(Math.abs(origin), step * Math.abs(steps), step);
+  const decimals = 11 - Math.floor(Math.log10(size));
+  return Number((origin + step * steps).toFixed(Math.max(0, Math.min(100, decimals)))) || 0;
+}
+
 /** The setting that options can be made at, and that lies closest to `value`. */
 function closestSetting(
   { field: { step, origin }, ends: [low, high] }: Encoding,
@@ -79,7 +86,7 @@ function closestSetting(
     Math.floor((high - origin) / step + 1e-9),
   ];
   const steps = Math.max(first, Math.min(last, Math.round((within - origin) / step)));
-  return Number((origin + step * steps).toPrecision(12));
+  return stepFrom(origin, step, steps);
 }
 
 /** Those of `where`, and those that `near` comes to. Options that are `madeUp` keep to their ranges. */

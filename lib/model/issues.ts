@@ -70,8 +70,10 @@ export function describeIssues(
       return refuse(mismatch(`one of ${quoteList(issue.values)}`, value));
     case "too_small":
     case "too_big": {
+      const [least, most] =
+        issue.inclusive === false ? ["above", "below"] : ["at least", "at most"];
       const bound =
-        issue.code === "too_small" ? `at least ${issue.minimum}` : `at most ${issue.maximum}`;
+        issue.code === "too_small" ? `${least} ${issue.minimum}` : `${most} ${issue.maximum}`;
       if (issue.origin !== "string" && issue.origin !== "array")
         return refuse(mismatch(bound, value));
       const { length } = value as string | unknown[];

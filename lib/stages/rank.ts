@@ -7,7 +7,7 @@ import type { Catalog } from "../model/catalog.ts";
 import { checkContext, contextSchema } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
 import { valuesSchema } from "../model/values.ts";
-import { Problem } from "../problem.ts";
+import { Problem, quoteList } from "../problem.ts";
 import { pickChances } from "../rank/chances.ts";
 import { diversePlaces } from "../rank/diversity.ts";
 import { bestPlaces, explainScores, type Shares, scoreCandidates } from "../rank/scores.ts";
@@ -179,11 +179,11 @@ export function bestOf(
   const fit = fitFor(model, user, request);
   const contents = { model, catalog, layouts: new Map(), defaultLayouts: [] };
   const { settings, canOffer, sets } = sourceOf(contents, request, seenBy(user));
-  if (!canOffer)
-    throw new Problem(
-      "invalid",
-      'This model has no items. Add some, or give every number a "range".',
-    );
+  if (!canOffer) {
+    const unranged = model.encodings.filter(({ isScaled }) => !isScaled).map(({ name }) => name);
+    const mend = unranged.length > 0 ? `, or a "range" to ${quoteList(unranged)}` : "";
+    throw new Problem("invalid", `This model has no items. Add some${mend}.`);
+  }
   if (settings)
     return {
       values: settings.toCatalog([settings.peak(fit.weights, request.context)]).valuesAt(0),

@@ -21,7 +21,7 @@ const ROWS = [
 test("each respondent gets their choices in the order of the tasks", () => {
   const { attributes, respondents, columns } = read([HEADER, ...ROWS], { study: "spring" });
   expect(attributes).toEqual([
-    { name: "price", type: "number", unit: "$", range: [4, 9] },
+    { name: "price", type: "number", unit: "$", range: [4, 9], step: 1 },
     { name: "brand", type: "category", values: ["acme", "zenith"] },
   ]);
   expect(columns[6]).toMatchObject({ role: "ignored", reason: "never differs within a task" });

@@ -48,3 +48,10 @@ export function withRange(
   }
   return range[1] - range[0] >= LIMITS.narrowestRange ? { ...attribute, range } : attribute;
 }
+
+/** A study's model makes up options of its own, which must not offer half a change of trains. */
+export function withStep(attribute: Attribute, readings: readonly Reading[]): Attribute {
+  if (attribute.type !== "number" || !attribute.range) return attribute;
+  const isWhole = readings.every(({ values }) => Number.isInteger(values[attribute.name] ?? 0));
+  return isWhole ? { ...attribute, step: 1 } : attribute;
+}

@@ -4,7 +4,7 @@ import { Problem, quote, quoteList } from "../../problem.ts";
 import { wordKey } from "../cells/words.ts";
 import { checkCoverage } from "../columns/match.ts";
 import { type FileModel, matchPlan, proposePlan, updatedAttributes } from "../columns/plan.ts";
-import { withRange } from "../columns/ranges.ts";
+import { withRange, withStep } from "../columns/ranges.ts";
 import { createRowReader, type Reading } from "../columns/reader.ts";
 import { type ColumnReport, type Role, reportColumns } from "../columns/report.ts";
 import { findListed, openSheet, type Sheet } from "../columns/sheet.ts";
@@ -141,7 +141,9 @@ export function readStudy(
       if (option) option.reading = readings[readings.length - 1];
     });
   }
-  const ranged = shown.map((binding) => withRange(binding, readings, numbers, log));
+  const ranged = shown.map((binding) =>
+    withStep(withRange(binding, readings, numbers, log), readings),
+  );
   const attributes = model ? updatedAttributes(model, plan) : ranged;
   const read = keys.rating
     ? createRatingReader(tasks, keys.rating, options.scale, log)
