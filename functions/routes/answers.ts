@@ -24,6 +24,7 @@ import { withOlder } from "../../lib/store/users/seen.ts";
 import { readSnapshot } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
 import { loadContents, solve, solveUser } from "../http/load.ts";
+import type { Meter } from "../http/rates.ts";
 import { route } from "../http/route.ts";
 import { USER } from "../http/routes.ts";
 import { defaultPrice } from "../http/settings.ts";
@@ -38,6 +39,7 @@ const query = z.object({
 
 /** The answers that the log lacks. A retry must succeed even if its items have gone since. */
 async function resolveNew(
+  meter: Meter,
   scope: Scope,
   contents: Contents,
   submission: Submission<QuestionInput>,
@@ -55,6 +57,7 @@ async function resolveNew(
       : { history: [] },
     hasMove && sent.length > 1 ? findNew() : sent,
   ]);
+  if (hasMove) meter.confirm();
   try {
     return resolveAnswers(contents, user, fresh);
   } catch (error) {
@@ -78,10 +81,14 @@ export const answers = [
       const contents = await loadContents(scope, layoutsNamed(submission));
       checkSubmission(scope.stored, contents.catalog, submission);
       checkNext(contents, submission);
-      const { userId } = scope;
+      const [{ userId }, { meter }] = [scope, context.var];
       const read = appendAnswers(
         scope,
-        toEntries(userId, await resolveNew(scope, contents, submission), submission.fingerprints),
+        toEntries(
+          userId,
+          await resolveNew(meter, scope, contents, submission),
+          submission.fingerprints,
+        ),
         defaultPrice(context.env),
         (user) => solve(contents, user),
       );

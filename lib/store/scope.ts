@@ -9,8 +9,8 @@ import { hash } from "./tags.ts";
 import { type Auth, type AuthRequest, loadAuth, recallAuth } from "./tenants/auth.ts";
 
 export interface ModelScope<Stored = StoredModel> extends AuthRequest, Auth<Stored> {
-  /** False where it came from memory or from a replica, and so may be out of date. */
-  readonly isFresh: boolean;
+  /** False where it came from memory or from a replica, until a primary has checked it. */
+  isFresh: boolean;
 }
 
 /** What a device token holds to, beside its key. */

@@ -73,6 +73,16 @@ describe.each([1, 3])("on %i databases", (count) => {
     },
   );
 
+  it("a refusal after the user is read is not tried again", async () => {
+    const { ok, send } = await createShop();
+    await ok("GET", "/users/u");
+    const cost = await measure(async (options) => {
+      const reply = await send("POST", "/users/u/rank", { where: { nothing: 1 } }, options);
+      expect(reply.status).toBe(422);
+    });
+    expect(cost.trips).toBe(1);
+  });
+
   it("reads neither the log for cached weights, nor known answers, nor other users' rows", async () => {
     const shop = await createShop();
     const read = async (method, path, body?) =>

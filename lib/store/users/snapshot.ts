@@ -189,7 +189,10 @@ export async function readSnapshot(
   guess?: Guessed,
 ): Promise<Snapshot> {
   const { queries, finish } = prepareSnapshot(scope, need, guess);
-  return finish(...(await scope.home.run(writes, ...queries).catch(explainRefusal)));
+  const snapshot = finish(...(await scope.home.run(writes, ...queries).catch(explainRefusal)));
+  // So a request that is refused after heavy work does not do that work again.
+  scope.isFresh ||= !scope.cluster.mayLag;
+  return snapshot;
 }
 
 const updateCache = statement<
