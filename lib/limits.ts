@@ -76,7 +76,7 @@ export const LIMITS = {
   /** Work counts as one more request for each of these, which is about half a millisecond of CPU. */
   stepsPerRequest: 1_000_000,
   /** Requests' worth of work that is not counted. A usual answer with `ahead` stays within it. */
-  freeWork: 12,
+  freeWork: 20,
   /** What a user's own rate pays of their work. So one user can take half of a default project's. */
   tokenWorkShare: 0.2,
   usageDays: 366,

@@ -99,7 +99,7 @@ describe("rate limits", () => {
     "count heavy work by a %s, and serve others meanwhile",
     async (kind) => {
       const random = seededRandom("heavy");
-      const attributes = makeAttributes(90);
+      const attributes = makeAttributes(100);
       const items = drawItems(attributes, 100, random);
       const shop = await createShop({ attributes }, items);
       await shop.ok(
