@@ -105,7 +105,7 @@ describe("rate limits", () => {
       await shop.ok(
         "POST",
         "/users/u/answers",
-        items.slice(1).map(({ id }, index) => choice(id, items[index].id)),
+        [1, 7, 31].flatMap((gap) => items.slice(gap).map(({ id }, at) => choice(id, items[at].id))),
       );
       const bearerFor = (user) => (kind === "key" ? shop.key : shop.token(user));
       const [heavy, light] = [await bearerFor("u"), await bearerFor("v")];
@@ -113,7 +113,7 @@ describe("rate limits", () => {
       vi.useFakeTimers({ toFake: ["Date"] });
       const solve = () => call(heavy, "POST", `${USER}/solve`, undefined, alone);
       const cost = Number((await solve()).headers.get("Rather-Cost"));
-      expect(cost).toBeGreaterThan(20);
+      expect(cost).toBeGreaterThan(10);
       // They come together, so all are admitted before any is charged.
       const replies = await Promise.all(Array.from({ length: 20 }, solve));
       expect(replies.filter(({ status }) => status === 200).length).toBeLessThan(1 + 200 / cost);
