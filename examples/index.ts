@@ -5,6 +5,7 @@ import { content } from "./content.ts";
 import { flats } from "./flats.ts";
 import { notifications } from "./notifications.ts";
 import { phones } from "./phones.ts";
+import { reader } from "./reader.ts";
 import { supple } from "./supple/index.ts";
 
 export interface Example {
@@ -19,6 +20,7 @@ export const EXAMPLES: Record<string, Example> = {
   flats,
   notifications,
   content,
+  reader,
   "supple-pointer": supple("pointer"),
   "supple-touch": supple("touch"),
 };

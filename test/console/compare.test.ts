@@ -9,6 +9,8 @@ import {
   newProject,
   PHONE,
   region,
+  tab,
+  texts,
   USER,
 } from "./browser.ts";
 
@@ -76,23 +78,80 @@ it("couples and reorders on the device during a drag, and sends one move at its 
   await expect.poll(() => positions(page)).toEqual(before);
 });
 
-it("adds and removes items, in a model with contexts", async ({ open }) => {
+it("keeps its items, method and context through another view and a reload", async ({ open }) => {
   const page = await open({ view: "compare", model: "notifications", user: "adds" });
-  await page.getByRole("slider").first().waitFor();
+  await page.getByLabel("Urgency").selectOption("urgent");
+  await page.getByLabel("Trade-offs by").selectOption("swap-distance");
+  await page.locator(".panel:not([aria-busy=true]) .compare").waitFor();
   const absent = await page.locator("datalist option").first().getAttribute("value");
-  expect(await columns(page)).not.toContain(absent);
+  const [first] = await columns(page);
   await page.getByLabel("Item to add").fill(absent.toLowerCase());
   await page.keyboard.press("Enter");
   await expect.poll(() => columns(page)).toContain(absent);
-  await button(page, "Remove Email now").click();
-  await expect.poll(() => columns(page)).not.toContain("Email now");
-  const table = await page.locator(".compare").elementHandle();
-  await page.getByLabel("Urgency").selectOption("urgent");
-  await table.waitForElementState("hidden");
+  await button(page, `Remove ${first}`).click();
+  await expect.poll(() => columns(page)).not.toContain(first);
+  const table = (await columns(page)).sort();
+  await tab(page, "Project").click();
+  await tab(page, "Compare").click();
+  await expect.poll(async () => (await columns(page)).sort()).toEqual(table);
+  await page.reload();
+  await expect.poll(async () => (await columns(page)).sort()).toEqual(table);
   await page.getByRole("slider").first().press("Home");
   await expect
     .poll(() => answersOf("notifications", "adds"))
     .toMatchObject([{ type: "slider", context: { urgency: "urgent" } }]);
+  expect(await page.getByLabel("Trade-offs by").inputValue()).toBe("swap-distance");
+});
+
+it("shows the best items of the context that is picked", async ({ open }) => {
+  const user = clientOf().user("notifications", "moves");
+  const context = { activity: "driving", urgency: "routine" };
+  for (const other of ["screen-now", "email-now", "chime-in-10", "email-in-10"])
+    await user.answer({ type: "choice", options: ["call-in-60", other], chosen: 0, context });
+  const best = (await user.rank({ context, limit: 6 })).items.map(({ meta }) => meta.name).sort();
+  const page = await open({ view: "compare", model: "notifications", user: "moves" });
+  await page.getByRole("slider").first().waitFor();
+  expect((await columns(page)).sort()).not.toEqual(best);
+  await page.getByLabel("Activity").selectOption("driving");
+  await expect.poll(async () => (await columns(page)).sort()).toEqual(best);
+});
+
+it("drops an error once the user moves on, and keeps the focus after adding", async ({ open }) => {
+  const page = await open(
+    { view: "compare", model: "phones", user: "errs" },
+    { expected: /status of 404/ },
+  );
+  const field = page.getByLabel("Item to add");
+  await field.fill("no-such-phone");
+  await field.press("Enter");
+  await page.getByRole("alert").waitFor();
+  await field.fill(await page.locator("datalist option").first().getAttribute("value"));
+  await texts(page.getByRole("alert")).toEqual([]);
+  await field.press("Enter");
+  await expect.poll(() => columns(page)).toHaveLength(7);
+  expect(await field.evaluate((input) => input === document.activeElement)).toBe(true);
+});
+
+it("cuts nothing off unseen at 320 px", async ({ open }) => {
+  const page = await open(
+    { view: "compare", model: "phones", user: "narrow" },
+    { viewport: { width: 320, height: 640 } },
+  );
+  const cells = region(page, "Matrix P").locator("tbody td");
+  await cells.first().waitFor();
+  expect(
+    await cells.evaluateAll(
+      (all) => all.filter((cell) => cell.scrollWidth > cell.clientWidth).length,
+    ),
+  ).toBe(0);
+  await button(page, "More columns").first().click();
+  expect(
+    await region(page, "Items and sliders").evaluate(({ scrollLeft }) => scrollLeft),
+  ).toBeGreaterThan(0);
+  await tab(page, "Project").click();
+  const { x, width } = await button(page, "Delete").first().boundingBox();
+  const list = await region(page, "List of models").boundingBox();
+  expect(x + width).toBeLessThanOrEqual(list.x + list.width);
 });
 
 it("fits 40 attributes on a phone", async ({ open }) => {

@@ -1,37 +1,45 @@
-import { execFile } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
-import { promisify } from "node:util";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
+import { EXAMPLES } from "../../examples/index.ts";
 import {
   answersOf,
   button,
+  drop,
   expectUsable,
   it,
   MODEL,
   newProject,
   region,
+  studyOf,
+  tab,
   texts,
 } from "./browser.ts";
 
-async function drop(page, name, text) {
-  const dataTransfer = await page.evaluateHandle(
-    (file) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([file.text], file.name));
-      return transfer;
-    },
-    { name, text },
-  );
-  await region(page, "Drop a file").dispatchEvent("drop", { dataTransfer });
+const BIKES = "name,code,price,year\nCity,c1,120,2024\nRoad,r2,95,2019\nTrail,t3,70,2021";
+
+async function openEmpty(open, options) {
+  const project = await newProject();
+  return { ...project, page: await open({ view: "data", key: project.key }, options) };
+}
+
+async function importStudy(page, name) {
+  await drop(page, name, studyOf(12));
+  await button(page, /study/i).click();
+  await button(page, "Import 48 answers from 12 users").click();
+  await page.getByRole("link", { name: "See the population" }).waitFor();
 }
 
 it("takes an empty project from a CSV with problems to its first answer", async ({ open }) => {
   const { key, client } = await newProject();
   const page = await open({ key });
   await page.getByRole("link", { name: "Import a CSV" }).click();
-  await drop(page, "Bikes.csv", "name;price;gears\nCity;1,200;3\nRoad;95;N/A\nTrail;70;12\n");
+  const dataTransfer = await page.evaluateHandle(() => {
+    const transfer = new DataTransfer();
+    transfer.items.add(
+      new File(["name;price;gears\nCity;1,200;3\nRoad;95;N/A\nTrail;70;12"], "Bikes.csv"),
+    );
+    return transfer;
+  });
+  await region(page, "Drop a file").dispatchEvent("drop", { dataTransfer });
   await texts(region(page, "Problems").locator(".badge")).toEqual(["Error", "Gap"]);
   expect(await button(page, /^Import/).isDisabled()).toBe(true);
   await expectUsable(page);
@@ -41,7 +49,7 @@ it("takes an empty project from a CSV with problems to its first answer", async 
   expect((await client.call("GET /v1/models")).models).toEqual([]);
 
   const held = Promise.withResolvers();
-  await page.route(/createModel/, (route) => held.promise.then(() => route.continue()));
+  await page.route(/items(?!.*dryRun)/, (route) => held.promise.then(() => route.continue()));
   await button(page, "Import 3 items").click();
   await page.getByRole("progressbar").waitFor();
   held.resolve();
@@ -56,70 +64,109 @@ it("takes an empty project from a CSV with problems to its first answer", async 
   });
 });
 
-it("imports a choice study", async ({ open }) => {
-  const { key } = await newProject();
-  const page = await open({ view: "data", key });
-  const buffer = Buffer.from(
-    "respondent,task,chosen,price\nr1,1,1,5\nr1,1,0,7\nr2,1,0,4\nr2,1,1,9\n",
-  );
-  await page
-    .locator("[type=file]")
-    .setInputFiles({ name: "study.csv", mimeType: "text/csv", buffer });
-  await button(page, "Choice study").click();
-  await button(page, "Import 2 answers from 2 users").click();
-  await page.getByRole("link", { name: "See the population" }).waitFor();
-  expect(await answersOf("study", "r2", key)).toMatchObject([{ chosen: 1 }]);
+it("tells a study from a catalog", async ({ open }) => {
+  const { page } = await openEmpty(open);
+  await drop(page, "choices.csv", studyOf(2));
+  await button(page, "Import 8 answers from 2 users").waitFor();
 });
 
-it("keeps markup as text, in the page and in code that runs as it is copied", async ({ open }) => {
-  const [markup, attribute] = ["<img src=x onerror=alert(1)>", "<u>it's `touch a`</u>"];
-  const name = "it's $(touch b).csv";
-  const csv = `name,${attribute},picture\n${markup},1,https://example.invalid/a.png\n'; touch c; ',2,https://example.invalid/b.png\n`;
-  const { key } = await newProject();
-  const page = await open(
-    { view: "data", key },
-    { permissions: ["clipboard-read", "clipboard-write"] },
-  );
-  const expectText = async (...wanted) => {
-    for (const text of wanted)
-      await expect.poll(() => page.locator("main").textContent()).toContain(text);
-    expect(await page.locator("main img, main u").count()).toBe(0);
-  };
-  await drop(page, name, csv);
-  await expectText(attribute);
-  await button(page, "Import 2 items").click();
-  await page.getByRole("link", { name: "Start answering" }).click();
-  await button(page, `Choose ${markup}`).click();
-  await expectText(`${markup} over`, attribute);
-  await page.getByRole("link", { name: "Compare" }).click();
-  await expectText("How much it matters", markup, attribute);
+it("counts a study once when it is dropped again, and says so", async ({ open }) => {
+  const { page, client } = await openEmpty(open);
+  await importStudy(page, "choices.csv");
+  await button(page, "Import another").click();
+  await importStudy(page, "choices (1).csv");
+  expect((await client.call("GET /v1/usage")).total.answers).toBe(48);
+  await texts(page.locator(".empty h2")).toEqual(["Nothing new to import"]);
+});
 
-  const cwd = mkdtempSync(join(tmpdir(), "rather-"));
-  onTestFinished(() => rmSync(cwd, { recursive: true }));
-  writeFileSync(join(cwd, name), csv);
-  symlinkSync(resolve("lib/client"), join(cwd, "client"));
-  const RUNNERS = {
-    curl: (code) => ["sh", ["-c", code]],
-    TypeScript: (code) => [
-      process.execPath,
-      ["--input-type=module", "-e", code.replace("rather/client", "./client/index.ts")],
-    ],
-  };
-  await button(page, "Code").click();
-  for (const [language, toCommand] of Object.entries(RUNNERS)) {
-    const other = await newProject();
-    await button(page, language).first().click();
-    for (const snippet of (await page.locator(".snippet").all()).toReversed()) {
-      await button(snippet, /^Cop/).click();
-      const code = await page.evaluate(() => navigator.clipboard.readText());
-      expect(code).not.toContain(key);
-      await promisify(execFile)(...toCommand(code), {
-        cwd,
-        env: { ...process.env, RATHER_KEY: other.key },
-      });
-    }
-    const [{ options, chosen }] = await answersOf("it-s-touch-b", "me", other.key);
-    expect(options[chosen]).toEqual({ id: markup, values: { [attribute]: 1 } });
-  }
-  expect(readdirSync(cwd).sort()).toEqual(["client", name]);
+it("shows an imported study's importances, and still opens Layouts on a model with layouts", async ({
+  open,
+}) => {
+  const { page, client } = await openEmpty(open);
+  const { model, layouts } = EXAMPLES["supple-pointer"];
+  const path = { model: "screens", layout: "classroom" };
+  await client.call(`PUT ${MODEL}`, { path, body: model });
+  await client.call(`PUT ${MODEL}/layouts/{layout}`, { path, body: layouts.classroom });
+  await importStudy(page, "choices.csv");
+  await page.getByRole("link", { name: "See the population" }).click();
+  await page.getByText(/on 12 users/).waitFor();
+  await tab(page, "Layouts").click();
+  await page.locator(".device .node").first().waitFor();
+});
+
+it("has a control for the header row, the id and each column, and previews the cards", async ({
+  open,
+}) => {
+  const { page, client } = await openEmpty(open, { expected: /status of 422/ });
+  await drop(page, "bikes.csv", BIKES);
+  await page.getByLabel("Use of code").selectOption("Id");
+  await page.getByLabel("Use of price").selectOption("Leave out");
+  await texts(region(page, "Preview").locator(".card").first()).toEqual(["CityYear2024"]);
+  // Without its headers the file has no such columns, so the check fails and there is no table.
+  await page.getByText("How to read the file").click();
+  await page.getByLabel("Header row").fill("0");
+  await page.keyboard.press("Enter");
+  await page.getByRole("alert").waitFor();
+  await button(page, "Remove: Leave out: price").click();
+  await page.getByLabel("Header row").fill("1");
+  await page.keyboard.press("Enter");
+  await texts(region(page, "Preview").locator(".card").first()).toEqual(["CityPrice120Year2024"]);
+  await button(page, "Import 3 items").click();
+  await page.getByText("Imported 3 items").waitFor();
+  const { items } = await client.call(`GET ${MODEL}/items`, { path: { model: "bikes" } });
+  expect(items.map(({ id }) => id)).toEqual(["c1", "r2", "t3"]);
+});
+
+it("leads from a new value of an ordered category to its editor, and back to the file", async ({
+  open,
+}) => {
+  const { page, client } = await openEmpty(open);
+  const attributes = [{ name: "size", type: "category", values: ["S", "L"], better: "higher" }];
+  await client.call(`PUT ${MODEL}`, { path: { model: "shirts" }, body: { attributes } });
+  await page.reload();
+  await drop(page, "shirts.csv", "id,size\na,S\nb,M\nc,L");
+  await page.getByLabel("Into model").fill("shirts");
+  await page.keyboard.press("Enter");
+  await texts(region(page, "Problems").locator(".badge")).toContain("Error");
+  await page.getByRole("link", { name: "Edit attributes" }).click();
+  await button(page, "Edit").click();
+  await page.getByLabel(/^Values/).fill("S\nM\nL");
+  await button(page, "Save").click();
+  await page.getByText("S, M, L").waitFor();
+  await tab(page, "Your data").click();
+  await button(page, "Import 3 items").click();
+  await page.getByText("Imported 3 items").waitFor();
+});
+
+it("keeps a file under review through another view and a reload", async ({ open }) => {
+  const { page } = await openEmpty(open);
+  await drop(page, "bikes.csv", BIKES);
+  await page.getByLabel("Better end of price").selectOption("lower");
+  await tab(page, "Project").click();
+  await tab(page, "Your data").click();
+  await button(page, "Import 3 items").waitFor();
+  await page.reload();
+  expect(await page.getByLabel("Better end of price").inputValue()).toBe("lower");
+});
+
+it("gives the model as shown when an import's reply is lost and it is tried again", async ({
+  open,
+}) => {
+  const { page, client } = await openEmpty(open, { expected: /ERR_FAILED/ });
+  await drop(page, "bikes.csv", BIKES);
+  await page.getByLabel("Better end of price").selectOption("lower");
+  const csv = { path: { model: "bikes" }, query: { createModel: true }, csv: BIKES };
+  await page.route(/items(?!.*dryRun)/, (route) =>
+    client.call(`POST ${MODEL}/items`, csv).then(() => route.abort()),
+  );
+  await button(page, "Import 3 items").click();
+  await page.getByRole("alert").waitFor();
+  await page.unrouteAll();
+  await page.getByLabel("Better end of year").selectOption("higher");
+  await button(page, "Import 3 items").click();
+  await page.getByText("Imported 3 items").waitFor();
+  expect((await client.call(`GET ${MODEL}`, { path: csv.path })).attributes).toMatchObject([
+    { name: "price", better: "lower" },
+    { name: "year", better: "higher" },
+  ]);
 });

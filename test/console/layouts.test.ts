@@ -1,5 +1,15 @@
 import { expect } from "vitest";
-import { answersOf, button, clientOf, expectUsable, it, PHONE, region, texts } from "./browser.ts";
+import {
+  answersOf,
+  button,
+  clientOf,
+  expectUsable,
+  it,
+  PHONE,
+  region,
+  tab,
+  texts,
+} from "./browser.ts";
 
 const node = (page, id) => page.locator(`.device [data-node="${id}"]`);
 const optionOf = (page, id) => expect.poll(() => node(page, id).getAttribute("data-option"));
@@ -7,12 +17,15 @@ const optionOf = (page, id) => expect.poll(() => node(page, id).getAttribute("da
 it("takes a right-click correction, follows up its cascade, and keeps the control's value", async ({
   open,
 }) => {
-  const page = await open({
-    view: "layouts",
-    model: "supple-pointer",
-    layout: "classroom",
-    user: "critic",
-  });
+  const page = await open(
+    {
+      view: "layouts",
+      model: "supple-pointer",
+      layout: "classroom",
+      user: "critic",
+    },
+    { expected: /status of 422/ },
+  );
   await optionOf(page, "left-level").toBe("spinner");
   await button(node(page, "left-level"), "Raise Level").click();
   await node(page, "left-level").click({ button: "right" });
@@ -101,4 +114,21 @@ it("asks about controls, and has nothing to compare, in a model with only layout
   await expect.poll(() => answersOf("supple-touch", "asked")).toMatchObject([{ chosen: 0 }]);
   await page.evaluate(() => location.assign("#view=compare&model=supple-touch"));
   await page.getByText("No items to compare").waitFor();
+});
+
+it("keeps the size and the mode through another view and a reload", async ({ open }) => {
+  const page = await open({
+    view: "layouts",
+    model: "supple-pointer",
+    layout: "classroom",
+    user: "keeps",
+  });
+  await page.getByLabel("Width").fill("611");
+  await page.keyboard.press("Enter");
+  await button(page, "Questions").click();
+  await tab(page, "Project").click();
+  await tab(page, "Layouts").click();
+  await page.reload();
+  await texts(page.locator(".device > p")).toEqual([expect.stringMatching(/^611 ×/)]);
+  expect(await button(page, "Questions").getAttribute("aria-pressed")).toBe("true");
 });

@@ -1,7 +1,18 @@
 import { expect } from "vitest";
-import { button, clientOf, expectUsable, it, MODEL, newProject, region, texts } from "./browser.ts";
+import {
+  button,
+  clientOf,
+  doubleClick,
+  expectUsable,
+  it,
+  MODEL,
+  newProject,
+  region,
+  tab,
+  texts,
+} from "./browser.ts";
 
-it("charts usage, refits the population, rotates a key and deletes a model", async ({ open }) => {
+it("charts usage, rotates a key and deletes a model", async ({ open }) => {
   const { key, client } = await newProject();
   const rows = Array.from({ length: 12 }, (_, user) => `r${user},1,1,1,3\nr${user},1,0,9,4\n`);
   const csv = `respondent,task,chosen,price,size\n${rows.join("")}`;
@@ -16,12 +27,6 @@ it("charts usage, refits the population, rotates a key and deletes a model", asy
   await button(page, "7 days").click();
   await expect.poll(() => region(page, "Usage").getByRole("img").count()).toBe(7);
 
-  await button(page, "Refit now").click();
-  await page.getByText("Fitted on 12 users").waitFor();
-  const { importance } = await client.call(`GET ${MODEL}/population`, { path: { model: "tea" } });
-  await texts(page.locator(".importances li", { hasText: "Price" })).toEqual([
-    `Price${Math.round(100 * importance.price)}%`,
-  ]);
   await expectUsable(page);
 
   await page.getByLabel("Name of the new key").fill("Staging");
@@ -38,4 +43,40 @@ it("charts usage, refits the population, rotates a key and deletes a model", asy
   await button(page.getByRole("dialog"), "Delete").click();
   await page.getByText("No models yet").waitFor();
   expect((await client.call("GET /v1/models")).models).toEqual([]);
+});
+
+it("keeps a new secret up after a double click", async ({ open }) => {
+  const { key, client } = await newProject();
+  const page = await open({ view: "project", key });
+  await region(page, "List of keys").waitFor();
+  await doubleClick(button(page, "Create key"), () => page.locator(".secret").waitFor());
+  expect(await page.locator(".secret").count()).toBe(1);
+  await page.keyboard.press("Escape");
+  expect((await client.call("GET /v1/keys")).keys).toHaveLength(2);
+});
+
+it("tells unnamed keys apart, and marks the one in use", async ({ open }) => {
+  const { client } = await newProject();
+  const made = [
+    await client.call("POST /v1/keys", { body: {} }),
+    await client.call("POST /v1/keys", { body: {} }),
+  ];
+  const page = await open({ view: "project", key: made[1].key });
+  await texts(region(page, "List of keys").locator("td:first-child")).toEqual([
+    expect.not.stringContaining("In use"),
+    `Key ${made[0].id}`,
+    `Key In use here${made[1].id}`,
+  ]);
+});
+
+it("shows a cost in a unit that is no currency", async ({ open }) => {
+  const page = await open({ view: "data" });
+  await page.route(/usage/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, json: { ...(await response.json()), currency: "credits" } });
+  });
+  await tab(page, "Project").click();
+  await texts(page.locator(".figures dd").nth(1)).toEqual([
+    expect.stringMatching(/^[\d.]+ credits$/),
+  ]);
 });

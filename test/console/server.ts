@@ -4,15 +4,18 @@ import { delimiter, join } from "node:path";
 import { parseEnv } from "node:util";
 import { freshCopy } from "./fresh-copy.ts";
 
-const BROWSERS = ["chromium", "chromium-browser", "google-chrome"];
+const isFirefox = process.env.CONSOLE_BROWSER === "firefox";
+const BROWSERS = isFirefox
+  ? ["firefox", "firefox-esr"]
+  : ["chromium", "chromium-browser", "google-chrome"];
 
-function findChromium() {
+function findBrowser() {
   const folders = process.env.PATH.split(delimiter);
   return BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
 }
 
 export default async function setUp({ provide }) {
-  const executablePath = findChromium();
+  const executablePath = findBrowser();
   if (!executablePath) {
     const absence = `none of ${BROWSERS.join(", ")} is on PATH`;
     if (process.env.REQUIRE_BROWSER) throw new Error(`The browser tests must run, but ${absence}.`);
@@ -26,6 +29,6 @@ export default async function setUp({ provide }) {
   for (const stream of [copy.server.stdout, copy.server.stderr])
     stream.on("data", (text) => appendFileSync(log, text));
   const secrets = parseEnv(readFileSync(join(copy.folder, ".dev.vars"), "utf8"));
-  provide("server", { executablePath, link, log, origin, ...secrets });
+  provide("server", { executablePath, isFirefox, link, log, origin, ...secrets });
   return copy.remove;
 }

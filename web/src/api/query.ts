@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 export interface Query<T> {
   /** The last result, which stays on screen while the next one loads. */
@@ -17,7 +17,7 @@ export function useQuery<T>(load: () => Promise<T>, inputs: readonly unknown[]):
   const [result, setResult] = useState<{ data?: T; error?: Error; answered?: string }>({});
   const turn = useRef(Promise.resolve());
   const asked = JSON.stringify([tries, inputs]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     let isWanted = true;
     turn.current = turn.current.then(async () => {
       if (!isWanted) return;

@@ -10,20 +10,21 @@ import {
   type Route,
 } from "../../../lib/client/index.ts";
 import { forgetRequests, recordRequest } from "../code/requests.ts";
-import { recall, remember } from "./storage.ts";
+import { forgetKept, recall, remember } from "./storage.ts";
 
 export const key = signal(recall("sessionStorage", "key"));
 /** Why the sign-in form is showing, unless the user asked for it. */
 export const refusal = signal<string>();
 
 export function signOut(reason?: string): void {
-  remember("sessionStorage", "key", undefined);
+  forgetKept();
   forgetRequests();
   refusal.value = reason;
   key.value = undefined;
 }
 
 export function signIn(given: string): void {
+  if (given === key.value) return;
   // Anything else cannot go in a header, and the browser's complaint might quote it.
   const isWellFormed = /^[!-~]+$/.test(given);
   signOut(
@@ -41,19 +42,24 @@ export function connect(options?: Partial<ClientOptions>): Client {
 
 const shared = computed(() => connect());
 
-export async function call<R extends Route>(
-  route: R,
-  input: Input<R>,
-  client: Client = shared.peek(),
-): Promise<Reply<R>> {
+/** Signs out if the key is refused. */
+export async function watched<T>(request: Promise<T>): Promise<T> {
   const used = key.peek();
   try {
-    return await client.call(route, input as never);
+    return await request;
   } catch (error) {
     if (error instanceof RatherError && error.status === 401 && key.peek() === used)
       signOut("That key was refused. It may have been revoked, or be another deployment's.");
     throw error;
   }
+}
+
+export function call<R extends Route>(
+  route: R,
+  input: Input<R>,
+  client: Client = shared.peek(),
+): Promise<Reply<R>> {
+  return watched(client.call(route, input as never));
 }
 
 /** A call that the user made on purpose, which they can then copy as code. */

@@ -4,31 +4,30 @@ import type { Learner } from "../api/learner.ts";
 import { useLayout } from "../layouts/load.ts";
 import { OptionPreview, ScreenPreview } from "../layouts/previews.tsx";
 import { labelOf, nodesOf } from "../layouts/tree.ts";
-import { nameOf, pictureOf, toWords } from "../text/names.ts";
+import { toWords } from "../text/names.ts";
 import { Loaded } from "../ui/states.tsx";
-import { Card, Facts } from "./card.tsx";
+import { Card, OptionFace, titleOf } from "./card.tsx";
 import type { Asked, Verdict } from "./interview.ts";
 
-interface Props {
+export interface CardsProps {
   readonly learner: Learner;
   readonly asked: Asked;
   readonly onChoose: (verdict: Verdict) => void;
 }
 
-function ItemCards({ learner, asked, onChoose }: Props): VNode {
+function ItemCards({ learner, asked, onChoose }: CardsProps): VNode {
   const options = asked.options as InlineOption[];
   const shared = { options, attributes: learner.model.attributes, differences: asked.differences };
   return (
-    <div class="cards">
+    <div class="cards" style={{ "--count": options.length }}>
       {options.map((option, place) => (
         <Card
           key={place}
-          name={option.id === undefined ? `Option ${place + 1}` : nameOf(option)}
+          name={titleOf(option, options)}
           place={place}
-          picture={pictureOf(option.meta)}
           onChoose={() => onChoose(place)}
         >
-          <Facts option={option} {...shared} />
+          <OptionFace option={option} {...shared} />
         </Card>
       ))}
     </div>
@@ -36,7 +35,7 @@ function ItemCards({ learner, asked, onChoose }: Props): VNode {
 }
 
 /** ARNAULD's Figure 2: one control with all else equal, or the two whole screens that follow. */
-function LayoutCards({ learner, asked, onChoose, id }: Props & { id: string }): VNode {
+function LayoutCards({ learner, asked, onChoose, id }: CardsProps & { id: string }): VNode {
   return (
     <Loaded query={useLayout(learner.model.id, id)} rows={6}>
       {(layout) => {
@@ -51,6 +50,7 @@ function LayoutCards({ learner, asked, onChoose, id }: Props & { id: string }): 
             <div class={node ? "cards" : "cards screens"}>
               {asked.options.map(({ id = "", meta }, place) => (
                 <Card key={place} name={toWords(id)} place={place} onChoose={() => onChoose(place)}>
+                  <h3>{toWords(id)}</h3>
                   {node ? (
                     <OptionPreview node={node} optionId={id} />
                   ) : (
@@ -70,7 +70,7 @@ function LayoutCards({ learner, asked, onChoose, id }: Props & { id: string }): 
   );
 }
 
-export function Cards(props: Props): VNode {
+export function Cards(props: CardsProps): VNode {
   const { layout } = props.asked;
   return layout ? <LayoutCards key={layout} id={layout} {...props} /> : <ItemCards {...props} />;
 }

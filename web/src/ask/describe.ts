@@ -9,6 +9,16 @@ export function describe(answer: Logged, name: (option: Shown) => string): [stri
       const others = options.filter((_, place) => place !== chosen).map(name);
       return [chosen === null ? "Nothing" : name(options[chosen]), `over ${others.join(", ")}`];
     }
+    case "click":
+      return [
+        name(answer.options[answer.chosen ?? 0]),
+        `clicked, in a list of ${answer.options.length}`,
+      ];
+    case "like":
+    case "dislike":
+      return [name(answer.item), `${answer.type}d`];
+    case "rating":
+      return [name(answer.item), `rated ${answer.value} of ${answer.scale[1]}`];
     case "ranking": {
       const [best, ...others] = answer.options.map(name);
       return [best, `then ${others.join(", then ")}`];

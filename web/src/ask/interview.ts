@@ -1,15 +1,25 @@
 // The run of questions: what to show now, and what each reply to it sends.
 import { useRef, useState } from "preact/hooks";
-import type { Answer, Context, FollowUp, Question } from "../../../lib/client/index.ts";
-import type { Shown } from "../api/answers.ts";
-import type { Learner } from "../api/learner.ts";
+import type {
+  Answer,
+  Context,
+  FollowUp,
+  QuestionRequest,
+  State,
+} from "../../../lib/client/index.ts";
+import { newAnswerId, type Shown } from "../api/answers.ts";
+import type { Learner, Situation } from "../api/learner.ts";
 import { type Query, useQuery } from "../api/query.ts";
-import { USER } from "../api/routes.ts";
-import { call } from "../api/session.ts";
-import { useAction } from "../ui/toast.tsx";
+import { watched } from "../api/session.ts";
+import { sourceOf } from "../shell/subject.ts";
+import { nameOf } from "../text/names.ts";
+import { attempt } from "../ui/toast.tsx";
 
-/** The place of the chosen option, or why there is none. */
-export type Verdict = number | "tie" | "skip";
+export const STARS = 5;
+
+/** The place of the chosen option, a judgement of the only one, or why there is neither. */
+export type Verdict = number | "tie" | "skip" | "like" | "dislike" | { readonly stars: number };
+export type Standing = Pick<State, "confidence" | "done" | "doneBecause">;
 
 export interface Asked {
   readonly options: Shown[];
@@ -24,62 +34,80 @@ export interface Asked {
 
 export interface Interview {
   readonly question: Query<Asked | null>;
-  readonly isBusy: boolean;
+  /** On what the questions are about: their filter and their context. */
+  readonly standing?: Standing;
   readonly reply: (verdict: Verdict) => void;
   readonly undo: () => void;
+}
+
+interface Tap {
+  readonly id: string;
+  readonly asked: Asked;
+  readonly verdict: Verdict;
+  /** The request and the learner's step that it left. */
+  readonly moment: string;
 }
 
 /** The service keeps no `meta`, and a rendering in one would swamp the copied code. */
 export function toAnswer(shown: readonly Shown[], verdict: Verdict): Answer {
   const options = shown.map(({ meta, ...option }) => option);
-  return typeof verdict === "number"
-    ? { type: "choice", options, chosen: verdict }
-    : { type: verdict, options };
+  if (typeof verdict === "number") return { type: "choice", options, chosen: verdict };
+  if (typeof verdict === "object")
+    return { type: "rating", item: options[0], value: verdict.stars, scale: [1, STARS] };
+  if (verdict === "tie" || verdict === "skip") return { type: verdict, options };
+  return { type: verdict, item: options[0] };
 }
 
 /** Without `layouts` the model picks what to ask about, and without `context` they take turns. */
-export function useInterview(
-  learner: Learner,
-  request: { layouts?: string[]; context?: Context },
-): Interview {
-  const changes = learner.changes.value;
-  const [run, isSending] = useAction();
-  const [followUp, setFollowUp] = useState<{ asked: Asked; changes: number }>();
-  const answered = useRef<Asked>(null);
-  const next = useQuery(async (): Promise<Question | null> => {
-    const isPlain = !request.layouts && !learner.context.value;
-    if (isPlain && learner.nextQuestion !== undefined) return learner.nextQuestion;
-    const { question } = await call(`POST ${USER}/question`, { path: learner.path, body: request });
-    if (question?.context && !request.context)
-      learner.context.value = question.context as Record<string, string>;
+export function useInterview(learner: Learner, request: QuestionRequest): Interview {
+  const takesTurns = Boolean(learner.context && !request.context);
+  // A layout's questions are dear to work out, and only the service knows whose turn is next.
+  const ahead = !takesTurns && !request.layouts && sourceOf(learner.model) !== "layouts";
+  const now = (): string => JSON.stringify([request, learner.steps.value]);
+  const [standing, setStanding] = useState<Standing>();
+  const last = useRef<Tap>(null);
+
+  const next = useQuery(async (): Promise<Asked | null> => {
+    const tap = last.current?.moment === now() ? last.current : undefined;
+    if (tap?.asked.followUp && tap.verdict !== "skip")
+      return { layout: tap.asked.layout, context: tap.asked.context, ...tap.asked.followUp };
+    if (tap && !takesTurns) return watched(learner.client.nextQuestion());
+    await learner.settled();
+    const { question, ...reply } = await watched(learner.client.question({ ...request, ahead }));
+    if (takesTurns && question?.context) learner.context = question.context as Situation;
+    setStanding(reply);
     return question;
-  }, [changes, request]);
-  // Any other change, such as an undo, takes away the answer that it follows.
-  const question: Query<Asked | null> =
-    followUp?.changes === changes
-      ? { data: followUp.asked, isLoading: false, reload: next.reload }
-      : next;
-  const isBusy = isSending || question.isLoading;
+  }, [now()]);
+
+  // A question stays until its answer is saved, so that answering it again cannot count twice.
+  const unsaved =
+    learner.unsent.value && learner.log.value.at(-1)?.id === last.current?.id ? last.current : null;
+  const question = unsaved ? { data: unsaved.asked, isLoading: false, reload: next.reload } : next;
 
   async function send(asked: Asked, verdict: Verdict): Promise<void> {
-    await learner.answer(toAnswer(asked.options, verdict), asked.context);
-    answered.current = asked;
-    if (!asked.followUp || verdict === "skip") return;
-    const { layout, context } = asked;
-    setFollowUp({ asked: { layout, context, ...asked.followUp }, changes: learner.changes.value });
+    if (JSON.stringify(unsaved?.verdict) === JSON.stringify(verdict)) return learner.resend();
+    if (unsaved) attempt(learner.undo(unsaved.id));
+    for (const option of asked.options)
+      if (option.id && !asked.layout) learner.names.set(option.id, nameOf(option));
+    const id = newAnswerId();
+    const sent = learner.answer({ ...toAnswer(asked.options, verdict), id }, asked.context);
+    last.current = { id, asked, verdict, moment: now() };
+    const reply = await sent;
+    if (reply && !takesTurns) setStanding(reply);
   }
 
+  const drawnAt = now();
   return {
     question,
-    isBusy,
+    standing,
     reply(verdict) {
-      const asked = question.data;
-      // A key can repeat before the page has drawn the next question.
-      if (asked && !isBusy && asked !== answered.current) run(() => send(asked, verdict));
+      // A second key can come before the page has drawn the next question.
+      if (question.data && !question.isLoading && !question.error && drawnAt === now())
+        attempt(send(question.data, verdict));
     },
     undo() {
-      const last = learner.log.value.at(-1);
-      if (last) run(() => learner.undo(last.id));
+      const answer = learner.log.value.at(-1);
+      if (answer) attempt(learner.undo(answer.id));
     },
   };
 }

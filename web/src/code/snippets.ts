@@ -39,6 +39,8 @@ export function toTypeScript({ route, input }: SentRequest, origin: string): str
     return `  ${name}: ${literal},`;
   });
   return [
+    '// Install once, from a clone: npm install "$(npm pack --silent /path/to/rather)"',
+    "// Then save this as call.mts, and run: node call.mts",
     ...(input.csv ? ['import { readFile } from "node:fs/promises";'] : []),
     'import { createClient } from "rather/client";',
     "",
@@ -46,5 +48,6 @@ export function toTypeScript({ route, input }: SentRequest, origin: string): str
     `const reply = await rather.call(${JSON.stringify(route)}, {`,
     ...fields,
     "});",
+    'console.dir(reply ?? "Done.", { depth: null });',
   ].join("\n");
 }

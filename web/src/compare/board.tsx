@@ -1,7 +1,8 @@
 // The table and the two matrices, for one set of items in one context.
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import type { Body, Item, Sliders, Tradeoffs } from "../../../lib/client/index.ts";
+import type { Answer, Sliders } from "../../../lib/client/index.ts";
+import { NOT_AHEAD } from "../api/answers.ts";
 import type { Learner } from "../api/learner.ts";
 import { USER } from "../api/routes.ts";
 import { call } from "../api/session.ts";
@@ -9,35 +10,40 @@ import { Icon } from "../ui/icon.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { report, useAction } from "../ui/toast.tsx";
 import { HeatMap } from "./heat-map.tsx";
+import type { Comparison } from "./load.ts";
 import { SliderPanel } from "./sliders.ts";
 import { CompareTable } from "./table.tsx";
-
-export interface Comparison {
-  readonly items: Item[];
-  readonly request: NonNullable<Body<`POST ${typeof USER}/sliders`>>;
-  readonly sliders: Sliders;
-  readonly tradeoffs: Tradeoffs;
-}
 
 interface Props {
   readonly learner: Learner;
   readonly comparison: Comparison;
-  readonly onRemove?: (item: Item) => void;
-  readonly adder: VNode | false;
+  readonly isLoading: boolean;
+  readonly onMove: () => void;
+  readonly onRemove?: (id: string) => void;
+  /** The controls that pick the items. */
+  readonly children: ComponentChildren;
 }
 
-export function Board({ learner, comparison, onRemove, adder }: Props): VNode {
-  const { items, request, sliders, tradeoffs } = comparison;
+export function Board({
+  learner,
+  comparison,
+  isLoading,
+  onMove,
+  onRemove,
+  children,
+}: Props): VNode {
+  const { items, appeal, request, sliders, tradeoffs } = comparison;
   const [run] = useAction();
+  const send = (answer: Answer): Promise<Sliders | undefined> =>
+    learner.answer({ ...answer, next: NOT_AHEAD }, request.context) as Promise<Sliders>;
   const panel = useMemo(() => {
-    const send = async (attribute: string, to: number): Promise<Sliders> =>
-      (await learner.answer(
-        { type: "slider", attribute, to, ...request },
-        request.context,
-      )) as Sliders;
-    return new SliderPanel(sliders, send, report);
-  }, []);
-  useEffect(() => () => panel.release(), []);
+    function move(attribute: string, to: number): Promise<Sliders | undefined> {
+      onMove();
+      return send({ type: "slider", attribute, to, ...request });
+    }
+    return new SliderPanel(sliders, move, report);
+  }, [comparison]);
+  useEffect(() => () => panel.release(), [panel]);
   const last = learner.log.value.at(-1);
 
   async function undo(): Promise<void> {
@@ -46,14 +52,15 @@ export function Board({ learner, comparison, onRemove, adder }: Props): VNode {
   }
 
   async function reset(): Promise<void> {
-    panel.adopt((await learner.answer({ type: "slider-reset", ...request })) as Sliders);
+    const reply = await send({ type: "slider-reset", ...request });
+    if (reply) panel.adopt(reply);
   }
 
   return (
     <>
-      <div class="panel flush">
+      <div class="panel flush" aria-busy={isLoading}>
         <div class="bar">
-          <div>{adder}</div>
+          <div class="row">{children}</div>
           <div class="row">
             <button
               type="button"
@@ -68,7 +75,14 @@ export function Board({ learner, comparison, onRemove, adder }: Props): VNode {
             </button>
           </div>
         </div>
-        <CompareTable learner={learner} items={items} panel={panel} onRemove={onRemove} />
+        <CompareTable
+          key={panel}
+          learner={learner}
+          items={items}
+          appeal={appeal}
+          panel={panel}
+          onRemove={onRemove}
+        />
       </div>
       {panel.settled.value.attributes.length > 1 && (
         <div class="halves">

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import type { Tradeoffs } from "../../../lib/client/index.ts";
 import { toWords } from "../text/names.ts";
-import { Scroller } from "../ui/panel.tsx";
+import { Scroller } from "../ui/scroller.tsx";
 
 /** With more attributes than this, a cell has no room for its number. */
 const ROOM = 8;
@@ -19,7 +19,7 @@ export function HeatMap({ title, tradeoffs }: { title: string; tradeoffs: Tradeo
   return (
     <>
       <Scroller title={title}>
-        <table class={isDense ? "heat dense" : "heat"}>
+        <table class={isDense ? "heat dense" : "heat"} style={{ "--columns": names.length }}>
           <thead>
             <tr>
               <td />

@@ -5,7 +5,8 @@ import { moveSlider, type Sliders } from "../../../lib/client/index.ts";
 /** Arrow keys end a move with every press. Presses closer together than this are one move. */
 const KEY_PAUSE_MILLISECONDS = 350;
 
-export type SendMove = (attribute: string, to: number) => Promise<Sliders>;
+/** Gives nothing while the move is unsent, and the sliders then stay where the user left them. */
+export type SendMove = (attribute: string, to: number) => Promise<Sliders | undefined>;
 
 export class SliderPanel {
   /** As the service last gave them. */
@@ -52,7 +53,7 @@ export class SliderPanel {
         return this.settled.value;
       });
       this.#unsent--;
-      this.adopt(reply);
+      if (reply) this.adopt(reply);
     });
   }
 

@@ -5,10 +5,11 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Item, rankItems, type Scoring, sliderWeights } from "../../../lib/client/index.ts";
 import type { Learner } from "../api/learner.ts";
-import { nameOf, toWords } from "../text/names.ts";
+import { nameOf, pictureOf, toWords } from "../text/names.ts";
 import { type Attribute, formatValue, leads, readValue } from "../text/values.ts";
 import { IconButton } from "../ui/icon.tsx";
-import { Scroller } from "../ui/panel.tsx";
+import { Picture } from "../ui/picture.tsx";
+import { Scroller } from "../ui/scroller.tsx";
 import type { SliderPanel } from "./sliders.ts";
 
 /** More rows than this scroll under the items' names. */
@@ -46,17 +47,18 @@ function scoringOf(attributes: readonly Attribute[]): Omit<Scoring, "weights"> {
 interface Props {
   readonly learner: Learner;
   readonly items: Item[];
+  readonly appeal: Scoring["appeal"];
   readonly panel: SliderPanel;
-  readonly onRemove?: (item: Item) => void;
+  readonly onRemove?: (id: string) => void;
 }
 
-export function CompareTable({ learner, items, panel, onRemove }: Props): VNode {
+export function CompareTable({ learner, items, appeal, panel, onRemove }: Props): VNode {
   const { attributes } = learner.model;
   const scoring = useMemo(() => scoringOf(attributes), [attributes]);
   // As text, so that an order that has not changed is the same value.
   const order = useComputed(() => {
     const weights = sliderWeights(panel.settled.value, panel.positions.value);
-    const ranked = rankItems({ ...scoring, weights }, items, learner.context.value);
+    const ranked = rankItems({ ...scoring, appeal, weights }, items, learner.context);
     return items.map((item) => ranked.findIndex(({ id }) => id === item.id)).join();
   });
   const places = order.value.split(",").map(Number);
@@ -64,6 +66,7 @@ export function CompareTable({ learner, items, panel, onRemove }: Props): VNode 
     style: { translate: `${100 * (places[column] - column)}%` },
     "data-place": places[column] + 1,
   });
+  const hasPictures = items.some(({ meta }) => pictureOf(meta));
   const sliders = panel.settled.value.attributes;
   const rows = useMemo(
     () =>
@@ -95,9 +98,10 @@ export function CompareTable({ learner, items, panel, onRemove }: Props): VNode 
                   <IconButton
                     icon="close"
                     label={`Remove ${nameOf(item)}`}
-                    onClick={() => onRemove(item)}
+                    onClick={() => onRemove(item.id)}
                   />
                 )}
+                {hasPictures && <Picture source={pictureOf(item.meta)} />}
                 <b>{nameOf(item)}</b>
               </th>
             ))}

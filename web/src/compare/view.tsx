@@ -1,9 +1,8 @@
+import { useSignal } from "@preact/signals";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import type { Item, RankedItem } from "../../../lib/client/index.ts";
 import type { Learner } from "../api/learner.ts";
 import { useQuery } from "../api/query.ts";
-import { MODEL, USER } from "../api/routes.ts";
+import { MODEL } from "../api/routes.ts";
 import { call } from "../api/session.ts";
 import { ImportLink } from "../shell/no-model.tsx";
 import { ContextPicker } from "../ui/context-picker.tsx";
@@ -11,86 +10,79 @@ import { Select } from "../ui/fields.tsx";
 import { Heading } from "../ui/panel.tsx";
 import { Empty, Loaded } from "../ui/states.tsx";
 import { AddItem } from "./add-item.tsx";
-import { Board, type Comparison } from "./board.tsx";
+import { Board } from "./board.tsx";
+import { COLUMNS, type Comparison, loadComparison, type Method } from "./load.ts";
 
-const COLUMNS = { fewest: 2, first: 6, most: 12 };
-const SUGGESTIONS = 200;
 const METHODS = [
   ["correlation", "Correlation"],
   ["swap-distance", "Swap distance"],
 ] as const;
 
-type Method = (typeof METHODS)[number][0];
-
-interface Start {
-  readonly best: RankedItem[];
-  readonly items: Item[];
-}
-
-function readItem({ path: { model } }: Learner, id: string): Promise<Item> {
-  return call(`GET ${MODEL}/items/{id}`, { path: { model, id } });
-}
-
-/** The user's best items, so that a catalog of any size opens on a table that fits. */
-async function loadStart(learner: Learner): Promise<Start> {
-  const body = { limit: SUGGESTIONS, context: learner.context.value };
-  const { items: best } = await call(`POST ${USER}/rank`, { path: learner.path, body });
-  const first = best.slice(0, COLUMNS.first);
-  return { best, items: await Promise.all(first.map(({ id }) => readItem(learner, id ?? ""))) };
-}
-
-function Selection(props: { learner: Learner; start: Start; method: Method }): VNode {
-  const { learner, start, method } = props;
-  const [items, setItems] = useState(start.items);
-  const ids = items.map(({ id }) => id);
-  const request = { items: ids, method, context: learner.context.value };
-  const comparison = useQuery(async (): Promise<Comparison> => {
-    const [sliders, tradeoffs] = await Promise.all([
-      call(`POST ${USER}/sliders`, { path: learner.path, body: request }),
-      call(`POST ${MODEL}/tradeoffs`, { path: learner.path, body: request }),
-    ]);
-    return { items, request, sliders, tradeoffs };
-  }, [request]);
-
-  async function add(id: string): Promise<void> {
-    if (!ids.includes(id)) setItems([...items, await readItem(learner, id)]);
+function Selection({ learner, method }: { learner: Learner; method: Method }): VNode {
+  // Each context has its own items. With none, they are its best.
+  const picked = learner.kept<readonly string[]>(`compare/${JSON.stringify(learner.context)}`, []);
+  const edits = useSignal(0);
+  const comparison = useQuery(
+    () => loadComparison(learner, picked.value, method),
+    [learner.context, method, edits.value],
+  );
+  function pick(ids: readonly string[]): void {
+    picked.value = ids;
+    edits.value++;
   }
-  const remove = (item: Item): void => setItems(items.filter((each) => each !== item));
+
+  function toBoard(data: Comparison): VNode {
+    const shown = data.items.map(({ id }) => id);
+    // While the last edit loads, the next one starts from it.
+    const ids = (): readonly string[] =>
+      picked.value.length > 0 && comparison.isLoading ? picked.value : shown;
+    async function add(id: string): Promise<void> {
+      if (ids().length >= COLUMNS.most)
+        throw new Error(`The table holds ${COLUMNS.most} items. Remove one first.`);
+      await call(`GET ${MODEL}/items/{id}`, { path: { model: learner.model.id, id } });
+      pick([...new Set([...ids(), id])]);
+    }
+    const remove = (id: string): void => pick(ids().filter((each) => each !== id));
+    return (
+      <Board
+        learner={learner}
+        comparison={data}
+        isLoading={comparison.isLoading}
+        // A move changes which items are best, and must not change which are compared.
+        onMove={() => {
+          if (picked.value.length === 0) picked.value = shown;
+        }}
+        onRemove={shown.length > COLUMNS.fewest ? remove : undefined}
+      >
+        <AddItem suggestions={data.suggestions} shown={shown} onAdd={add} />
+        {picked.value.length > 0 && (
+          <button type="button" class="button quiet" onClick={() => pick([])}>
+            Show the best
+          </button>
+        )}
+      </Board>
+    );
+  }
 
   return (
     <Loaded query={comparison} rows={8}>
-      {(data) => (
-        <Board
-          key={data}
-          learner={learner}
-          comparison={data}
-          onRemove={items.length > COLUMNS.fewest ? remove : undefined}
-          adder={
-            items.length < COLUMNS.most && (
-              <AddItem suggestions={start.best} shown={ids} onAdd={add} />
-            )
-          }
-        />
-      )}
-    </Loaded>
-  );
-}
-
-function Catalog({ learner, method }: { learner: Learner; method: Method }): VNode {
-  return (
-    <Loaded query={useQuery(() => loadStart(learner), [])} rows={8}>
-      {(start) => <Selection learner={learner} start={start} method={method} />}
+      {toBoard}
     </Loaded>
   );
 }
 
 export function CompareView({ learner }: { learner: Learner }): VNode {
-  const [method, setMethod] = useState<Method>("correlation");
+  const method = learner.kept<Method>("method", "correlation");
   const hasItems = learner.model.itemCount >= COLUMNS.fewest;
   const tools = (
     <>
       <ContextPicker learner={learner} />
-      <Select label="Trade-offs by" options={METHODS} value={method} onChange={setMethod} />
+      <Select
+        label="Trade-offs by"
+        options={METHODS}
+        value={method.value}
+        onChange={(to) => (method.value = to)}
+      />
     </>
   );
   return (
@@ -101,7 +93,7 @@ export function CompareView({ learner }: { learner: Learner }): VNode {
         tools={hasItems && tools}
       />
       {hasItems ? (
-        <Catalog learner={learner} method={method} />
+        <Selection learner={learner} method={method.value} />
       ) : (
         <div class="panel">
           <Empty icon="compare" title="No items to compare" action={<ImportLink />}>

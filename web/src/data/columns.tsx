@@ -1,94 +1,71 @@
 import type { VNode } from "preact";
 import type { FileColumn } from "../../../lib/client/index.ts";
+import { BetterEnd } from "../model/better-end.tsx";
+import { linkTo } from "../shell/route.ts";
 import { toWords } from "../text/names.ts";
-import { type Attribute, formatValue } from "../text/values.ts";
+import { summarize } from "../text/values.ts";
 import { Select } from "../ui/fields.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Table } from "../ui/table.tsx";
-import { type Directions, isTaken, type Plan, type Report } from "./plan.ts";
-
-const USES = [
-  ["", "Detect"],
-  ["categories", "Category"],
-  ["ignore", "Leave out"],
-] as const;
-const ENDS = [
-  ["", "Learn it"],
-  ["higher", "Higher"],
-  ["lower", "Lower"],
-] as const;
-const BOOLEAN_ENDS = [ENDS[0], ["higher", "Yes"], ["lower", "No"]] as const;
-
-function summarize(attribute: Attribute): string {
-  if (attribute.type === "boolean") return "Yes or no";
-  if (attribute.type === "category") return attribute.values?.join(", ") ?? "Any text";
-  if (attribute.type === "tags") return "Tags";
-  return attribute.range?.map((end) => formatValue(end as number, attribute)).join(" to ") ?? "";
-}
+import { isNew, type Plan, type Report, withDirections } from "./plan.ts";
+import { statedUses, usesOf, withUse } from "./uses.ts";
 
 interface Props {
   readonly report: Report;
   readonly plan: Plan;
-  readonly directions: Directions;
   readonly onPlan: (plan: Plan) => void;
-  readonly onDirections: (directions: Directions) => void;
 }
 
-export function Columns({ report, plan, directions, onPlan, onDirections }: Props): VNode {
-  const isFixed = isTaken(plan.model);
-  const { ignore = [], categories = [] } = plan.options;
-
-  function setUse(header: string, use: (typeof USES)[number][0]): void {
-    const without = (headers: string[]): string[] => headers.filter((each) => each !== header);
-    const options = { ...plan.options, ignore: without(ignore), categories: without(categories) };
-    if (use) options[use].push(header);
-    onPlan({ ...plan, options });
-  }
+export function Columns({ report, plan, onPlan }: Props): VNode {
+  const { kind, options, directions, model } = plan;
+  const isFresh = isNew(plan);
+  const attributes = isFresh ? withDirections(plan, report.attributes) : (report.attributes ?? []);
+  const stated = statedUses(kind, options);
 
   function toCells({ header, role, name, reason }: FileColumn): (VNode | string | false)[] {
-    const attribute = report.attributes?.find((each) => role === "attribute" && each.name === name);
-    const use = ignore.includes(header)
-      ? "ignore"
-      : categories.includes(header)
-        ? "categories"
-        : "";
+    const attribute = attributes.find((each) => role === "attribute" && each.name === name);
     return [
       <div key="column">
         <b>{header}</b>{" "}
         <span class={attribute ? "badge accent" : "badge"}>{toWords(attribute?.type ?? role)}</span>
         <p>{attribute ? summarize(attribute) : reason}</p>
       </div>,
-      attribute && attribute.type !== "category" && !isFixed ? (
-        <Select
-          label={`Better end of ${header}`}
-          isBare
-          options={attribute.type === "boolean" ? BOOLEAN_ENDS : ENDS}
-          value={directions.get(name) ?? ""}
-          onChange={(end) => onDirections(new Map(directions).set(name, end || undefined))}
+      // The order of a category's values is the file's, so it says nothing of which is better.
+      attribute && attribute.type !== "category" && isFresh ? (
+        <BetterEnd
+          name={header}
+          attribute={attribute}
+          onChange={(end) => onPlan({ ...plan, directions: [...directions, [name, end]] })}
         />
       ) : (
         toWords(attribute?.better ?? "")
       ),
-      !isFixed && (role === "attribute" || role === "ignored") && header !== "" && (
+      header !== "" && (
         <Select
           label={`Use of ${header}`}
           isBare
-          options={USES}
-          value={use}
-          onChange={(to) => setUse(header, to)}
+          options={[["", "Detect"], ...usesOf(kind, isFresh)]}
+          value={stated.find((each) => each.header === header)?.use ?? ""}
+          onChange={(use) => onPlan({ ...plan, options: withUse(kind, options, header, use) })}
         />
       ),
     ];
   }
 
+  const edit = (
+    <a class="button" href={linkTo({ view: "model", model })}>
+      Edit attributes
+    </a>
+  );
   return (
     <Panel
-      title={isFixed ? "Attributes" : "Proposed attributes"}
+      title={isFresh ? "Proposed attributes" : "Attributes"}
       note={
-        isFixed
-          ? `“${plan.model}” exists, so the file is read against its attributes and added to it.`
-          : "Say which end is better where everyone agrees. It saves questions."
+        isFresh
+          ? "Say which end is better where everyone agrees. It saves questions."
+          : `The file is read against those of “${model}”. It stays here while you edit them.`
       }
+      tools={!isFresh && edit}
     >
       <Table
         title="Columns"

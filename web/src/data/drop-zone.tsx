@@ -42,8 +42,8 @@ export function DropZone({ onFile }: { onFile: (file: File) => void }): VNode {
       }}
     >
       <Empty icon="data" title="Drop a CSV here" action={buttons}>
-        One row for each item, as your spreadsheet saves it, up to 10 MiB. Nothing is stored until
-        you have checked it.
+        A catalog, a choice study or ratings, as your spreadsheet saves it, up to 10 MiB. Nothing is
+        stored until you have checked it.
       </Empty>
       <input
         ref={picker}

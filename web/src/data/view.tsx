@@ -1,10 +1,13 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { useQuery } from "../api/query.ts";
 import { requests } from "../code/requests.ts";
 import { Snippet } from "../code/snippet.tsx";
 import { linkTo } from "../shell/route.ts";
+import { formatCount, formatNumber } from "../text/numbers.ts";
 import { Heading, Panel } from "../ui/panel.tsx";
-import { Empty } from "../ui/states.tsx";
+import { Empty, Loaded, Notice } from "../ui/states.tsx";
+import { beginDraft, type Draft, endDraft, keptDraft, loadFile } from "./draft.ts";
 import { DropZone } from "./drop-zone.tsx";
 import type { Plan, Report } from "./plan.ts";
 import { countRows, Review } from "./review.tsx";
@@ -14,15 +17,31 @@ interface Outcome {
   readonly report: Report;
 }
 
-function Imported({ plan, report, onAgain }: Outcome & { onAgain: () => void }): VNode {
-  const isCatalog = plan.kind === "catalog";
-  const sent = requests.value.slice(0, requests.value.findIndex(({ input }) => input.csv) + 1);
+function describe({ plan: { model }, report }: Outcome): [title: string, detail: string] {
+  const { answers, created, updated = 0, deleted = 0 } = report;
+  const whole = `Imported ${countRows(report)}`;
+  if (answers === undefined && updated + deleted > 0)
+    return [
+      whole,
+      `In “${model}”: ${formatNumber(created)} new, ${formatNumber(updated)} replaced and ${formatNumber(deleted)} deleted.`,
+    ];
+  if (answers === undefined || answers === created)
+    return [whole, `They are in the model “${model}”.`];
+  return [
+    created === 0 ? "Nothing new to import" : `Imported ${formatCount(created, "new answer")}`,
+    `“${model}” already had ${formatCount(answers - created, "answer")} of this file. None was stored or billed again.`,
+  ];
+}
+
+function Imported({ outcome, onAgain }: { outcome: Outcome; onAgain: () => void }): VNode {
+  const { kind, model, begun } = outcome.plan;
+  const isCatalog = kind === "catalog";
+  const [title, detail] = describe(outcome);
+  const at = requests.value.findIndex(({ input }) => input.csv);
+  const sent = requests.value.slice(at, at + (begun === model ? 2 : 1));
   const next = (
     <>
-      <a
-        class="button primary"
-        href={linkTo({ view: isCatalog ? "ask" : "project", model: plan.model })}
-      >
+      <a class="button primary" href={linkTo({ view: isCatalog ? "ask" : "insights", model })}>
         {isCatalog ? "Start answering" : "See the population"}
       </a>
       <button type="button" class="button" onClick={onAgain}>
@@ -33,8 +52,8 @@ function Imported({ plan, report, onAgain }: Outcome & { onAgain: () => void }):
   return (
     <>
       <div class="panel" role="status">
-        <Empty icon="check" title={`Imported ${countRows(report)}`} action={next}>
-          They are in the model “{plan.model}”.
+        <Empty icon="check" title={title} action={next}>
+          {detail}
         </Empty>
       </div>
       <Panel
@@ -49,26 +68,42 @@ function Imported({ plan, report, onAgain }: Outcome & { onAgain: () => void }):
   );
 }
 
+function Resumed({ draft, onDone }: { draft: Draft; onDone: (outcome: Outcome) => void }): VNode {
+  return (
+    <Loaded query={useQuery(() => loadFile(draft), [])} rows={8}>
+      {(file) =>
+        file ? (
+          <Review
+            file={file}
+            plan={draft.plan}
+            onPlan={(plan) => (keptDraft().value = { ...draft, plan })}
+            onImported={(plan, report) => {
+              endDraft();
+              onDone({ plan, report });
+            }}
+          />
+        ) : (
+          <Notice kind="warn" action={{ label: "Choose a file", run: endDraft }}>
+            {draft.name} was too large to keep through a reload.
+          </Notice>
+        )
+      }
+    </Loaded>
+  );
+}
+
 export function YourDataView(): VNode {
-  const [file, setFile] = useState<File>();
   const [outcome, setOutcome] = useState<Outcome>();
-  function restart(): void {
-    setFile(undefined);
-    setOutcome(undefined);
-  }
+  const draft = keptDraft().value;
   return (
     <>
       <Heading title="Your data" note="Turn a spreadsheet into a model, and start answering." />
       {outcome ? (
-        <Imported {...outcome} onAgain={restart} />
-      ) : file ? (
-        <Review
-          file={file}
-          onCancel={restart}
-          onImported={(plan, report) => setOutcome({ plan, report })}
-        />
+        <Imported outcome={outcome} onAgain={() => setOutcome(undefined)} />
+      ) : draft ? (
+        <Resumed draft={draft} onDone={setOutcome} />
       ) : (
-        <DropZone onFile={setFile} />
+        <DropZone onFile={beginDraft} />
       )}
     </>
   );

@@ -7,34 +7,37 @@ import { useQuery } from "../api/query.ts";
 import { USER } from "../api/routes.ts";
 import { call } from "../api/session.ts";
 import { toWords } from "../text/names.ts";
+import { formatCount } from "../text/numbers.ts";
 import { Select, TextField } from "../ui/fields.tsx";
-import { Icon, IconButton } from "../ui/icon.tsx";
-import { Failure, Skeleton } from "../ui/states.tsx";
-import { toChoices, useCritiques } from "./critiques.ts";
+import { Failure, Notice, Skeleton } from "../ui/states.tsx";
+import { useCritiques } from "./critiques.ts";
 import { Device } from "./device.tsx";
 import { Drawing } from "./drawing.tsx";
 import { FollowUpDialog } from "./follow-up.tsx";
-import { labelOf, nameAmong, nodesOf } from "./tree.ts";
+import { nameAmong, nodesOf } from "./tree.ts";
 import { WidgetMenu } from "./widget-menu.tsx";
 
 function TooSmall({ needed, onResize }: { needed: Size; onResize: (size: Size) => void }): VNode {
   const size = { width: Math.ceil(needed.width), height: Math.ceil(needed.height) };
   return (
-    <div class="notice warn" role="status">
-      <Icon name="alert" />
-      <p>Nothing fits a screen this small.</p>
-      <button type="button" class="button" onClick={() => onResize(size)}>
-        {`Grow to ${size.width} × ${size.height}`}
-      </button>
-    </div>
+    <Notice
+      kind="warn"
+      action={{ label: `Grow to ${size.width} × ${size.height}`, run: () => onResize(size) }}
+    >
+      Nothing fits a screen this small.
+    </Notice>
   );
 }
 
 export function Canvas({ learner, layout }: { learner: Learner; layout: Layout }): VNode {
-  const [screen, setScreen] = useState(layout.screen);
+  const resized = learner.kept<Size | undefined>(`screen/${layout.id}`, undefined);
+  const screen = resized.value ?? layout.screen;
+  const setScreen = (size: Size): void => {
+    resized.value = size;
+  };
   const [pressed, setPressed] = useState("");
-  const { pins, followUp, correct, settle, release } = useCritiques(learner, layout.id, screen);
-  const body = { layout: layout.id, screen, pins: toChoices(pins), context: learner.context.value };
+  const { followUp, correct, settle } = useCritiques(learner, layout.id, screen);
+  const body = { layout: layout.id, screen, context: learner.context };
   const {
     data: rendering,
     error,
@@ -44,6 +47,7 @@ export function Canvas({ learner, layout }: { learner: Learner; layout: Layout }
     [learner.changes.value, body],
   );
   const needed = error instanceof RatherError ? error.problem.wouldFit : undefined;
+  const dropped = (!error && rendering?.dropped?.length) || 0;
   const nodes = nodesOf(layout.root);
   const node = nodes.find(({ id }) => id === pressed);
   const sideField = (side: keyof Size): VNode => (
@@ -88,23 +92,15 @@ export function Canvas({ learner, layout }: { learner: Learner; layout: Layout }
         ) : (
           error && <Failure error={error} retry={reload} />
         )}
-        <div class="row">
-          <p class="muted">
-            {pins.length === 0
-              ? "Right-click or long-press a control to change it. Drag the corner to resize."
-              : "Held in place. Let go to see what Rather picks by itself."}
-          </p>
-          {pins.map((pin) => (
-            <span key={pin.answer} class="badge pin">
-              {`${labelOf(pin.node)}: ${toWords(pin.option)}`}
-              <IconButton
-                icon="close"
-                label={`Let go of ${labelOf(pin.node)}`}
-                onClick={() => release(pin)}
-              />
-            </span>
-          ))}
-        </div>
+        {dropped > 0 && (
+          <Notice kind="warn">
+            This screen has no room for {formatCount(dropped, "correction")} that you made.
+          </Notice>
+        )}
+        <p class="muted">
+          Right-click or long-press a control to change it. The change holds until you undo it. Drag
+          the corner to resize.
+        </p>
       </div>
       {node && rendering && (
         <WidgetMenu

@@ -2,8 +2,9 @@ import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Size } from "../../../lib/client/index.ts";
 import { Icon } from "../ui/icon.tsx";
+import { useWidth } from "../ui/width.ts";
 import { usePress } from "./press.ts";
-import { Scaled, useWidth } from "./scaled.tsx";
+import { Scaled } from "./scaled.tsx";
 import { lastPressed } from "./widgets/state.ts";
 
 /** In pixels: the frame's border and padding on both sides, and the most that a screen takes. */

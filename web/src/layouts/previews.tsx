@@ -1,8 +1,9 @@
 // Pictures of options and of whole screens, to choose between.
 import type { ComponentChildren, VNode } from "preact";
 import type { Layout, LayoutNode, Rendering, Size } from "../../../lib/client/index.ts";
+import { useWidth } from "../ui/width.ts";
 import { Drawing } from "./drawing.tsx";
-import { Scaled, useWidth } from "./scaled.tsx";
+import { Scaled } from "./scaled.tsx";
 import { labelOf, optionOf } from "./tree.ts";
 
 interface FittedProps {

@@ -1,18 +1,5 @@
-import type { ComponentChildren, RefObject, VNode } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ComponentChildren, VNode } from "preact";
 import type { Size } from "../../../lib/client/index.ts";
-
-/** An element's width, as the window changes it. */
-export function useWidth(): [RefObject<HTMLDivElement | null>, number] {
-  const element = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => setWidth(contentRect.width));
-    observer.observe(element.current as Element);
-    return () => observer.disconnect();
-  }, []);
-  return [element, width];
-}
 
 interface Props {
   readonly size: Size;

@@ -1,5 +1,4 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Learner } from "../api/learner.ts";
 import { listLayouts } from "../api/project.ts";
 import { useQuery } from "../api/query.ts";
@@ -24,7 +23,7 @@ interface Props {
 }
 
 function LayoutQuestions({ learner, id }: Props): VNode {
-  const interview = useInterview(learner, { layouts: [id], context: learner.context.value });
+  const interview = useInterview(learner, { layouts: [id], context: learner.context });
   return (
     <Panel title="Would you rather">
       <Questions learner={learner} interview={interview} />
@@ -35,7 +34,7 @@ function LayoutQuestions({ learner, id }: Props): VNode {
 /** The rendering stays in view during questions, and can be corrected between any two of them. */
 function Workbench({ learner, id, asks }: Props & { asks: boolean }): VNode {
   const layout = useLayout(learner.model.id, id);
-  const solution = useSolution(learner);
+  const solution = useSolution(learner, learner.context);
   return (
     <div class={asks ? "columns even" : "columns"}>
       <div class="first">
@@ -45,7 +44,7 @@ function Workbench({ learner, id, asks }: Props & { asks: boolean }): VNode {
       </div>
       <div class="side">
         {asks && <LayoutQuestions learner={learner} id={id} />}
-        <WhatMatters solution={solution} />
+        <WhatMatters learner={learner} solution={solution} context={learner.context} />
       </div>
       <History learner={learner} contradicted={solution.data?.contradicted} />
     </div>
@@ -53,10 +52,12 @@ function Workbench({ learner, id, asks }: Props & { asks: boolean }): VNode {
 }
 
 export function LayoutsView({ learner }: { learner: Learner }): VNode {
-  const [mode, setMode] = useState<keyof typeof MODES>("critique");
+  const mode = learner.kept<keyof typeof MODES>("layouts", "critique");
   const listed = useQuery(() => listLayouts(learner.model.id), []);
   const ids = listed.data ?? [];
-  const id = ids.find((each) => each === route.value.layout) ?? ids.at(0);
+  const last = learner.kept("layout", "");
+  const id = ids.find((each) => each === (route.value.layout ?? last.peek())) ?? ids.at(0);
+  if (id) last.value = id;
   const tools = id && (
     <>
       <ContextPicker learner={learner} />
@@ -66,11 +67,16 @@ export function LayoutsView({ learner }: { learner: Learner }): VNode {
         value={id}
         onChange={(layout) => go({ layout, model: learner.model.id })}
       />
-      <Segments label="How to teach" options={MODES} value={mode} onChange={setMode} />
+      <Segments
+        label="How to teach"
+        options={MODES}
+        value={mode.value}
+        onChange={(to) => (mode.value = to)}
+      />
     </>
   );
   const reference = (
-    <a class="button" href="/docs/" target="_blank" rel="noopener">
+    <a class="button" href="/docs/">
       Read the API reference
     </a>
   );
@@ -84,7 +90,7 @@ export function LayoutsView({ learner }: { learner: Learner }): VNode {
       <Loaded query={listed} rows={8}>
         {() =>
           id ? (
-            <Workbench key={id} learner={learner} id={id} asks={mode === "questions"} />
+            <Workbench key={id} learner={learner} id={id} asks={mode.value === "questions"} />
           ) : (
             <div class="panel">
               <Empty icon="layouts" title="No layouts in this model" action={reference}>

@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Key } from "../../../lib/client/index.ts";
 import { useQuery } from "../api/query.ts";
-import { act, call } from "../api/session.ts";
+import { act, call, key as ownKey } from "../api/session.ts";
 import { formatDay } from "../text/numbers.ts";
 import { CopyButton } from "../ui/copy-button.tsx";
 import { Confirm, Dialog } from "../ui/dialog.tsx";
@@ -11,15 +11,22 @@ import { Loaded } from "../ui/states.tsx";
 import { Table } from "../ui/table.tsx";
 import { useAction } from "../ui/toast.tsx";
 
+/** A key's id is the start of its SHA-256. A page that is served over plain HTTP cannot work that out. */
+async function idOf(secret = ""): Promise<string | undefined> {
+  const hash = await crypto.subtle?.digest("SHA-256", new TextEncoder().encode(secret));
+  return hash && `k_${new DataView(hash).getBigUint64(0).toString(16).padStart(16, "0")}`;
+}
+
 export function KeysPanel(): VNode {
+  const ownId = useQuery(() => idOf(ownKey.value), []).data;
   const listed = useQuery(() => call("GET /v1/keys", {}), []);
   const [name, setName] = useState("");
-  const [secret, setSecret] = useState<string>();
+  const [made, setMade] = useState<Key & { key: string }>();
   const [run] = useAction();
 
   async function create(): Promise<void> {
     const body = { name: name.trim() || undefined };
-    setSecret((await act("Create a key", "POST /v1/keys", { body })).key);
+    setMade(await act("Create a key", "POST /v1/keys", { body }));
     setName("");
     listed.reload();
   }
@@ -27,12 +34,13 @@ export function KeysPanel(): VNode {
   const revoker = ({ id, name }: Key): VNode => (
     <Confirm
       verb="Revoke"
-      question={`Revoke “${name}”?`}
+      question={`Revoke “${name}” (${id})?`}
       onConfirm={() =>
         act("Revoke a key", "DELETE /v1/keys/{id}", { path: { id } }).then(listed.reload)
       }
     >
-      Whatever uses it stops working. If you signed in with it, you will be signed out.
+      Whatever uses it stops working.
+      {id === ownId && " You signed in with it, and will be signed out."}
     </Confirm>
   );
 
@@ -42,10 +50,20 @@ export function KeysPanel(): VNode {
         {({ keys }) => (
           <Table
             title="List of keys"
-            headers={["Name", "Created", ""]}
+            headers={["Key", "Created", ""]}
             rows={keys.map((key) => ({
               key: key.id,
-              cells: [key.name, formatDay(key.createdAt), keys.length > 1 && revoker(key)],
+              cells: [
+                <div key="key">
+                  <b>{key.name}</b>{" "}
+                  {key.id === ownId && <span class="badge accent">In use here</span>}
+                  <p>
+                    <code>{key.id}</code>
+                  </p>
+                </div>,
+                formatDay(key.createdAt),
+                keys.length > 1 && revoker(key),
+              ],
             }))}
           />
         )}
@@ -70,12 +88,12 @@ export function KeysPanel(): VNode {
           Create key
         </button>
       </form>
-      {secret && (
-        <Dialog title="Your new key" onClose={() => setSecret(undefined)}>
-          <p class="muted">Copy it now. It is not shown again.</p>
-          <code class="secret">{secret}</code>
+      {made && (
+        <Dialog title="Your new key" isKept onClose={() => setMade(undefined)}>
+          <p class="muted">Copy it now. It is not shown again, and is listed as {made.id}.</p>
+          <code class="secret">{made.key}</code>
           <div class="row end">
-            <CopyButton text={secret} />
+            <CopyButton text={made.key} />
           </div>
         </Dialog>
       )}

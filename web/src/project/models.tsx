@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { loadModels, models } from "../api/project.ts";
 import { MODEL } from "../api/routes.ts";
 import { act } from "../api/session.ts";
+import { forgetKept } from "../api/storage.ts";
 import { ImportLink } from "../shell/no-model.tsx";
 import { go, linkTo, route } from "../shell/route.ts";
 import { formatNumber } from "../text/numbers.ts";
@@ -12,15 +13,16 @@ import { Table } from "../ui/table.tsx";
 
 async function remove(model: string): Promise<void> {
   await act("Delete a model", `DELETE ${MODEL}`, { path: { model } });
+  forgetKept(model);
   if (route.value.model === model) go({ model: undefined });
   await loadModels();
 }
 
 export function ModelsPanel(): VNode {
-  const rows = models.value.map(({ id, itemCount, attributes, learner = "max-margin" }) => ({
+  const rows = models.value.map(({ id, itemCount, attributes, learner }) => ({
     key: id,
     cells: [
-      <a key="open" href={linkTo({ view: "ask", model: id })}>
+      <a key="open" href={linkTo({ view: "model", model: id })}>
         {id}
       </a>,
       formatNumber(itemCount),

@@ -1,12 +1,10 @@
 import type { VNode } from "preact";
-import type { Model } from "../../../lib/client/index.ts";
 import { Heading } from "../ui/panel.tsx";
 import { KeysPanel } from "./keys.tsx";
 import { ModelsPanel } from "./models.tsx";
-import { PopulationPanel } from "./population.tsx";
 import { UsagePanel } from "./usage.tsx";
 
-export function ProjectView({ model }: { model?: Model }): VNode {
+export function ProjectView(): VNode {
   return (
     <>
       <Heading title="Project" note="Its models, its keys and what it has used." />
@@ -15,7 +13,6 @@ export function ProjectView({ model }: { model?: Model }): VNode {
           <UsagePanel />
         </div>
         <div class="side">
-          {model && <PopulationPanel key={model.id} model={model.id} />}
           <KeysPanel />
         </div>
         <ModelsPanel />

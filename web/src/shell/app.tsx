@@ -1,14 +1,13 @@
 import type { VNode } from "preact";
-import { useErrorBoundary, useMemo } from "preact/hooks";
+import { useErrorBoundary } from "preact/hooks";
 import type { Model } from "../../../lib/client/index.ts";
-import { Learner } from "../api/learner.ts";
+import { learnerOf } from "../api/learner.ts";
 import { loadModels, models } from "../api/project.ts";
 import { useQuery } from "../api/query.ts";
 import { key } from "../api/session.ts";
-import { AskView } from "../ask/view.tsx";
-import { CompareView } from "../compare/view.tsx";
 import { YourDataView } from "../data/view.tsx";
-import { LayoutsView } from "../layouts/view.tsx";
+import { InsightsView } from "../insights/view.tsx";
+import { ModelView } from "../model/view.tsx";
 import { ProjectView } from "../project/view.tsx";
 import { Failure, Loaded } from "../ui/states.tsx";
 import { Toast } from "../ui/toast.tsx";
@@ -17,28 +16,19 @@ import { NoModel } from "./no-model.tsx";
 import { route } from "./route.ts";
 import { SignIn } from "./sign-in.tsx";
 import { pickModel } from "./subject.ts";
-
-const USER_VIEWS = { ask: AskView, compare: CompareView, layouts: LayoutsView };
-
-function UserView({ view, model }: { view: keyof typeof USER_VIEWS; model: Model }): VNode {
-  const learner = useMemo(() => new Learner(model, route.value.user), []);
-  const ready = useQuery(() => learner.loadLog().then(() => true), []);
-  const View = USER_VIEWS[view];
-  return (
-    <Loaded query={ready} rows={8}>
-      {() => <View learner={learner} />}
-    </Loaded>
-  );
-}
+import { UserView } from "./user-view.tsx";
 
 function Page({ model }: { model?: Model }): VNode {
   const [error, retry] = useErrorBoundary();
   const { view, user } = route.value;
   if (error) return <Failure error={error} retry={retry} />;
   if (view === "data") return <YourDataView />;
-  if (view === "project") return <ProjectView model={model} />;
+  if (view === "project") return <ProjectView />;
   if (!model) return <NoModel />;
-  return <UserView key={JSON.stringify([model.id, user])} view={view} model={model} />;
+  if (view === "model") return <ModelView key={model.id} model={model} />;
+  if (view === "insights") return <InsightsView key={model.id} model={model} />;
+  const learner = learnerOf(model, user);
+  return <UserView key={learner} view={view} learner={learner} />;
 }
 
 function Console(): VNode {

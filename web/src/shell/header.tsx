@@ -4,27 +4,33 @@ import type { Model } from "../../../lib/client/index.ts";
 import { models } from "../api/project.ts";
 import { signOut } from "../api/session.ts";
 import { CodeDrawer } from "../code/drawer.tsx";
-import { Select, TextField } from "../ui/fields.tsx";
+import { Select } from "../ui/fields.tsx";
 import { Icon, IconButton } from "../ui/icon.tsx";
 import { go, linkTo, route, VIEWS, type View } from "./route.ts";
 import { suits } from "./subject.ts";
 import { switchTheme } from "./theme.ts";
+import { UserField } from "./user-field.tsx";
+
+/** What a phone's bar has room for. */
+const SHORT: Partial<Record<View, string>> = { ask: "Rather", data: "Data" };
+const OF_PROJECT: View[] = ["data", "project"];
+const OF_MODEL: View[] = ["insights", "model"];
 
 function Tabs({ model }: { model?: Model }): VNode {
-  const carried = (view: View): string | undefined => {
-    const takesAny = view === "data" || view === "project" || view === route.value.view;
-    return model && (takesAny || suits(view, model)) ? model.id : undefined;
-  };
+  const carried = (view: View): string | undefined =>
+    model && (view === route.value.view || suits(view, model)) ? model.id : undefined;
   return (
     <nav aria-label="Views">
       {(Object.keys(VIEWS) as View[]).map((view) => (
         <a
           key={view}
           href={linkTo({ view, model: carried(view), layout: undefined })}
+          aria-label={VIEWS[view]}
           aria-current={view === route.value.view ? "page" : undefined}
         >
           <Icon name={view} />
-          {VIEWS[view]}
+          <span class={SHORT[view] && "long"}>{VIEWS[view]}</span>
+          {SHORT[view] && <span class="short">{SHORT[view]}</span>}
         </a>
       ))}
     </nav>
@@ -39,7 +45,7 @@ export function Header({ model }: { model?: Model }): VNode {
         <img src="/icon.svg" alt="" width={26} height={26} />
         Rather
       </a>
-      {model && route.value.view !== "data" && (
+      {model && !OF_PROJECT.includes(route.value.view) && (
         <div class="subject">
           <Select
             label="Model"
@@ -47,7 +53,7 @@ export function Header({ model }: { model?: Model }): VNode {
             value={model.id}
             onChange={(id) => go({ model: id, layout: undefined })}
           />
-          <TextField label="User" value={route.value.user} onChange={(user) => go({ user })} />
+          {!OF_MODEL.includes(route.value.view) && <UserField />}
         </div>
       )}
       <div class="tools">
@@ -55,13 +61,7 @@ export function Header({ model }: { model?: Model }): VNode {
           <Icon name="code" />
           Code
         </button>
-        <a
-          class="button quiet"
-          href="/docs/"
-          target="_blank"
-          rel="noopener"
-          aria-label="API reference"
-        >
+        <a class="button quiet" href="/docs/" aria-label="API reference">
           <Icon name="book" />
           <span class="roomy">API reference</span>
         </a>

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { refusal, signIn } from "../api/session.ts";
-import { Icon } from "../ui/icon.tsx";
+import { Notice } from "../ui/states.tsx";
 
 export function SignIn(): VNode {
   const [typed, setTyped] = useState("");
@@ -19,12 +19,7 @@ export function SignIn(): VNode {
           <h1>Sign in to Rather</h1>
           <p class="muted">See it learn what someone prefers.</p>
         </div>
-        {refusal.value && (
-          <div class="notice bad" role="alert">
-            <Icon name="alert" />
-            <p>{refusal.value}</p>
-          </div>
-        )}
+        {refusal.value && <Notice kind="bad">{refusal.value}</Notice>}
         <label class="field">
           <span>Project key</span>
           {/* With no name, no submission of the form could put the key in a URL. */}

@@ -1,22 +1,36 @@
 // Which model a view is about.
 import type { Model } from "../../../lib/client/index.ts";
+import { kept } from "../api/storage.ts";
+import { isReader } from "../tune/sample.tsx";
 import type { View } from "./route.ts";
 
-/** A model with no catalog is there for its layouts. The list of models tells no more than that. */
-export function suits(view: View, model: Model): boolean {
-  return (view === "layouts") === (model.itemCount === 0);
+/** Where a model's options come from. */
+export function sourceOf({ itemCount, scales }: Model): "items" | "layouts" | "ranges" {
+  if (scales?.source === "layouts") return "layouts";
+  return itemCount > 0 ? "items" : "ranges";
 }
 
-/** The last one that suited each kind of view, so that a visit to Layouts does not lose it. */
-const lastUsed = new Map<boolean, string>();
+const hasItems = (model: Model): boolean => sourceOf(model) === "items";
 
+/** The views that are not listed take any model. */
+const SUITS: Partial<Record<View, (model: Model) => boolean>> = {
+  ask: hasItems,
+  compare: hasItems,
+  layouts: (model) => sourceOf(model) === "layouts",
+  // A study has ranges too, so another model is tuned only if it is picked.
+  tune: (model) => sourceOf(model) === "ranges" && isReader(model.attributes),
+};
+
+export function suits(view: View, model: Model): boolean {
+  return SUITS[view]?.(model) ?? true;
+}
+
+/** The one in the address, or else the last that suits the view. */
 export function pickModel(view: View, models: readonly Model[], named?: string): Model | undefined {
-  const find = (id?: string): Model | undefined => models.find((model) => model.id === id);
-  const model = named
-    ? find(named)
-    : (find(lastUsed.get(view === "layouts")) ??
-      models.find((each) => suits(view, each)) ??
-      models[0]);
-  if (model) lastUsed.set(model.itemCount === 0, model.id);
+  const recent = kept<string[]>(["", "models"], []);
+  const find = (id: string): Model[] => models.filter((model) => model.id === id);
+  const inOrder = [...recent.peek().flatMap(find), ...models];
+  const model = named ? find(named)[0] : (inOrder.find((each) => suits(view, each)) ?? inOrder[0]);
+  if (model) recent.value = [...new Set([model.id, ...recent.peek()])];
   return model;
 }

@@ -18,10 +18,10 @@ export function nameOf({ id, meta }: { id?: string | null; meta?: unknown }): st
   return metaText(meta, "name", "title", "label", ...first) ?? id ?? "Unnamed option";
 }
 
-/** Only a picture that the item holds itself. Loading a link would tell its host who is looking. */
+/** One that the item holds itself, or that is served over HTTPS. */
 export function pictureOf(meta: unknown): string | undefined {
   const picture = metaText(meta, "picture", "image");
-  return picture?.startsWith("data:image/") ? picture : undefined;
+  return /^(data:image\/|https:\/\/)/i.test(picture ?? "") ? picture : undefined;
 }
 
 /** `minutesLate` and `small-radio` become words. Anything that is not an identifier stays as it is. */

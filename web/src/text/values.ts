@@ -1,12 +1,10 @@
 import type { InlineOption, Model } from "../../../lib/client/index.ts";
 import { toWords } from "./names.ts";
-import { formatMoney, formatNumber } from "./numbers.ts";
+import { formatAmount, formatMoney, formatNumber, isCurrency } from "./numbers.ts";
 
 export type Attribute = Model["attributes"][number];
 export type Value = NonNullable<InlineOption["values"][string]>;
 type Valued = Partial<InlineOption>;
-
-const CURRENCIES = new Set(Intl.supportedValuesOf("currency"));
 
 export function readValue(option: Valued, attribute: Attribute): Value | undefined {
   const { name } = attribute;
@@ -21,11 +19,29 @@ export function formatValue(value: Value | undefined, attribute: Attribute): str
   if (typeof value === "string") return toWords(value);
   if (Array.isArray(value)) return value.map(toWords).join(", ") || "None";
   const unit = attribute.type === "number" ? attribute.unit : undefined;
-  if (!unit) return formatNumber(value);
+  if (!unit) return formatAmount(value);
   if (/^\p{Sc}$/u.test(unit))
     return `${value < 0 ? "-" : ""}${unit}${formatNumber(Math.abs(value)).replace(/\.\d$/, "$&0")}`;
-  if (CURRENCIES.has(unit)) return formatMoney(value, unit);
-  return `${formatNumber(value)}${unit === "%" ? "" : " "}${unit}`;
+  if (isCurrency(unit)) return formatMoney(value, unit);
+  return `${formatAmount(value)}${unit === "%" ? "" : " "}${unit}`;
+}
+
+/** Of a category's values, in a summary. */
+const LISTED = 8;
+
+/** The values that an attribute takes, in a few words. */
+export function summarize(attribute: Attribute): string {
+  if (attribute.type === "boolean") return "Yes or no";
+  if (attribute.type === "tags") return "Any tags";
+  if (attribute.type === "number")
+    return (
+      attribute.range?.map((end) => formatValue(Number(end), attribute)).join(" to ") ??
+      "Any number"
+    );
+  const { values } = attribute;
+  if (!values) return "Any text";
+  const more = values.length > LISTED ? ` and ${values.length - LISTED} more` : "";
+  return values.slice(0, LISTED).join(", ") + more;
 }
 
 /** Whether an option is the best of those shown, where the model says which end is better. */

@@ -5,7 +5,8 @@ import { Select } from "./fields.tsx";
 
 /** Nothing, for a model without contexts. */
 export function ContextPicker(props: { learner: Learner; onPick?: () => void }): VNode {
-  const { model, context } = props.learner;
+  const { learner } = props;
+  const { model, context } = learner;
   return (
     <>
       {model.contexts?.map(({ name, values }) => (
@@ -13,9 +14,9 @@ export function ContextPicker(props: { learner: Learner; onPick?: () => void }):
           key={name}
           label={toWords(name)}
           options={values.map((value) => [value, toWords(value)])}
-          value={context.value?.[name] ?? ""}
+          value={context?.[name] ?? ""}
           onChange={(value) => {
-            context.value = { ...context.value, [name]: value };
+            learner.context = { ...context, [name]: value };
             props.onPick?.();
           }}
         />

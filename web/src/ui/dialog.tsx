@@ -6,12 +6,14 @@ import { useAction } from "./toast.tsx";
 interface DialogProps {
   readonly title: string;
   readonly kind?: "drawer" | "wide";
+  /** It holds something that a stray press beside it must not throw away. */
+  readonly isKept?: boolean;
   readonly onClose: () => void;
   readonly children: ComponentChildren;
 }
 
 /** The browser's own modal, which holds the focus and closes on Escape. */
-export function Dialog({ title, kind, onClose, children }: DialogProps): VNode {
+export function Dialog({ title, kind, isKept, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
@@ -25,7 +27,7 @@ export function Dialog({ title, kind, onClose, children }: DialogProps): VNode {
       class={kind}
       aria-label={title}
       onClose={onClose}
-      onPointerDown={({ target }) => target === dialog.current && onClose()}
+      onMouseDown={({ target }) => !isKept && target === dialog.current && onClose()}
     >
       <div class="sheet">
         <div class="bar">

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { IconButton } from "./icon.tsx";
 
 interface ChoiceProps<Id extends string> {
   readonly label: string;
@@ -33,13 +34,19 @@ export function Select<Id extends string>(props: SelectProps<Id>): VNode {
 }
 
 /** Reports on Enter or on leaving, since each change costs requests. */
-export function TextField({ label, value, onChange }: ChoiceProps<string>): VNode {
+export function TextField({
+  label,
+  value,
+  onChange,
+  list,
+}: ChoiceProps<string> & { list?: string }): VNode {
   return (
     <label class="field">
       <span>{label}</span>
       <input
         key={value}
         defaultValue={value}
+        list={list}
         maxLength={200}
         autocapitalize="off"
         autocomplete="off"
@@ -47,6 +54,55 @@ export function TextField({ label, value, onChange }: ChoiceProps<string>): VNod
         onChange={({ currentTarget }) => onChange(currentTarget.value.trim())}
       />
     </label>
+  );
+}
+
+interface InputProps extends ChoiceProps<string> {
+  readonly isNumber?: boolean;
+  readonly isRequired?: boolean;
+  readonly hint?: string;
+}
+
+/** Reports each keystroke. */
+export function Input({ label, value, onChange, isNumber, isRequired, hint }: InputProps): VNode {
+  return (
+    <label class="field">
+      <span>{label}</span>
+      <input
+        {...(isNumber && ({ type: "number", step: "any" } as object))}
+        value={value}
+        required={isRequired}
+        placeholder={hint}
+        autocapitalize="off"
+        autocomplete="off"
+        onInput={({ currentTarget }) => onChange(currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+interface CheckProps {
+  readonly label: string;
+  readonly value: boolean;
+  readonly onChange: (value: boolean) => void;
+  readonly isBare?: boolean;
+}
+
+export function Check({ label, value, onChange, isBare }: CheckProps): VNode {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={value} onChange={() => onChange(!value)} />
+      <span class={isBare ? "unseen" : undefined}>{label}</span>
+    </label>
+  );
+}
+
+export function Chip({ text, onRemove }: { text: string; onRemove: () => void }): VNode {
+  return (
+    <span class="chip accent">
+      <span class="clip">{text}</span>
+      <IconButton icon="close" label={`Remove: ${text}`} onClick={onRemove} />
+    </span>
   );
 }
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import { toWords } from "../text/names.ts";
 import { formatPercent, toLength } from "../text/numbers.ts";
+import { useFirst } from "./show-all.tsx";
 
 const SHOWN = 7;
 
@@ -11,13 +11,13 @@ interface Props {
 }
 
 export function Importances({ importance, ranges }: Props): VNode {
-  const [showsAll, setShowsAll] = useState(false);
   const sorted = Object.entries(importance).sort(([, left], [, right]) => right - left);
+  const [shown, showAll] = useFirst(sorted, SHOWN);
   const scale = Math.max(...Object.values(importance), ...Object.values(ranges ?? {}).flat()) || 1;
   return (
     <>
       <ul class="importances">
-        {sorted.slice(0, showsAll ? undefined : SHOWN).map(([name, share]) => {
+        {shown.map(([name, share]) => {
           const [low, high] = ranges?.[name] ?? [];
           return (
             <li key={name}>
@@ -39,11 +39,7 @@ export function Importances({ importance, ranges }: Props): VNode {
           );
         })}
       </ul>
-      {sorted.length > SHOWN && (
-        <button type="button" class="button quiet" onClick={() => setShowsAll(!showsAll)}>
-          {showsAll ? "Show fewer" : `Show all ${sorted.length}`}
-        </button>
-      )}
+      {showAll}
     </>
   );
 }

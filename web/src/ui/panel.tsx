@@ -33,13 +33,3 @@ export function Heading({ title, note, tools }: Props): VNode {
     </div>
   );
 }
-
-/** For what may be larger than its panel. It takes the focus, so that the arrow keys scroll it. */
-export function Scroller({ title, children }: Props): VNode {
-  return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: WCAG 2.1.1 asks this of a region that scrolls.
-    <section class="scroller" aria-label={title} tabIndex={0}>
-      {children}
-    </section>
-  );
-}

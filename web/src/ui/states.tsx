@@ -39,15 +39,31 @@ export function explain(error: Error): string {
   return isUnreachable ? "Rather could not be reached. Check that it is running." : error.message;
 }
 
+interface NoticeProps {
+  readonly kind: "bad" | "warn" | "accent";
+  readonly action?: { readonly label: string; readonly run: () => void };
+  readonly children: ComponentChildren;
+}
+
+export function Notice({ kind, action, children }: NoticeProps): VNode {
+  return (
+    <div class={`notice ${kind}`} role={kind === "bad" ? "alert" : "status"}>
+      <Icon name="alert" />
+      <p>{children}</p>
+      {action && (
+        <button type="button" class="button" onClick={action.run}>
+          {action.label}
+        </button>
+      )}
+    </div>
+  );
+}
+
 export function Failure({ error, retry }: { error: Error; retry: () => void }): VNode {
   return (
-    <div class="notice bad" role="alert">
-      <Icon name="alert" />
-      <p>{explain(error)}</p>
-      <button type="button" class="button" onClick={retry}>
-        Try again
-      </button>
-    </div>
+    <Notice kind="bad" action={{ label: "Try again", run: retry }}>
+      {explain(error)}
+    </Notice>
   );
 }
 

@@ -7,6 +7,9 @@ import { explain } from "./states.tsx";
 
 const message = signal<string>();
 
+/** After any of these the message is about something past. */
+const MOVES_ON = ["click", "submit", "input", "hashchange", "online"];
+
 function dismiss(): void {
   message.value = undefined;
 }
@@ -17,7 +20,7 @@ export function report(error: unknown): void {
 
 export type Run = (task: () => Promise<unknown>) => Promise<void>;
 
-/** Runs one task at a time, so that a double click does not act twice, and reports a failure. */
+/** Runs one task at a time, and reports a failure. */
 export function useAction(): [run: Run, isBusy: boolean] {
   const [isBusy, setBusy] = useState(false);
   const lock = useRef(false);
@@ -25,16 +28,30 @@ export function useAction(): [run: Run, isBusy: boolean] {
     if (lock.current) return;
     lock.current = true;
     setBusy(true);
-    await task().then(dismiss, report);
+    await attempt(task());
     lock.current = false;
     setBusy(false);
   };
   return [run, isBusy];
 }
 
+export function attempt(task: Promise<unknown>): Promise<void> {
+  dismiss();
+  return task.then(() => {}, report);
+}
+
 export function Toast(): VNode | null {
-  // A failure from before the last sign-in is not this one's.
-  useLayoutEffect(dismiss, []);
+  useLayoutEffect(() => {
+    // A failure from before the last sign-in is not this one's.
+    dismiss();
+    const stop = new AbortController();
+    // A click in the toast may be selecting its words.
+    const moveOn = ({ target }: Event): unknown =>
+      (target as Element).closest?.(".toast") ?? dismiss();
+    for (const type of MOVES_ON)
+      addEventListener(type, moveOn, { capture: true, signal: stop.signal });
+    return () => stop.abort();
+  }, []);
   if (!message.value) return null;
   return (
     <div class="toast notice bad" role="alert">
