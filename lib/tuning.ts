@@ -83,6 +83,8 @@ export const TUNING = {
 
   // The population
 
+  /** That a user is unlike the others. More finds such a user sooner, and dulls the head start. */
+  unusualChance: 0.02,
   /** Of EM. More fits closer, and leaves less of the work for reading users. */
   rounds: 30,
   /** Where EM starts the weights, against the noise. Real people's are smaller than a simulator's. */

@@ -23,6 +23,7 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
   checkFrom: "changes",
   checkEvery: "changes",
   checkDoubt: "changes",
+  unusualChance: "studies",
   rounds: "studies",
   startingScale: "studies",
   stretchPower: "studies",

@@ -17,8 +17,8 @@ export function inServedOrder<Option extends Shown>(
   return shuffle(sorted, seededRandom([user, ...sorted.map(keyOf)].join("\0")));
 }
 
-/** One in eight honest users has a run this long at any time. */
-const USUAL_RUN = 4;
+/** One honest user in eight starts with the first run, and one in 64 is in the second at any time. */
+const USUAL_RUN = { first: 4, later: 7 };
 
 /**
  * How far the newest choices can be trusted to be about the options: it halves with each further
@@ -26,15 +26,17 @@ const USUAL_RUN = 4;
  */
 export function trustIn(user: string, history: readonly Answer[]): number {
   const run = new Set<string>();
+  let usual = USUAL_RUN.first;
   let side: number | null | undefined;
   for (const answer of history.toReversed()) {
     if (answer.type === "skip") continue;
     if (answer.type !== "choice" || answer.chosen === null) break;
     const { options, chosen } = answer;
     side ??= chosen;
+    if (chosen !== side) usual = USUAL_RUN.later;
     if (chosen !== side || inServedOrder(user, options).some((each, at) => each !== options[at]))
       break;
     run.add(String(options.map(keyOf)));
   }
-  return 0.5 ** Math.max(0, run.size - USUAL_RUN);
+  return 0.5 ** Math.max(0, run.size - usual);
 }

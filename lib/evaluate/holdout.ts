@@ -41,7 +41,7 @@ const STRAIGHT_LEAD = 2;
 
 /** The model as it is and, if it has curves, as if every taste were straight. */
 function shapesOf(own: Model): Model[] {
-  const { straight: belief } = own.prior;
+  const belief = own.prior.rival?.belief;
   return belief ? [own, { ...own, prior: { ...own.prior, belief } }] : [own];
 }
 

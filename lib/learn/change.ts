@@ -11,8 +11,8 @@ export interface Change {
   readonly chance: number;
 }
 
-/** Before this many answers, little has been learned that a change could undo. */
-export const SETTLED_ANSWERS = 12;
+/** Before this many answers, a surprise is likelier to be a limit that has just come to light. */
+const SETTLED_ANSWERS = 24;
 
 /** Someone who often slips must not pass for someone who often changes. Rates, each with its chance. */
 const CARELESS: [rate: number, chance: number][] = [

@@ -11,7 +11,7 @@ import type { Constraint, LabelTerm } from "./constraints.ts";
 import { learnMaxMargin } from "./max-margin/learner.ts";
 import type { Inequality } from "./max-margin/program.ts";
 import { keepOrder, orderOf } from "./order.ts";
-import { weighShapes } from "./shapes.ts";
+import { weighRivals } from "./rivals.ts";
 
 /** Part of every cache key. Raise it with any change that gives the same answers other weights. */
 export const ALGORITHM_VERSION = 2;
@@ -97,7 +97,7 @@ export function solve(model: Model, constraints: readonly Constraint[], changes 
   const change = order ? undefined : findChange(model, constraints, forecasts);
   if (change && change.chance > CLEAR_CHANGE && changes < MOST_CHANGES)
     return solve(model, constraints.slice(change.at), changes + 1);
-  const belief = weighShapes(model, constraints, propagation, forecasts);
+  const belief = weighRivals(model, constraints, propagation, forecasts);
   const constraintCount = constraints.length;
   const served =
     constraintCount === 0

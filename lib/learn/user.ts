@@ -23,7 +23,7 @@ function startingFrom(model: Model, { weights, belief }: Fit): Model {
   const centred = beliefAround(weights, belief, model.directed);
   return {
     ...model,
-    prior: { ...model.prior, isFitted: false, straight: undefined, weights, belief: centred },
+    prior: { ...model.prior, isFitted: false, rival: undefined, weights, belief: centred },
   };
 }
 

@@ -45,8 +45,8 @@ export interface Prior {
   readonly isFitted?: boolean;
   /** As it is before the weights with a stated direction are cut off at zero. */
   readonly belief: Belief;
-  /** For a model with curves and no population: the same of a user whose taste is straight. */
-  readonly straight?: Belief;
+  /** Another kind that the user may be of: straight in taste or, with a population, unlike it. */
+  readonly rival?: { readonly belief: Belief; readonly chance: number };
   /** One for each of the model's groups. */
   readonly labels: readonly LabelPrior[];
 }
@@ -142,10 +142,12 @@ export function createPrior(model: Layout): Prior {
   }));
   // Presets that are worth many answers are straight lines, and leave bends little room.
   const belief = beliefOf(model, weights, sampleSize, 1 / Math.max(1, sampleSize));
-  const straight = encodings.some(isCurved)
-    ? beliefOf(model, weights, sampleSize, Math.sqrt(UNBENT))
-    : undefined;
-  return { weights, sampleSize, unit, labels, belief, straight };
+  const prior = { weights, sampleSize, unit, labels, belief };
+  if (!encodings.some(isCurved)) return prior;
+  // A dial is there to be set between its ends, so each one makes a straight taste less likely.
+  const chance = TUNING.straightChance ** (1 + encodings.filter(({ isDial }) => isDial).length);
+  const straight = beliefOf(model, weights, sampleSize, Math.sqrt(UNBENT));
+  return { ...prior, rival: { belief: straight, chance } };
 }
 
 /** Below this, scaling would overflow, and the preset is as good as zero. */

@@ -1,4 +1,5 @@
 // A population prior as it is stored, and as a model's prior.
+
 import { z } from "zod";
 import { scaleSchema } from "../../attributes/kind.ts";
 import { factorCholesky } from "../../math/cholesky.ts";
@@ -7,6 +8,7 @@ import type { LabelGroup } from "../../model/encoding.ts";
 import { own } from "../../model/fields.ts";
 import { createModel, type Model } from "../../model/model.ts";
 import { type Belief, type LabelPrior, UNBENT } from "../../model/prior.ts";
+import { TUNING } from "../../tuning.ts";
 import { beliefWeights, learnBelief } from "../bayesian/learner.ts";
 
 const numbers = z.array(z.number());
@@ -154,5 +156,6 @@ export function withPopulation(plain: Model, population: Population | null): Mod
   const weights = expected.map((weight, k) =>
     sources[k].place === undefined ? model.prior.weights[k] : weight,
   );
-  return { ...model, prior: { ...prior, weights, straight: undefined, isFitted: true } };
+  const rival = { belief: { ...own, noise, slipRate }, chance: TUNING.unusualChance };
+  return { ...model, prior: { ...prior, weights, rival, isFitted: true } };
 }

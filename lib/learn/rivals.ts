@@ -1,17 +1,18 @@
-// Curves cost a user whose taste is straight some speed. So both are learned, and each counts by
-// how well it foresaw the answers.
+// Curves slow down a user whose taste is straight, and a population holds back one who is unlike
+// it. So a user is learned under two priors, and each counts by how well it foresaw the answers.
 import { addOuter } from "../math/matrix.ts";
 import { sum, type Vector } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
 import type { Belief } from "../model/prior.ts";
-import { TUNING } from "../tuning.ts";
 import { settle } from "./bayesian/learner.ts";
 import { type Forecast, Propagation } from "./bayesian/propagation.ts";
 import { logLikelihood } from "./change.ts";
 import type { Constraint } from "./constraints.ts";
 
-/** A shape that is less likely than this is not worth settling. */
-const NEGLIGIBLE = 0.01;
+/** A rival that starts less likely than this is not tried. */
+const LEAST_CHANCE = 0.01;
+/** One Gaussian overstates what an unlikely, distant part of a mixture adds to its width. */
+const LEAST_SHARE = 0.1;
 
 /** The Gaussian with the moments of a mixture of two. */
 function mix(first: Belief, second: Belief, share: number): Belief {
@@ -36,25 +37,21 @@ function mix(first: Belief, second: Belief, share: number): Belief {
   };
 }
 
-/** `curved` has made its first sweep, which gave the `forecasts`. */
-export function weighShapes(
+/** `usual` has made its first sweep, which gave the `forecasts`. */
+export function weighRivals(
   model: Model,
   constraints: readonly Constraint[],
-  curved: Propagation,
+  usual: Propagation,
   forecasts: readonly Forecast[],
 ): Belief {
   const { prior } = model;
-  // A dial is there to be set somewhere between its ends, so each one makes a straight taste less likely.
-  const chance =
-    TUNING.straightChance ** (1 + model.encodings.filter(({ isDial }) => isDial).length);
-  if (!prior.straight || chance < NEGLIGIBLE) return settle(curved);
-  const straight = new Propagation(
-    { ...model, prior: { ...prior, belief: prior.straight } },
-    constraints,
-  );
+  if (!prior.rival || prior.rival.chance < LEAST_CHANCE) return settle(usual);
+  const { belief, chance } = prior.rival;
+  const rival = new Propagation({ ...model, prior: { ...prior, belief } }, constraints);
   const evidence = (each: readonly Forecast[]): number =>
-    sum(each.map((forecast) => logLikelihood(forecast, prior.belief.slipRate)));
-  const odds = (1 / chance - 1) * Math.exp(evidence(forecasts) - evidence(straight.forecast()));
+    sum(each.map((forecast) => logLikelihood(forecast, belief.slipRate)));
+  const odds = (1 / chance - 1) * Math.exp(evidence(forecasts) - evidence(rival.forecast()));
   const share = 1 / (1 + odds);
-  return share > NEGLIGIBLE ? mix(settle(curved), settle(straight), share) : settle(curved);
+  if (!(share > LEAST_SHARE)) return settle(usual);
+  return share > 1 - LEAST_SHARE ? settle(rival) : mix(settle(usual), settle(rival), share);
 }
