@@ -1,4 +1,4 @@
-// `npm run bench [-- --seed text --size usual]`: every operation through every interface, beside
+// `npm run bench [-- --seed text --size usual --effort 0.3]`: every operation through every interface, beside
 // its yardstick from the same run.
 import { randomUUID } from "node:crypto";
 import { parseArgs } from "node:util";
@@ -16,6 +16,7 @@ const { values: flags } = parseArgs({
   options: {
     seed: { type: "string", default: randomUUID().slice(0, 8) },
     size: { type: "string", multiple: true },
+    effort: { type: "string", default: "1" },
   },
 });
 
@@ -69,7 +70,10 @@ const service = await startService("bench/latency/worker.ts");
 try {
   for (const size of SIZES.filter(({ name }) => flags.size?.includes(name) ?? true)) {
     console.error(`Measuring the ${size.name} size`);
-    const world = new World(size, flags.seed);
+    const world = new World(
+      { ...size, rounds: Math.ceil(size.rounds * Number(flags.effort)) },
+      flags.seed,
+    );
     await world.install(service.send);
     const warm = new Map<string, Timings>();
     for (const operation of OPERATIONS)

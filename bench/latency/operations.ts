@@ -1,8 +1,22 @@
 // Everything that a user calls, as each interface spells it.
 import { STRATEGY_NAMES } from "../../lib/ask/question.ts";
 import type { Client, UserClient } from "../../lib/client/index.ts";
-import { type Answer, createModel, readCatalog, type User } from "../../lib/index.ts";
-import { LEARNERS, type Learner, type SimulatedUser, type World } from "./world.ts";
+import {
+  type Answer,
+  createModel,
+  type Log,
+  type Model,
+  readCatalog,
+  type User,
+} from "../../lib/index.ts";
+import {
+  DIALS,
+  LEARNERS,
+  type Learner,
+  LISTENER,
+  type SimulatedUser,
+  type World,
+} from "./world.ts";
 
 export type Request = [method: "GET" | "POST", path: string, body?: unknown];
 
@@ -31,7 +45,7 @@ function ofUser<Body>(
   route: [method: Request[0], last: string],
   body: () => Body,
   call: (user: User | UserClient, body: Body) => unknown,
-  asking = {},
+  asking: object = { ahead: false },
 ): Round {
   return {
     library: () => {
@@ -64,24 +78,115 @@ const ANSWERS = LEARNERS.flatMap((learner) =>
           simulated.next,
           (user, answer) =>
             "state" in user ? user.answer(answer, { strategy }) : user.answer(answer),
-          { strategy },
+          { strategy, ahead: false },
         ),
     }),
   ),
 );
 
-const learner = "max-margin";
+const learner = "bayesian";
 const COMPARED = 5;
 const BULK_SHARE = 1 / 20;
 
 /** Other items each time, so that the matrix is not the last round's. */
-function someItems({ items, random }: World): string[] {
-  const start = Math.floor(random() * (items.length - COMPARED));
-  return items.slice(start, start + COMPARED).map(({ id }) => id);
+function someItems({ items, random }: World, count = COMPARED): string[] {
+  const start = Math.floor(random() * (items.length - count));
+  return items.slice(start, start + count).map(({ id }) => id);
 }
+
+function answering(name: string, answer: (world: World, user: SimulatedUser) => Answer): Operation {
+  return {
+    name,
+    learner,
+    appends: true,
+    share: 1 / 3,
+    round: (world, simulated) =>
+      ofUser(
+        world,
+        simulated,
+        learner,
+        ["POST", "answers"],
+        () => answer(world, simulated),
+        (user, sent) => user.answer(sent),
+      ),
+  };
+}
+
+function ranking(name: string, request: (world: World) => object): Operation {
+  return {
+    name,
+    learner,
+    round: (world, simulated) =>
+      ofUser(
+        world,
+        simulated,
+        learner,
+        ["POST", "rank"],
+        () => ({ limit: 10, ...request(world) }),
+        (user, body) => user.rank(body),
+      ),
+  };
+}
+
+/** For a call on the model that has everyone's answers. */
+function onCrowd(
+  name: string,
+  last: "population" | "evaluation",
+  call: (model: Model, logs: Log[]) => unknown,
+): Operation {
+  return {
+    name,
+    learner,
+    share: BULK_SHARE,
+    round: (world) => {
+      const path = { model: world.modelId("crowd") };
+      return {
+        library: () => {
+          const model = createModel(world.definition(learner));
+          const logs = world.population.map((answers) => {
+            const user = model.user("member");
+            user.answer(answers);
+            return user.log();
+          });
+          return () => call(model, logs);
+        },
+        http: () => ["POST", `/v1/models/${path.model}/${last}`, {}],
+        client: (client) => () => client.call(`POST /v1/models/{model}/${last}`, { path }),
+      };
+    },
+  };
+}
+
+const tuning = (last: "question" | "best"): Operation => ({
+  name: `${last}, ${DIALS.length} dials`,
+  learner,
+  share: 1 / 3,
+  round: (world) => ({
+    library: () => {
+      const user = createModel({ attributes: DIALS }).user(LISTENER);
+      user.answer(world.taps);
+      return () => user[last]();
+    },
+    http: () => ["POST", `/v1/models/${world.modelId("dials")}/users/${LISTENER}/${last}`, {}],
+    client: (client) => () =>
+      client.user(world.modelId("dials"), LISTENER, { ahead: false })[last](),
+  }),
+});
 
 export const OPERATIONS: Operation[] = [
   ...ANSWERS,
+  answering("answer, with `ahead`", (_, user) => ({ ...user.next(), next: { ahead: true } })),
+  answering("like, with the next card", (world) => ({
+    type: "like",
+    item: someItems(world)[0],
+    next: { size: 1 },
+  })),
+  answering("rating", (world) => ({ type: "rating", item: someItems(world)[0], value: 4 })),
+  answering("click, in a list of 20", (world) => ({
+    type: "click",
+    options: someItems(world, 20),
+    chosen: 6,
+  })),
   {
     name: "weights",
     learner,
@@ -95,19 +200,14 @@ export const OPERATIONS: Operation[] = [
         (user) => ("state" in user ? user.state() : user.weights()),
       ),
   },
-  {
-    name: "rank, top 10",
-    learner,
-    round: (world, simulated) =>
-      ofUser(
-        world,
-        simulated,
-        learner,
-        ["POST", "rank"],
-        () => ({ limit: 10 }),
-        (user, body) => user.rank(body),
-      ),
-  },
+  ranking("rank, top 10", () => ({})),
+  ranking("rank, filtered", ({ attributes, random }) => ({
+    where: { [attributes[0].name]: { lte: 300 + 400 * random() } },
+    unseen: true,
+  })),
+  ranking("rank, diverse", () => ({ diversity: 0.5 })),
+  tuning("question"),
+  tuning("best"),
   {
     name: "render",
     learner,
@@ -121,22 +221,12 @@ export const OPERATIONS: Operation[] = [
         (user, body) => user.render(body),
       ),
   },
-  {
-    name: "slider move, 5 items",
-    learner,
-    appends: true,
-    round: (world, simulated) => {
-      const move = (): Answer => ({
-        type: "slider",
-        attribute: world.attributes[0].name,
-        to: 100 * world.random(),
-        items: someItems(world),
-      });
-      return ofUser(world, simulated, learner, ["POST", "answers"], move, (user, answer) =>
-        user.answer(answer),
-      );
-    },
-  },
+  answering("slider move, 5 items", (world) => ({
+    type: "slider",
+    attribute: world.attributes[0].name,
+    to: 100 * world.random(),
+    items: someItems(world),
+  })),
   {
     name: "trade-offs, 5 items",
     learner,
@@ -172,25 +262,6 @@ export const OPERATIONS: Operation[] = [
       };
     },
   },
-  {
-    name: "population fit, 100 users",
-    learner,
-    share: BULK_SHARE,
-    round: (world) => {
-      const path = { model: world.modelId("crowd") };
-      return {
-        library: () => {
-          const model = createModel(world.definition("bayesian"));
-          const logs = world.population.map((answers) => {
-            const user = model.user("member");
-            user.answer(answers);
-            return user.log();
-          });
-          return () => model.fitPopulation(logs);
-        },
-        http: () => ["POST", `/v1/models/${path.model}/population`, {}],
-        client: (client) => () => client.call("POST /v1/models/{model}/population", { path }),
-      };
-    },
-  },
+  onCrowd("population fit, 100 users", "population", (model, logs) => model.fitPopulation(logs)),
+  onCrowd("evaluation, 100 users", "evaluation", (model, logs) => model.evaluate(logs)),
 ];

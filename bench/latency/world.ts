@@ -16,6 +16,14 @@ import { drawChoices, drawLayout, type Size } from "./sizes.ts";
 export const LEARNERS = ["max-margin", "bayesian"] as const;
 export type Learner = (typeof LEARNERS)[number];
 
+export const DIALS: Attribute[] = ["a", "b", "c", "d", "e", "f"].map((name) => ({
+  name,
+  type: "number",
+  range: [-12, 12],
+}));
+/** The one user of the model with the dials. */
+export const LISTENER = "listener";
+
 const POPULATION = 100;
 /** A round gives a user up to this many answers more, the last of which makes the size's number. */
 const SPARE_ANSWERS = 3;
@@ -37,6 +45,8 @@ export class World {
   readonly csv: string;
   /** Each one's answers, with their values. */
   readonly population: Answer[][];
+  /** The listener's answers. */
+  readonly taps: Answer[];
   readonly #models = new Map<Learner, Model>();
   #users = 0;
 
@@ -55,17 +65,19 @@ export class World {
       rows.map(({ id, values }) => [id, ...Object.values(values).map(String)]),
     );
     const answers = Math.min(size.answers, SAMPLE.answersEach);
+    const settings = drawItems(DIALS, 100, random);
+    this.taps = drawChoices(DIALS, settings, answers, random);
     this.population = Array.from({ length: POPULATION }, () =>
       drawChoices(attributes, this.items, answers, random),
     );
   }
 
-  /** The id of the model, of one to import into, or of one that has the population. */
-  modelId(role: "main" | "imported" | "crowd" = "main"): string {
+  /** The id of the model, of one to import into, of one that has the population, or of the dials. */
+  modelId(role: "main" | "imported" | "crowd" | "dials" = "main"): string {
     return `${this.size.name}-${role}`;
   }
 
-  definition(learner: Learner = "max-margin"): Definition {
+  definition(learner: Learner = "bayesian"): Definition {
     return { attributes: this.attributes, learner };
   }
 
@@ -82,6 +94,9 @@ export class World {
       await send("PUT", `/v1/models/${this.modelId(role)}`, this.definition());
     await send("PUT", `${path}/layouts/screen`, this.layout);
     await uploadItems(send, path, this.items);
+    const dials = `/v1/models/${this.modelId("dials")}`;
+    await send("PUT", dials, { attributes: DIALS });
+    await send("POST", `${dials}/users/${LISTENER}/answers`, this.taps);
     for (const [index, answers] of this.population.entries())
       await send(
         "POST",

@@ -1,6 +1,7 @@
 // How much a population fit takes on. Counts bound it, so that it fits a Worker at any number of users.
 import { type Answer, shownOptions } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
+import { sum } from "../../math/vector.ts";
 import type { Model } from "../../model/model.ts";
 import { TUNING } from "../../tuning.ts";
 
@@ -25,8 +26,8 @@ export const SAMPLE = { users: 10_000, answersEach: 40, constraintsEach: 100 } a
 export const WORK = 3e9;
 /** What a constraint, or one of its labels, costs beside its factors. */
 const OVERHEAD = 300;
-/** Of the sampled options, which are all in memory at once: their values, and what each takes itself. */
-const VALUES = { most: 1_200_000, perOption: 20 };
+/** Of the sampled options, which are all in memory at once: their values, and what else they take. */
+const VALUES = { most: 1_200_000, perOption: 20, perLabel: 15 };
 const FEWEST_ROUNDS = 8;
 /** A larger model gives up rounds, to leave more of the work for users. */
 const FACTORS_AT_MOST_ROUNDS = 30;
@@ -44,6 +45,12 @@ export function sweepWork({ factorCount, directed, groups }: Model, options: num
 
 export function countOptions(answers: readonly Answer[]): number {
   return answers.reduce((total, answer) => total + shownOptions(answer).length, 0);
+}
+
+function valuesPerOption({ factorCount, groups, scales }: Model): number {
+  const hasIds = Number(scales.source === "items");
+  const labels = sum(groups.map(({ field, scale }) => (field ? (scale?.perItem ?? 1) : hasIds)));
+  return VALUES.perOption + factorCount + VALUES.perLabel * labels;
 }
 
 export interface Sample {
@@ -70,7 +77,7 @@ export async function takeSample(model: Model, read: Histories): Promise<Sample>
     work +=
       roundsFor(model) *
       sweepWork(model, Math.min(options - newest.length / 2, SAMPLE.constraintsEach));
-    values += options * (VALUES.perOption + model.factorCount) + model.factorCount ** 2 / 4;
+    values += options * valuesPerOption(model) + model.factorCount ** 2 / 4;
     if (work >= WORK || values >= VALUES.most || histories.length >= SAMPLE.users)
       return { histories, ids, isWhole: false };
   }
