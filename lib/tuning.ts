@@ -27,7 +27,7 @@ export const TUNING = {
   /** Of a user's scores for all of an item's tags, or its open category's value. */
   labelVariance: 0.3,
   /** Of a user's own liking for an item. More repeats old choices, and teaches the weights less. */
-  appealDeviation: 0.05,
+  appealDeviation: 0.06,
   /** That a user's taste has no bends. More suits straight tastes, at the cost of curved ones. */
   straightChance: 0.5,
   /** What a curve's straight part keeps of its mean weight. Less leaves more to the bends. */
@@ -40,26 +40,24 @@ export const TUNING = {
   /** The same, where no end is the better one. */
   freeRankDeviation: 0.7,
   /** Of the drop at the worse end. More expects deal-breakers, and shuns extremes that do no harm. */
-  floorMean: 0.2,
   floorDeviation: 0.4,
   /** The share of the items that the drop reaches. Less fits a lax limit, and misses a tight one. */
   floorReach: 0.4,
   /** Of the hump in the middle. More expects sweet spots, and is slower to find a taste for an end. */
   peakMean: 0.3,
-  peakDeviation: 0.4,
-  /** Of the hump's lean to one side. */
-  lopsidedDeviation: 0.2,
-  /** The same three for a dial, which nearly always has a sweet spot. */
+  peakDeviation: 0.3,
+  /** Of the hump's lean to one side. More fits a lopsided taste, and places an even one less surely. */
+  lopsidedDeviation: 0.1,
+  /** The hump of a dial, which nearly always has a sweet spot. */
   dialPeakMean: 0.5,
   dialPeakDeviation: 0.15,
-  dialLopsided: 0.1,
 
   // Questions
 
   /** A question's worth that goes by later decisions. More ranks new items better, and the top worse. */
   laterShare: 0.35,
   /** The cost of each attribute that differs. More asks simpler questions, which teach less. */
-  simplicity: 0.3,
+  simplicity: 0.5,
   /** The cost of a pair with no good option. More asks fewer such pairs, and may miss a surprise. */
   plausibility: 4,
 

@@ -17,7 +17,6 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
   labelVariance: "films",
   dialPeakMean: "dials",
   dialPeakDeviation: "dials",
-  dialLopsided: "dials",
   dialRegretPower: "dials",
   changeRate: "changes",
   checkFrom: "changes",

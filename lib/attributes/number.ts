@@ -61,12 +61,7 @@ function bendsOf({ better }: NumberAttribute, isDial: boolean): Bend[] {
   if (better) {
     return [
       bend("rank", (rank) => rank, TUNING.rankMean, TUNING.rankDeviation),
-      bend(
-        "floor",
-        (rank) => Math.min(0, rank / TUNING.floorReach - 1),
-        TUNING.floorMean,
-        TUNING.floorDeviation,
-      ),
+      bend("floor", (rank) => Math.min(0, rank / TUNING.floorReach - 1), 0, TUNING.floorDeviation),
     ];
   }
   const hump = (rank: number): number => 4 * rank * (1 - rank);
@@ -75,7 +70,7 @@ function bendsOf({ better }: NumberAttribute, isDial: boolean): Bend[] {
   if (isDial) {
     return [
       bend("peak", hump, TUNING.dialPeakMean, TUNING.dialPeakDeviation),
-      bend("lopsided", lean, 0, TUNING.dialLopsided),
+      bend("lopsided", lean, 0, TUNING.lopsidedDeviation),
     ];
   }
   return [
