@@ -41,8 +41,10 @@ function typicalDifferences(users: Users, size: number): Vector {
 }
 
 /** A bend is stretched with its straight factor. A constant column has nothing to stretch. */
-function startingScales({ encodings, scales }: Model, differences: Vector): Vector {
+function startingScales({ encodings, scales, slots }: Model, differences: Vector): Vector {
   const result = differences.map(() => TUNING.startingScale);
+  // A rating's noise already allows for real people.
+  if (differences[slots.level] > 0) result[slots.level] = result[slots.spread] = 1;
   for (const { start, blocks, factors, isScaled, name } of encodings) {
     if (!isScaled && Object.hasOwn(scales.attributes, name)) continue;
     for (let at = 0; at < blocks * factors.length; at++) {
