@@ -57,14 +57,14 @@ export const TUNING = {
   /** A question's worth that goes by later decisions. More ranks new items better, and the top worse. */
   laterShare: 0.35,
   /** The cost of each attribute that differs. More asks simpler questions, which teach less. */
-  simplicity: 0.5,
+  simplicity: 0.3,
   /** The cost of a pair with no good option. More asks fewer such pairs, and may miss a surprise. */
   plausibility: 4,
 
   // Confidence
 
   /** Below 1, small regrets count for more, as tastes have shapes that ours lack. Less stops later. */
-  regretPower: 0.85,
+  regretPower: 0.8,
   /** The same for dials, which also interact. */
   dialRegretPower: 0.55,
 
