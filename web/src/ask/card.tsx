@@ -49,7 +49,7 @@ export function Facts({ option, options, attributes, differences }: FaceProps): 
   const shown = differences && attributes.length > ROOM ? attributes.filter(differs) : attributes;
   return (
     <>
-      <dl class={differences ? "facts" : "facts plain"}>
+      <dl class={differences ? "facts" : "facts plain"} style={{ "--rows": shown.length }}>
         {shown.map((attribute) => (
           <div key={attribute.name} class={differs(attribute) ? "differs" : undefined}>
             <dt>{toWords(attribute.name)}</dt>

@@ -11,6 +11,8 @@ import { Picture } from "../ui/picture.tsx";
 import { Loaded } from "../ui/states.tsx";
 
 const SHOWN = 5;
+/** In letters, for the names of two attributes. */
+const ROOM = 16;
 /** A lead or a lag below this share of the item's largest is not worth a mention. */
 const NOTABLE = 0.15;
 /** A smaller lead than this means that all the items are level. */
@@ -22,7 +24,9 @@ function Reasons({ item, average }: { item: RankedItem; average: Record<string, 
     .map(([name, share]) => ({ name, gap: share - average[name] }))
     .sort((left, right) => right.gap - left.gap);
   const least = NOTABLE * Math.max(...gaps.map(({ gap }) => Math.abs(gap)));
-  const ahead = gaps.filter(({ gap }) => gap > least).slice(0, 2);
+  const leading = gaps.filter(({ gap }) => gap > least).slice(0, 2);
+  const isLong = leading.map(({ name }) => name).join("").length > ROOM;
+  const ahead = isLong ? leading.slice(0, 1) : leading;
   const behind = gaps.filter(({ gap }) => gap < -least).slice(-1);
   const badge = (verb: string, kind: string, reasons: typeof gaps): VNode | false => {
     const text = `${verb} on ${reasons.map(({ name }) => toWords(name)).join(", ")}`;

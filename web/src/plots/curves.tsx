@@ -13,6 +13,8 @@ const HEIGHT = 150;
 const MARGIN = { top: 40, bottom: 22, side: 5 };
 const NARROWEST = 120;
 const GAP = 20;
+/** Bold letters are wider. */
+const BOLD_ROOM = 0.88;
 /** Of a curve's width. Its ends may have been rounded on their way. */
 const SLACK = 1e-6;
 
@@ -99,7 +101,7 @@ function CurvePlot({ curve, reach, width }: { curve: Curve; reach: number; width
   return (
     <>
       <text class="strong" y={13}>
-        {clip(toWords(attribute.name), width)}
+        {clip(toWords(attribute.name), BOLD_ROOM * width)}
       </text>
       <text class={peak ? "tinted" : undefined} y={30}>
         {clip(summaryOf(curve), width + GAP / 2)}

@@ -11,11 +11,14 @@ export function metaText(meta: unknown, ...fields: string[]): string | undefined
 }
 
 const MADE_ID = /^[\da-f]{16}(-\d+)?$/;
+const ADDRESSES = ["picture", "image", "link"];
 
 export function nameOf({ id, meta }: { id?: string | null; meta?: unknown }): string {
-  // A file with no id column gets hashes, and its first column that is no attribute says more.
-  const first = MADE_ID.test(id ?? "") ? Object.keys(meta ?? {}).slice(0, 1) : [];
-  return metaText(meta, "name", "title", "label", ...first) ?? id ?? "Unnamed option";
+  const named = metaText(meta, "name", "title", "label");
+  if (!id || !MADE_ID.test(id)) return named ?? id ?? "Unnamed option";
+  // A file with no id column gets hashes, and any other column that it shows says more.
+  const other = Object.keys(meta ?? {}).filter((key) => !ADDRESSES.includes(key));
+  return named ?? metaText(meta, ...other.slice(0, 1)) ?? `Item ${id.slice(0, 6)}${id.slice(16)}`;
 }
 
 /** One that the item holds itself, or that is served over HTTPS. */
