@@ -7,17 +7,19 @@ import { answerKind, loggedFields, sentFields } from "./kind.ts";
 
 const type = z.literal("critique");
 const swapSchema = z.strictObject({ before: shownOptionSchema, after: shownOptionSchema });
+const shapes = { ...swapSchema.partial().shape, ...overrideSchema.partial().shape };
 
 export const critique = answerKind({
   // Two shapes share one `type`. Its fields tell which was meant, so that an error is about that one.
   sent: z
     .strictObject({
-      ...swapSchema.partial().shape,
-      ...overrideSchema.partial().shape,
+      ...shapes,
       ...sentFields,
       type,
     })
-    .superRefine(({ id: _id, context: _context, type: _type, ...fields }, context) => {
+    .superRefine((answer, context) => {
+      // The answer may be extended, as with `next`, by fields that are in neither shape.
+      const fields = Object.fromEntries(Object.entries(answer).filter(([name]) => name in shapes));
       const meant = "before" in fields || "after" in fields ? swapSchema : overrideSchema.strict();
       for (const issue of meant.safeParse(fields).error?.issues ?? [])
         context.addIssue({ ...issue });

@@ -17,15 +17,12 @@ const optionOf = (page, id) => expect.poll(() => node(page, id).getAttribute("da
 it("takes a right-click correction, follows up its cascade, and keeps the control's value", async ({
   open,
 }) => {
-  const page = await open(
-    {
-      view: "layouts",
-      model: "supple-pointer",
-      layout: "classroom",
-      user: "critic",
-    },
-    { expected: /status of 422/ },
-  );
+  const page = await open({
+    view: "layouts",
+    model: "supple-pointer",
+    layout: "classroom",
+    user: "critic",
+  });
   await optionOf(page, "left-level").toBe("spinner");
   await button(node(page, "left-level"), "Raise Level").click();
   await node(page, "left-level").click({ button: "right" });
