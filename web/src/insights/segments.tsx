@@ -23,7 +23,8 @@ function describeTrait(model: Model, trait: Segment["standsOut"][number]): strin
   const name = toWords(attribute);
   const where = context ? ` (${toWords(context)})` : "";
   if (value !== undefined) return `Keener on ${toWords(value)} (${name})${where}`;
-  if (weight * others > 0)
+  // A weight near zero has no direction worth telling of.
+  if (weight * others > 0 || Math.abs(weight) < Math.abs(others) / 2)
     return `Cares ${Math.abs(weight) > Math.abs(others) ? "more" : "less"} about ${name}${where}`;
   const isBoolean = model.attributes.some(
     (each) => each.name === attribute && each.type === "boolean",
