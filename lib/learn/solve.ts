@@ -87,7 +87,7 @@ const LEARNERS: Record<ModelDefinition["learner"], Learner> = {
 /** Each costs two more passes. A history with more keeps some of an earlier taste. */
 const MOST_CHANGES = 4;
 /** The chance from which a change counts. Acting on a false one throws good answers away. */
-const CLEAR_CHANGE = 0.8;
+const CLEAR_CHANGE = 0.6;
 
 /** A function of the model, its prior and the constraints alone. */
 export function solve(model: Model, constraints: readonly Constraint[], changes = 0): Fit {
