@@ -94,10 +94,14 @@ export function describeRoute(
   });
 }
 
-let described: ReturnType<OpenAPIHono["getOpenAPI31Document"]> | undefined;
+type ApiDocument = ReturnType<OpenAPIHono["getOpenAPI31Document"]>;
+
+let described: ApiDocument | undefined;
 
 /** Made once, at the first request for it, since it takes tens of milliseconds. */
-export function describeApi(app: Pick<OpenAPIHono, "openAPIRegistry" | "getOpenAPI31Document">) {
+export function describeApi(
+  app: Pick<OpenAPIHono, "openAPIRegistry" | "getOpenAPI31Document">,
+): ApiDocument {
   if (described) return described;
   for (const describe of routes) app.openAPIRegistry.registerPath(describe());
   for (const [scheme, description] of Object.entries(SCHEMES)) {

@@ -234,7 +234,8 @@ it.each(["max-margin", "bayesian"])(
     expect(followUp.options.map(({ values }) => values)).toEqual([{ size: 10 }, { size: 10 }]);
     for (const chosen of [0, 1]) {
       const user = model.user("me");
-      user.answer({ type: "choice", options: followUp.options, chosen });
+      // A taste for extremes is unusual, so the Bayesian learner half suspects one such answer.
+      user.answer(Array(2).fill({ type: "choice", options: followUp.options, chosen }));
       expect(screenOf(user, { layout: "twin" }).choices).toEqual(
         followUp.options[chosen].meta.choices,
       );
