@@ -71,13 +71,13 @@ export const TUNING = {
   // A change of mind
 
   /** Its chance at each answer. More follows one sooner, and throws good answers away more often. */
-  changeRate: 0.01,
+  changeRate: 0.02,
   /** From this many answers on, some questions look for one. Fewer slows down a newcomer. */
   checkFrom: 40,
   /** One question in this many does. Fewer finds a change sooner, and refines a steady taste less. */
   checkEvery: 2,
   /** From this chance of a change on, every question does. Less chases more slips. */
-  checkDoubt: 0.05,
+  checkDoubt: 0.02,
 
   // The population
 

@@ -61,9 +61,10 @@ export function findChange(
     }, 0);
   let [best, most, total] = [0, 0, 0];
   for (let cut = SETTLED_ANSWERS; cut < count; cut++) {
-    const odds = (TUNING.changeRate * likelihood(cut)) / likelihood(count);
+    // Otherwise the many cuts of a long history that explain nothing would add up to a change.
+    const odds = TUNING.changeRate * Math.max(0, likelihood(cut) / likelihood(count) - 1);
     total += odds;
     if (odds > most) [best, most] = [cut, odds];
   }
-  return best > 0 ? { at: firsts[best], chance: 1 - 1 / (1 + total) } : undefined;
+  return { at: firsts[best], chance: 1 - 1 / (1 + total) };
 }
