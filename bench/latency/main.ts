@@ -1,4 +1,4 @@
-// `npm run bench [-- --seed text --size usual --effort 0.3]`: every operation through every interface, beside
+// `npm run bench [-- --seed text --size usual --effort 0.3 --only "rank|weights"]`: every operation through every interface, beside
 // its yardstick from the same run.
 import { randomUUID } from "node:crypto";
 import { parseArgs } from "node:util";
@@ -16,10 +16,12 @@ const { values: flags } = parseArgs({
   options: {
     seed: { type: "string", default: randomUUID().slice(0, 8) },
     size: { type: "string", multiple: true },
+    only: { type: "string" },
     effort: { type: "string", default: "1" },
   },
 });
 
+const operations = OPERATIONS.filter(({ name }) => new RegExp(flags.only ?? "").test(name));
 const DEFAULT_ANSWERS = ["answer: max-margin, information", "answer: bayesian, information"];
 
 const median = (times: readonly number[]): number => quantile(times, 0.5);
@@ -76,11 +78,11 @@ try {
     );
     await world.install(service.send);
     const warm = new Map<string, Timings>();
-    for (const operation of OPERATIONS)
+    for (const operation of operations)
       warm.set(operation.name, await measureWarm(service, world, operation));
-    const cold = await measureCold(service, world, OPERATIONS);
-    const peaks = await measurePeaks(world, OPERATIONS);
-    for (const operation of OPERATIONS) {
+    const cold = await measureCold(service, world, operations);
+    const peaks = await measurePeaks(world, operations);
+    for (const operation of operations) {
       const { library, http, client, bare, cpu, rows: d1 } = warm.get(operation.name) as Timings;
       const counts = (["read", "written"] as const).map((kind) =>
         median(d1.map((each) => each[kind])),
@@ -106,9 +108,9 @@ try {
       ...Array(6).fill(""),
       yardsticks.join("; "),
     ]);
-    judge(size.name, warm, { Rather, ...peers });
+    if (!flags.only) judge(size.name, warm, { Rather, ...peers });
   }
-  for (const [what, ratio] of await measureScaling(service, flags.seed))
+  for (const [what, ratio] of flags.only ? [] : await measureScaling(service, flags.seed))
     aim(what, ratio, "at most", 3);
 } finally {
   await service.stop();
@@ -130,4 +132,4 @@ printTable(
   ],
   rows,
 );
-printTable("Ratios of the medians", ["Of", "Ratio", "Aim", "Met"], targets);
+if (!flags.only) printTable("Ratios of the medians", ["Of", "Ratio", "Aim", "Met"], targets);

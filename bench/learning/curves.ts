@@ -50,7 +50,13 @@ function runWorld(
   const attributes = makeAttributes(count);
   const users = Math.ceil((effort * (USERS.get(count) ?? 0)) / (slipRate < 0.1 ? 2 : 1));
   const runs = MEASURES.map(() => METHODS.map((): number[][] => []));
-  const definitions = METHODS.map(({ learner }) => ({ attributes, learner }));
+  // The paper has no curves, which would only slow it down on these straight tastes.
+  const lines = attributes.map((each) =>
+    each.type === "number" ? { ...each, shape: "line" as const } : each,
+  );
+  const definitions = METHODS.map(({ name, learner }) =>
+    PAPER.includes(name) ? { attributes: lines, learner, appeal: false } : { attributes, learner },
+  );
   for (let index = 0; index < users; index++) {
     const random = seededRandom(`${seed}/curves/${count}/${index}`);
     const items = drawItems(attributes, CATALOG_SIZE, random);
