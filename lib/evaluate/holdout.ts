@@ -2,7 +2,7 @@
 // prior does. That decides both whether a fit is served, and what an evaluation measures.
 
 import { Propagation, type Start } from "../learn/bayesian/propagation.ts";
-import { logLikelihood } from "../learn/change.ts";
+import { evidenceOf } from "../learn/change.ts";
 import type { Constraint } from "../learn/constraints.ts";
 import { PopulationFit, type Users } from "../learn/population/fit.ts";
 import { withPopulation } from "../learn/population/population.ts";
@@ -25,8 +25,7 @@ export function logEvidence(
   user: readonly Constraint[],
   propagation: Propagation = new Propagation(start, user),
 ): number {
-  const { slipRate } = start.prior.belief;
-  return sum(propagation.forecast().map((forecast) => logLikelihood(forecast, slipRate)));
+  return evidenceOf(propagation.forecast(), start.prior.belief.slipRate);
 }
 
 export interface Holdout {
@@ -56,6 +55,7 @@ export function holdOut(own: Model, users: Users, fold: number): Holdout {
     fit.learn(others, roundsFor(own) - 2 * lastRounds, true);
     return { fit, score: foresight(withPopulation(own, fit.population())) - index * STRAIGHT_LEAD };
   });
+  // Emptying the list lets the losing fit go, which `finish` would otherwise keep in memory.
   const { fit } = trials.splice(0).reduce((best, each) => (each.score > best.score ? each : best));
   fit.learn([], lastRounds);
   const model = withPopulation(own, fit.population());

@@ -1,5 +1,6 @@
 // A change of mind: the point from which a fresh start explains a user's answers better than all
 // that came before. It needs no clock, so the weights stay a function of the log.
+import { sum } from "../math/vector.ts";
 import { TUNING } from "../tuning.ts";
 import { type Forecast, Propagation, type Start } from "./bayesian/propagation.ts";
 import type { Constraint } from "./constraints.ts";
@@ -20,8 +21,13 @@ const CARELESS: [rate: number, chance: number][] = [
   [0.3, 0.02],
 ];
 
-export function logLikelihood({ meant, slipped }: Forecast, slipRate: number): number {
+function logLikelihood({ meant, slipped }: Forecast, slipRate: number): number {
   return Math.log((1 - slipRate) * meant + slipRate * slipped);
+}
+
+/** The log likelihood of all the answers, each given the earlier ones. */
+export function evidenceOf(forecasts: readonly Forecast[], slipRate: number): number {
+  return sum(forecasts.map((forecast) => logLikelihood(forecast, slipRate)));
 }
 
 /** Entry n is the log likelihood of the first n answers. */
@@ -56,13 +62,14 @@ export function findChange(
   }));
   const base = Math.max(...rates.map(({ heads }) => heads[count]));
   const likelihood = (cut: number): number =>
-    rates.reduce((sum, { chance, heads, tails }) => {
-      return sum + chance * Math.exp(heads[cut] + tails[count - cut] - base);
+    rates.reduce((total, { chance, heads, tails }) => {
+      return total + chance * Math.exp(heads[cut] + tails[count - cut] - base);
     }, 0);
+  const unchanged = likelihood(count);
   let [best, most, total] = [0, 0, 0];
   for (let cut = SETTLED_ANSWERS; cut < count; cut++) {
     // Otherwise the many cuts of a long history that explain nothing would add up to a change.
-    const odds = TUNING.changeRate * Math.max(0, likelihood(cut) / likelihood(count) - 1);
+    const odds = TUNING.changeRate * Math.max(0, likelihood(cut) / unchanged - 1);
     total += odds;
     if (odds > most) [best, most] = [cut, odds];
   }

@@ -1,12 +1,12 @@
 // Curves slow down a user whose taste is straight, and a population holds back one who is unlike
 // it. So a user is learned under two priors, and each counts by how well it foresaw the answers.
 import { addOuter } from "../math/matrix.ts";
-import { sum, type Vector } from "../math/vector.ts";
+import type { Vector } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
 import type { Belief } from "../model/prior.ts";
 import { settle } from "./bayesian/learner.ts";
 import { type Forecast, Propagation } from "./bayesian/propagation.ts";
-import { logLikelihood } from "./change.ts";
+import { evidenceOf } from "./change.ts";
 import type { Constraint } from "./constraints.ts";
 
 /** A rival that starts less likely than this is not tried. */
@@ -48,9 +48,9 @@ export function weighRivals(
   if (!prior.rival || prior.rival.chance < LEAST_CHANCE) return settle(usual);
   const { belief, chance } = prior.rival;
   const rival = new Propagation({ ...model, prior: { ...prior, belief } }, constraints);
-  const evidence = (each: readonly Forecast[]): number =>
-    sum(each.map((forecast) => logLikelihood(forecast, belief.slipRate)));
-  const odds = (1 / chance - 1) * Math.exp(evidence(forecasts) - evidence(rival.forecast()));
+  const lead =
+    evidenceOf(forecasts, belief.slipRate) - evidenceOf(rival.forecast(), belief.slipRate);
+  const odds = (1 / chance - 1) * Math.exp(lead);
   const share = 1 / (1 + odds);
   if (!(share > LEAST_SHARE)) return settle(usual);
   return share > 1 - LEAST_SHARE ? settle(rival) : mix(settle(usual), settle(rival), share);
