@@ -74,6 +74,14 @@ function flagOf({ cells }: Row, { available, none }: Keys): Shown["kind"] {
   return none && parseBoolean(cells[none.index]) ? "none" : "option";
 }
 
+function toDayHours(text: string): string {
+  return text.replace(
+    /\b(\d{1,2})(:[\d:.]{2,12})\s?([ap])\.?m\b\.?/i,
+    (_, hour: string, rest: string, half: string) =>
+      `${(Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0)}${rest}`,
+  );
+}
+
 /** Gives text that sorts in the order of time, which 1/2/2024 and 12/20/2023 do not. */
 function createTimeReader(
   { table, surveys, log }: Sheet,
@@ -104,7 +112,7 @@ function createShownReader(
     const user = keys.respondent ? readId(row, keys.respondent, log, options.userPrefix) : "";
     if (user === undefined) return undefined;
     const counted = (): string =>
-      keys.rating ? timeOf(text(keys.time)) : countTask(user, option || item);
+      keys.rating ? timeOf(toDayHours(text(keys.time))) : countTask(user, option || item);
     const task = keys.task ? readId(row, keys.task, log) : counted();
     if (task === undefined) return undefined;
     return {
