@@ -6,8 +6,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { createTestHarness } from "wrangler";
+import { beforeAll, expect, test } from "vitest";
+import { startService } from "../bench/service.ts";
 import { phones } from "../examples/phones.ts";
 import { createClient } from "../lib/client/index.ts";
 
@@ -17,27 +17,23 @@ const hasTools = spawnSync("cc", ["-E", "-"], { input: "#include <curl/curl.h>" 
 
 const U = "/v1/models/{model}/users/{user}";
 const it = test.skipIf(!hasTools);
-const folder = mkdtempSync(join(tmpdir(), "rather-"));
-const program = join(folder, "ask");
-const secrets = { ADMIN_KEY: crypto.randomUUID() };
-const server = createTestHarness({ workers: [{ configPath: "wrangler.toml", secrets }] });
+let program: string;
 let url: string;
 let call: ReturnType<typeof createClient>["call"];
 
+// It does not run if the tests are skipped.
 beforeAll(async () => {
-  if (!hasTools) return;
+  const folder = mkdtempSync(join(tmpdir(), "rather-"));
+  program = join(folder, "ask");
   const flags = ["-std=c11", "-O2", "-Wall", "-Wextra", "-Werror"];
   await run("cc", [...flags, "examples/c/ask.c", "-o", program, "-lcurl"]);
-  url = (await server.listen()).url.origin;
-  await server.getWorker().applyD1Migrations("DB");
-  const admin = createClient({ url, key: secrets.ADMIN_KEY });
-  const { key } = await admin.call("POST /v1/projects", { body: { name: "kiosks" } });
-  ({ call } = createClient({ url, key }));
-}, 60_000);
-
-afterAll(async () => {
-  await server.close();
-  rmSync(folder, { recursive: true });
+  const service = await startService();
+  url = new URL(service.url()).origin;
+  ({ call } = createClient({ url, key: service.key }));
+  return async () => {
+    await service.stop();
+    rmSync(folder, { recursive: true });
+  };
 });
 
 it("tunes an equalizer to a simulated listener's sweet spot", async () => {

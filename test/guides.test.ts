@@ -1,13 +1,14 @@
 // Each guide's example runs against the source, and ends with the output that the guide shows.
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, expect, it } from "vitest";
 import { startService } from "../bench/service.ts";
+import { blocksOf } from "./code-blocks.ts";
 
 const ENTRIES = { rather: "lib/index.ts", "rather/client": "lib/client/index.ts" };
-// That one needs a browser.
+// That one is in several parts, and package.test.ts runs it.
 const GUIDES = readdirSync("docs/guides").filter(
   (name) => name.endsWith(".md") && name !== "layout.md",
 );
@@ -21,16 +22,13 @@ async function run(...parameters) {
 }
 
 it.each(GUIDES)("the example of %s runs", async (name) => {
-  const guide = readFileSync(`docs/guides/${name}`, "utf8");
-  const block = (language) => new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "s").exec(guide)?.[1];
-  expect(block("js"), "a js example").toBeDefined();
-  expect(block("text"), "a text block with the end of its output").toBeDefined();
-  const script = block("js").replace(
+  const [[example], [end]] = ["js", "text"].map((each) => blocksOf(`docs/guides/${name}`, each));
+  const script = example.replace(
     /(?<=from ")rather[^"]*/g,
     (entry) => pathToFileURL(ENTRIES[entry]).href,
   );
   const output = await run("--input-type=module", "--eval", script);
-  expect(output.slice(-block("text").length)).toBe(block("text"));
+  expect(output.slice(-end.length)).toBe(end);
 });
 
 it("the tour of the marketplace finds the flat whose charm is in no attribute", async () => {

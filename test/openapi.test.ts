@@ -4,27 +4,19 @@ import { join } from "node:path";
 import { Validator } from "@seriousme/openapi-schema-validator";
 import { build } from "esbuild";
 import { generateSource } from "oazapfts";
-import { afterAll, beforeAll, expect, it } from "vitest";
-import { createTestHarness } from "wrangler";
+import { afterAll, expect, it } from "vitest";
+import { startService } from "../bench/service.ts";
 import { phones } from "../examples/phones.ts";
 
-const ADMIN_KEY = crypto.randomUUID();
+const service = await startService();
+const { origin } = new URL(service.url());
 const folder = mkdtempSync(join(tmpdir(), "rather-"));
-const server = createTestHarness({
-  workers: [{ configPath: "wrangler.toml", secrets: { ADMIN_KEY } }],
-});
-let origin = "";
 
 const readDocument = async () => (await fetch(`${origin}/openapi.json`)).json();
 const bearer = (key) => ({ baseUrl: origin, headers: { Authorization: `Bearer ${key}` } });
 
-beforeAll(async () => {
-  origin = (await server.listen()).url.origin;
-  await server.getWorker().applyD1Migrations("DB");
-}, 60_000);
-
 afterAll(async () => {
-  await server.close();
+  await service.stop();
   rmSync(folder, { recursive: true });
 });
 
@@ -44,7 +36,10 @@ it("a generated client completes the question loop", async () => {
   const api = await import(outfile);
 
   const who = { model: "phones", user: "ann@example.com" };
-  const { key } = await api.createProject({ body: { name: "generated" } }, bearer(ADMIN_KEY));
+  const { key } = await api.createProject(
+    { body: { name: "generated" } },
+    bearer(service.adminKey),
+  );
   await api.putModel({ ...who, modelInput: phones.model }, bearer(key));
   await api.upsertItems({ ...who, body: phones.items }, bearer(key));
   const device = bearer((await api.createToken({ body: who }, bearer(key))).token);

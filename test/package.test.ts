@@ -9,6 +9,8 @@ import { build } from "esbuild";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import { createTestHarness } from "wrangler";
 import { phones } from "../examples/phones.ts";
+import { blocksOf } from "./code-blocks.ts";
+import { copyRepository, linkPackages } from "./fresh-copy.ts";
 
 const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "rather-")));
 const [clone, project] = [join(folder, "clone"), join(folder, "project")];
@@ -24,20 +26,6 @@ async function run(cwd, command, ...parameters) {
 function write(name, text) {
   fs.mkdirSync(dirname(join(project, name)), { recursive: true });
   fs.writeFileSync(join(project, name), text);
-}
-
-/** A link for each package: through one link to the folder, a reinstall would empty the real one. */
-function link(names, into) {
-  for (const name of names) {
-    const path = join(into, "node_modules", name);
-    fs.mkdirSync(dirname(path), { recursive: true });
-    fs.symlinkSync(resolve("node_modules", name), path);
-  }
-}
-
-function blocksOf(page, language) {
-  const pattern = new RegExp(`\`\`\`${language}\n(.*?)\`\`\``, "gs");
-  return Array.from(fs.readFileSync(page, "utf8").matchAll(pattern), ([, block]) => block);
 }
 
 const example = blocksOf("README.md", "js").find((block) => block.includes('from "rather";'));
@@ -63,22 +51,18 @@ async function serve(source, onTestFinished) {
 }
 
 beforeAll(async () => {
-  for (const name of fs.readdirSync(".")) {
-    if (!/^(\.(?!gitignore)|node_modules|dist)/.test(name))
-      fs.cpSync(name, join(clone, name), { recursive: true });
-  }
-  link(fs.readdirSync("node_modules"), clone);
+  copyRepository(clone);
   const tarball = await run(clone, "npm", "pack", "--silent", "--offline");
   fs.mkdirSync(installed, { recursive: true });
   await run(installed, "tar", "-xzf", join(clone, tarball), "--strip-components=1");
-  link(Object.keys(dependencies), installed);
+  linkPackages(Object.keys(dependencies), installed);
   // The host's own copy, as it has whenever it wants another version.
   fs.cpSync("node_modules/hono", join(project, "node_modules/hono"), { recursive: true });
-  link(["@cloudflare/workers-types"], project);
+  linkPackages(["@cloudflare/workers-types"], project);
   write("package.json", '{"type": "module"}');
   write("example.js", example);
   write("wrangler.toml", blocksOf("docs/mounting.md", "toml")[0]);
-}, 60_000);
+});
 
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 

@@ -87,9 +87,7 @@ it("asks in each context in turn, until one is picked", async ({ open }) => {
     if (count === 2) await page.getByLabel("Activity").selectOption("driving");
     await expectAnswers(page, count);
     shown.push(await page.getByLabel("Activity").inputValue());
-    await button(page, /^Choose/)
-      .first()
-      .click();
+    await choose(page).click();
   }
   await expectAnswers(page, 4, "notifications", "turns");
   expect(shown[1]).not.toBe(shown[0]);

@@ -3,6 +3,7 @@ import { EXAMPLES } from "../../examples/index.ts";
 import {
   answersOf,
   button,
+  choose,
   drop,
   expectUsable,
   it,
@@ -23,7 +24,6 @@ async function openEmpty(open, options) {
 
 async function importStudy(page, name) {
   await drop(page, name, studyOf(12));
-  await button(page, /study/i).click();
   await button(page, "Import 48 answers from 12 users").click();
   await page.getByRole("link", { name: "See the population" }).waitFor();
 }
@@ -54,9 +54,7 @@ it("takes an empty project from a CSV with problems to its first answer", async 
   await page.getByRole("progressbar").waitFor();
   held.resolve();
   await page.getByRole("link", { name: "Start answering" }).click();
-  await button(page, /^Choose/)
-    .first()
-    .click();
+  await choose(page).click();
   await expect.poll(() => answersOf("bikes", "me", key)).toHaveLength(1);
   expect(await client.call(`GET ${MODEL}`, { path: { model: "bikes" } })).toMatchObject({
     itemCount: 3,
@@ -64,13 +62,9 @@ it("takes an empty project from a CSV with problems to its first answer", async 
   });
 });
 
-it("tells a study from a catalog", async ({ open }) => {
-  const { page } = await openEmpty(open);
-  await drop(page, "choices.csv", studyOf(2));
-  await button(page, "Import 8 answers from 2 users").waitFor();
-});
-
-it("counts a study once when it is dropped again, and says so", async ({ open }) => {
+it("tells a study from a catalog, and counts it once when it is dropped again", async ({
+  open,
+}) => {
   const { page, client } = await openEmpty(open);
   await importStudy(page, "choices.csv");
   await button(page, "Import another").click();

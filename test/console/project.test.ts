@@ -8,18 +8,17 @@ import {
   MODEL,
   newProject,
   region,
+  studyOf,
   tab,
   texts,
 } from "./browser.ts";
 
 it("charts usage, rotates a key and deletes a model", async ({ open }) => {
   const { key, client } = await newProject();
-  const rows = Array.from({ length: 12 }, (_, user) => `r${user},1,1,1,3\nr${user},1,0,9,4\n`);
-  const csv = `respondent,task,chosen,price,size\n${rows.join("")}`;
   await client.call(`POST ${MODEL}/answers`, {
     path: { model: "tea" },
     query: { createModel: true },
-    csv,
+    csv: studyOf(12, 1),
   });
   const page = await open({ view: "project", key }, { colorScheme: "dark" });
   await texts(page.locator(".figures dd")).toEqual(["12", "$0.006", "None"]);

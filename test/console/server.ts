@@ -1,8 +1,7 @@
 // The one server that all the browser tests share.
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { parseEnv } from "node:util";
-import { freshCopy } from "./fresh-copy.ts";
+import { freshCopy } from "../fresh-copy.ts";
 
 const isFirefox = process.env.CONSOLE_BROWSER === "firefox";
 const BROWSERS = isFirefox
@@ -23,12 +22,11 @@ export default async function setUp({ provide }) {
     return () => console.warn(`SKIPPED the console's browser tests: ${absence}.`);
   }
   const copy = await freshCopy();
-  const origin = `http://127.0.0.1:${copy.options.env.PORT}`;
+  const { origin } = copy;
   const link = (await copy.start()).split(/\s+/).find((word) => word.startsWith(`${origin}/#`));
   const log = join(copy.folder, "since-greeting.log");
   for (const stream of [copy.server.stdout, copy.server.stderr])
     stream.on("data", (text) => appendFileSync(log, text));
-  const secrets = parseEnv(readFileSync(join(copy.folder, ".dev.vars"), "utf8"));
-  provide("server", { executablePath, isFirefox, link, log, origin, ...secrets });
+  provide("server", { executablePath, isFirefox, link, log, origin, ...copy.secrets() });
   return copy.remove;
 }

@@ -1,21 +1,14 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import {
-  type CatalogOptions,
-  catalogOptionsSchema,
-  type FileModel,
-  readCatalog,
-  refuseErrors,
-} from "../../lib/files/index.ts";
+import { catalogOptionsSchema, type FileModel, refuseErrors } from "../../lib/files/index.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { definitionSchema } from "../../lib/model/definition.ts";
 import { idSchema } from "../../lib/model/fields.ts";
 import { createModel } from "../../lib/model/model.ts";
 import { checkValues } from "../../lib/model/values.ts";
 import { Problem } from "../../lib/problem.ts";
+import { read } from "./csv.ts";
 
-const read = (text: string, options?: CatalogOptions, model?: FileModel) =>
-  readCatalog(Buffer.from(text), options, model);
 const ids = (text: string) => read(text).items.map(({ id }) => id);
 
 describe("without a model", () => {

@@ -1,18 +1,13 @@
-// Kinds of ordinary catalog, each read with no options.
-import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { type CatalogOptions, type FileModel, readCatalog } from "../../lib/files/index.ts";
+import { fixture, read } from "./csv.ts";
 
-const fixture = (name: string, folder = "catalogs") =>
-  readFileSync(new URL(`../fixtures/${folder}/${name}.csv`, import.meta.url));
 const open = (name: string, options?: CatalogOptions, model?: FileModel) => {
   const file = readCatalog(fixture(name), options, model);
   expect(file.problemCounts.error).toBe(0);
   return file;
 };
-const read = (text: string, options?: CatalogOptions, model?: FileModel) =>
-  readCatalog(Buffer.from(text), options, model);
 const notes = ({ problems }) => problems.filter(({ severity }) => severity === "note");
 const lines = (count: number, line: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => line(n)).join("\n");

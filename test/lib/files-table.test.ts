@@ -1,11 +1,7 @@
-import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { digest } from "../../lib/files/digest.ts";
-import { type CatalogOptions, FILE_LIMITS, readCatalog } from "../../lib/files/index.ts";
-
-const fixture = (name: string) =>
-  readFileSync(new URL(`../fixtures/catalogs/${name}.csv`, import.meta.url));
-const read = (text: string, options?: CatalogOptions) => readCatalog(Buffer.from(text), options);
+import { FILE_LIMITS, readCatalog } from "../../lib/files/index.ts";
+import { fixture, read } from "./csv.ts";
 
 const LAPTOPS = (
   [

@@ -3,8 +3,8 @@ import { suppleModel } from "../../examples/supple/index.ts";
 import { suppleLayout } from "../../examples/supple/interfaces.ts";
 import { createModel } from "../../lib/index.ts";
 import { randomIndex, seededRandom } from "../../lib/math/random.ts";
+import { nodesOf } from "./layout-oracle.ts";
 
-const nodesOf = (node) => [node, ...(node.children ?? []).flatMap(nodesOf)];
 const override = (node, from, to) => ({ type: "critique", layout: "room", node, from, to });
 const screenOf = (user, rest) => user.render({ layout: "room", ...rest });
 
@@ -37,7 +37,7 @@ describe.each(["pointer", "touch"])("in the classroom on a %s device", (device) 
     }
     expect(overrides.length).toBeGreaterThan(100);
     expect(cascades).toBeGreaterThan(20);
-  }, 60_000);
+  });
 });
 
 it("keeps to what a user last said, through any run of overrides, verdicts and undos", () => {
@@ -64,7 +64,7 @@ it("keeps to what a user last said, through any run of overrides, verdicts and u
       expect(screenOf(user)).toEqual(before);
     }
   }
-}, 60_000);
+});
 
 describe("an override", () => {
   const { model, seen, overrides } = classroom();

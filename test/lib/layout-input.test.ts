@@ -1,4 +1,3 @@
-import { createRoute, OpenAPIHono } from "@hono/zod-openapi";
 import { describe, expect, it } from "vitest";
 import { choicesSchema, layoutSchema } from "../../lib/layout/definition.ts";
 import { checkLayout, compileLayout } from "../../lib/layout/layout.ts";
@@ -129,26 +128,6 @@ describe("a layout's definition", () => {
     expect(render(compileLayout(changed, { screen, root }), Float64Array.of(1, 1))).toMatchObject({
       score: 2,
       choices: { one: "y" },
-    });
-  });
-
-  it("has a recursive OpenAPI entry", () => {
-    const content = {
-      "application/json": { schema: layoutSchema.extend({ pins: choicesSchema }) },
-    };
-    const route = createRoute({
-      method: "put",
-      path: "/",
-      request: { body: { content } },
-      responses: {},
-    });
-    const app = new OpenAPIHono().openapi(route, (context) => context.body(null));
-    const { components } = app.getOpenAPI31Document({
-      openapi: "3.1.0",
-      info: { title: "", version: "" },
-    });
-    expect(components.schemas.LayoutNode.properties.children.items).toEqual({
-      $ref: "#/components/schemas/LayoutNode",
     });
   });
 });

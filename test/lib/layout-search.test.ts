@@ -18,6 +18,8 @@ import {
   sizeOf,
 } from "./layout-oracle.ts";
 
+const highs = await loadHighs();
+
 const cases = fc
   .record({
     seed: fc.uuid(),
@@ -90,20 +92,16 @@ describe("rendering", () => {
     expect(Math.min(...Object.values(seen))).toBeGreaterThan(100);
   });
 
-  it.each(FAMILIES)(
-    "equals HiGHS on a %s layout that is too large for brute force",
-    async (family) => {
-      const highs = await loadHighs();
-      const problem = makeCase("oracle", family, 36);
-      for (const screen of sweepScreens(problem, 2)) {
-        const { ObjectiveValue } = highs.solve(integerProgram(problem, screen), { mip_rel_gap: 0 });
-        expect(render(problem.layout, problem.weights, { screen }).score).toBeCloseTo(
-          ObjectiveValue,
-          5,
-        );
-      }
-    },
-  );
+  it.each(FAMILIES)("equals HiGHS on a %s layout that is too large for brute force", (family) => {
+    const problem = makeCase("oracle", family, 36);
+    for (const screen of sweepScreens(problem, 2)) {
+      const { ObjectiveValue } = highs.solve(integerProgram(problem, screen), { mip_rel_gap: 0 });
+      expect(render(problem.layout, problem.weights, { screen }).score).toBeCloseTo(
+        ObjectiveValue,
+        5,
+      );
+    }
+  });
 
   it("keeps each box within its parent, and clear of its siblings in a row or a column", async () => {
     const property = fc.property(cases, ({ definition, weights }) => {

@@ -2,7 +2,7 @@
 import * as fc from "fast-check";
 
 const NAMES = ["constructor", "toString", "appeal", "length", "valueOf", "rent", "0"];
-export const LABELS = ["constructor", "toString", "length", "lift", "1"];
+const LABELS = ["constructor", "toString", "length", "lift", "1"];
 export const CONTEXTS = [{ name: "constructor", values: ["valueOf", "night"] }];
 
 const label = fc.constantFrom(...LABELS);

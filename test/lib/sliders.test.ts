@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { doubleLoop, largestGap } from "../../bench/sliders/reference.ts";
 import { drawMarket, movesNeeded } from "../../bench/sliders/shoppers.ts";
+import { LIMITS } from "../../lib/limits.ts";
 import { randomIndex, seededRandom } from "../../lib/math/random.ts";
 import { moveSlider } from "../../lib/sliders/coupling.ts";
 import { personalMatrix } from "../../lib/sliders/learning.ts";
@@ -25,12 +26,12 @@ describe("the learning rule", () => {
     await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
-  it("still equals it after 10,000 moves, with every slider on the scale", () => {
+  it("still equals it after the most moves that a history holds, with every slider on the scale", () => {
     const random = seededRandom("long");
     const tradeoffs = tradeoffMatrix("correlation", drawMarket(6, 5, random));
     const moves = [];
     let positions = tradeoffs.map(() => 50);
-    while (moves.length < 10_000) {
+    while (moves.length < LIMITS.historyAnswers) {
       const [attribute, to] = [randomIndex(6, random), 100 * random()];
       moves.push({ attribute, delta: to - positions[attribute] });
       positions = moveSlider(positions, tradeoffs, attribute, to);

@@ -1,10 +1,19 @@
 // The repository as a new user has it, in a folder of its own, with `npm start` on a free port.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+} from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
+import { parseEnv } from "node:util";
 
 const LOCAL_STATE = [".git", ".node", ".wrangler", ".dev.vars", "node_modules", "dist"];
 
@@ -16,21 +25,32 @@ async function freePort() {
   return port;
 }
 
-export async function freshCopy() {
-  const folder = mkdtempSync(join(tmpdir(), "rather-"));
+/** A link for each package: through one link to the folder, a reinstall would empty the real one. */
+export function linkPackages(names, into) {
+  for (const name of names) {
+    const path = join(into, "node_modules", name);
+    mkdirSync(dirname(path), { recursive: true });
+    symlinkSync(resolve("node_modules", name), path);
+  }
+}
+
+export function copyRepository(folder) {
   const filter = (path) => !LOCAL_STATE.includes(basename(path));
   for (const name of readdirSync("."))
     cpSync(name, join(folder, name), { recursive: true, filter });
-  // A link for each package: through one link to the folder, a reinstall would empty the real one.
-  mkdirSync(join(folder, "node_modules"));
-  for (const name of readdirSync("node_modules")) {
-    symlinkSync(resolve("node_modules", name), join(folder, "node_modules", name));
-  }
+  linkPackages(readdirSync("node_modules"), folder);
+}
+
+export async function freshCopy() {
+  const folder = mkdtempSync(join(tmpdir(), "rather-"));
+  copyRepository(folder);
   const options = { cwd: folder, env: { ...process.env, PORT: String(await freePort()) } };
   let closed = null;
   const copy = {
     folder,
     options,
+    origin: `http://127.0.0.1:${options.env.PORT}`,
+    secrets: () => parseEnv(readFileSync(join(folder, ".dev.vars"), "utf8")),
     server: null,
     /** All that the server has printed. */
     output: "",

@@ -1,12 +1,10 @@
-// Studies as their tools write them, each read with no options.
-import { readFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readStudy, type StudyOptions } from "../../lib/files/index.ts";
 import { answerSchema } from "../../lib/stages/answer.ts";
+import { fixture } from "./csv.ts";
 
-const fixture = (name: string) =>
-  readFileSync(new URL(`../fixtures/studies/${name}.csv`, import.meta.url), "utf8");
+const study = (name: string) => fixture(name, "studies").toString();
 
 function read(text: string, options?: StudyOptions) {
   const file = readStudy(Buffer.from(text), options);
@@ -45,17 +43,17 @@ test.each([
   ["best-worst", [], ["apple > pear > plum", "apple > plum > fig"]],
   ["winner-loser", [], ["a.jpg > b.jpg", "b.jpg > c.jpg"]],
 ])("%s", (name, types, answers) => {
-  expect([read(fixture(name)).types, said(fixture(name))]).toEqual([types, answers]);
+  expect([read(study(name)).types, said(study(name))]).toEqual([types, answers]);
 });
 
 test("rows that are no options set no range, and a row for none says that it was on offer", () => {
-  const { attributes, answers } = read(fixture("none-row"));
+  const { attributes, answers } = read(study("none-row"));
   expect(attributes[0]).toMatchObject({ range: [15, 25] });
   expect(answers[1]).toMatchObject({ chosen: 0, noneOffered: true });
 });
 
 test("amounts that look like codes can be said to be numbers", () => {
-  expect(read(fixture("level-codes"), { numbers: ["Colour"] }).types[1]).toBe("colour number");
+  expect(read(study("level-codes"), { numbers: ["Colour"] }).types[1]).toBe("colour number");
 });
 
 test("a column of availability is an attribute if people choose what it rules out", () => {
