@@ -6,7 +6,7 @@ import { type Answered, type Asking, type QuestionRequest, USER } from "./types.
 export const ERASURE = "Rather-Erasure";
 const QUEUED = "Rather-Queued";
 
-export interface Destination {
+interface Destination {
   readonly send: Send;
   readonly path: { model: string; user: string };
   readonly query: Asking;

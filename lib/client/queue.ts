@@ -34,7 +34,7 @@ type Named = [name: string, entry: Entry];
 /** When the batch's first action was given, or undefined while nothing has held it up. */
 export type Since = (isRetry: boolean) => number | undefined;
 
-export interface Queue {
+interface Queue {
   /** Gives the reply, or undefined if the action is still waiting. */
   add(queued: Queued): Promise<Answered | undefined>;
   /** Gives the last reply, or undefined if nothing was waiting. Throws if anything still is. */

@@ -37,7 +37,7 @@ export class RatherError extends Error {
   }
 }
 
-export interface Exchange<R extends Route> {
+interface Exchange<R extends Route> {
   /** Undefined after a 304. A CSV comes as text. */
   readonly reply: Reply<R>;
   readonly headers: Headers;

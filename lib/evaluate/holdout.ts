@@ -28,7 +28,7 @@ export function logEvidence(
   return evidenceOf(propagation.forecast(), start.prior.belief.slipRate);
 }
 
-export interface Holdout {
+interface Holdout {
   /** With the other users' population as its prior if that did better, or else as it was. */
   readonly model: Model;
   /** Takes the held-out users in too. Undefined where the population did no better. */

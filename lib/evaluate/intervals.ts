@@ -1,8 +1,8 @@
 // Means with 95% intervals. One user's answers are alike, so the users are what is counted as independent.
 
-export type Interval = [low: number, high: number];
+type Interval = [low: number, high: number];
 
-export interface Weighted {
+interface Weighted {
   readonly user: number;
   readonly weight: number;
 }

@@ -8,7 +8,7 @@ import type { Order, Outcome } from "./replay.ts";
 /** In standard deviations of what accident alone would give. */
 const CLEAR_EXCESS = 4;
 
-export interface Origins {
+interface Origins {
   /** Weights may be negative. */
   readonly asked: Outcome[];
   readonly unasked: Outcome[];

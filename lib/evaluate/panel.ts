@@ -8,7 +8,7 @@ import { hashOf } from "../math/random.ts";
 import { sum } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
 
-export interface Panelist {
+interface Panelist {
   readonly id: string | undefined;
   readonly answers: readonly Answer[];
   readonly constraints: readonly Constraint[];

@@ -46,7 +46,7 @@ function orderOf(id: string | undefined, answer: Answer): Order | undefined {
   };
 }
 
-export interface Replayed {
+interface Replayed {
   readonly outcomes: Outcome[];
   /** In the units of a population fit's. */
   readonly work: number;

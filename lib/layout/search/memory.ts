@@ -13,7 +13,7 @@ interface Known {
 }
 
 /** What is known of one part, under one setting of the groups that it depends on. */
-export interface Notes {
+interface Notes {
   readonly fronts: Known[];
   /** The part's least cost, once that has been found. */
   floor: number | undefined;

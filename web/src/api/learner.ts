@@ -17,7 +17,7 @@ import { kept, tabStorage } from "./storage.ts";
 
 export type Situation = Record<string, string>;
 
-export interface Unsent {
+interface Unsent {
   readonly count: number;
   readonly error: Error;
 }

@@ -44,7 +44,7 @@ interface FaceProps {
   readonly differences?: readonly string[];
 }
 
-export function Facts({ option, options, attributes, differences }: FaceProps): VNode {
+function Facts({ option, options, attributes, differences }: FaceProps): VNode {
   const differs = ({ name }: Attribute): boolean => differences?.includes(name) ?? false;
   const shown = differences && attributes.length > ROOM ? attributes.filter(differs) : attributes;
   return (

@@ -6,7 +6,7 @@ import { moveSlider, type Sliders } from "../../../lib/client/index.ts";
 const KEY_PAUSE_MILLISECONDS = 350;
 
 /** Gives nothing while the move is unsent, and the sliders then stay where the user left them. */
-export type SendMove = (attribute: string, to: number) => Promise<Sliders | undefined>;
+type SendMove = (attribute: string, to: number) => Promise<Sliders | undefined>;
 
 export class SliderPanel {
   /** As the service last gave them. */

@@ -38,7 +38,7 @@ export function usesOf(kind: Kind, isNew: boolean): [option: string, label: stri
   });
 }
 
-export interface Stated {
+interface Stated {
   readonly header: string;
   readonly use: string;
   readonly label: string;

@@ -67,7 +67,7 @@ function drawSegments(model: Model, segments: Segment[], width: number): [number
     const before = segments.slice(0, at).reduce((sum, { share }) => sum + share, 0);
     const top = STRIP + GAP / 2 + Math.floor(at / columns) * rowHeight;
     return (
-      <g key={at} class={`segment kind-${at % COLOURS}`}>
+      <g key={at} class={`kind-${at % COLOURS}`}>
         <rect
           class="solid"
           x={toX(before)}

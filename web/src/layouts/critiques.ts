@@ -6,7 +6,7 @@ import type { Learner } from "../api/learner.ts";
 import { toAnswer, type Verdict } from "../ask/interview.ts";
 import { useAction } from "../ui/toast.tsx";
 
-export interface Critiques {
+interface Critiques {
   readonly followUp?: FollowUp;
   readonly correct: (node: LayoutNode, from: string, to: string) => void;
   /** With no verdict, the follow-up is put away unanswered. */

@@ -32,7 +32,7 @@ function BestSetting({ learner }: { learner: Learner }): VNode {
         {({ values }) => (
           <>
             {isReader(model.attributes) && <TextSample values={values} />}
-            <ul class="importances dials">
+            <ul class="importances">
               {model.attributes.map((attribute) => {
                 const value = readValue({ values }, attribute);
                 const [low, high] = (attribute.type === "number" && attribute.range) || [];

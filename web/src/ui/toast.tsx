@@ -18,7 +18,7 @@ export function report(error: unknown): void {
   message.value = explain(error as Error);
 }
 
-export type Run = (task: () => Promise<unknown>) => Promise<void>;
+type Run = (task: () => Promise<unknown>) => Promise<void>;
 
 /** Runs one task at a time, and reports a failure. */
 export function useAction(): [run: Run, isBusy: boolean] {

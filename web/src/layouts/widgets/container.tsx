@@ -29,7 +29,7 @@ export function Trim({
   }
   if (kindOf(option) === "pane-menu") {
     return (
-      <span class="widget panes" style={{ height }}>
+      <span class="widget" style={{ height }}>
         <Menu node={node} option={option} />
       </span>
     );
