@@ -154,18 +154,23 @@ it("cuts nothing off unseen at 320 px", async ({ open }) => {
   expect(x + width).toBeLessThanOrEqual(list.x + list.width);
 });
 
-it("fits 40 attributes on a phone", async ({ open }) => {
+it("fits 40 sliders on a phone, and promises none for tags", async ({ open }) => {
   const { key, client } = await newProject();
   const names = Array.from({ length: 40 }, (_, index) => `measure ${index}`);
   const attributes = names.map((name) => ({ name, type: "number", better: "higher" }));
+  const tags = { name: "extras", type: "tags", default: [] };
   const items = [1, 2, 3].map((item) => ({
     id: `item ${item}`,
     values: Object.fromEntries(names.map((name, index) => [name, (item * index) % 7])),
   }));
-  await client.call(`PUT ${MODEL}`, { path: { model: "wide" }, body: { attributes } });
+  await client.call(`PUT ${MODEL}`, {
+    path: { model: "wide" },
+    body: { attributes: [...attributes, tags] },
+  });
   await client.call(`POST ${MODEL}/items`, { path: { model: "wide" }, body: items });
   const page = await open({ view: "compare", key }, PHONE);
   await expect.poll(() => positions(page)).toHaveLength(40);
+  await texts(page.locator(".slider small")).toEqual(["Counts, but has no slider"]);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(
     PHONE.viewport.width,
   );

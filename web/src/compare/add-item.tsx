@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { RankedItem } from "../../../lib/client/index.ts";
 import { nameOf } from "../text/names.ts";
+import { Suggestions } from "../ui/fields.tsx";
 import { useAction } from "../ui/toast.tsx";
 
 interface Props {
@@ -31,13 +32,10 @@ export function AddItem({ suggestions, shown, onAdd }: Props): VNode {
           onInput={({ currentTarget }) => setTyped(currentTarget.value)}
         />
       </label>
-      <datalist id="suggestions">
-        {suggestions
-          .filter(({ id }) => !shown.includes(id))
-          .map((item) => (
-            <option key={item.id} value={nameOf(item)} />
-          ))}
-      </datalist>
+      <Suggestions
+        id="suggestions"
+        values={suggestions.filter(({ id }) => !shown.includes(id)).map(nameOf)}
+      />
       <button type="submit" class="button">
         Add
       </button>

@@ -5,6 +5,7 @@ import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { type Item, rankItems, type Scoring, sliderWeights } from "../../../lib/client/index.ts";
 import type { Learner } from "../api/learner.ts";
+import { hasOrder } from "../model/better-end.tsx";
 import { nameOf, pictureOf, toWords } from "../text/names.ts";
 import { type Attribute, formatValue, leads, readValue } from "../text/values.ts";
 import { IconButton } from "../ui/icon.tsx";
@@ -74,6 +75,7 @@ export function CompareTable({ learner, items, appeal, panel, onRemove }: Props)
         .map((attribute) => ({
           name: attribute.name,
           row: sliders.indexOf(attribute.name),
+          canSlide: hasOrder(attribute),
           cells: items.map((item) => ({
             text: formatValue(readValue(item, attribute), attribute),
             isBest: leads(item, items, attribute),
@@ -108,7 +110,7 @@ export function CompareTable({ learner, items, appeal, panel, onRemove }: Props)
           </tr>
         </thead>
         <tbody>
-          {rows.map(({ name, row, cells }) => (
+          {rows.map(({ name, row, canSlide, cells }) => (
             <tr key={name}>
               <th scope="row">
                 <div class="slider">
@@ -116,7 +118,9 @@ export function CompareTable({ learner, items, appeal, panel, onRemove }: Props)
                     {toWords(name)}
                   </span>
                   {row < 0 ? (
-                    <small>No better end learned yet</small>
+                    <small>
+                      {canSlide ? "No better end learned yet" : "Counts, but has no slider"}
+                    </small>
                   ) : (
                     <Slider panel={panel} row={row} label={toWords(name)} />
                   )}

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { models } from "../api/project.ts";
 import { toWords } from "../text/names.ts";
-import { Check, Chip, Segments, Select, TextField } from "../ui/fields.tsx";
+import { Check, Chip, Segments, Select, Suggestions, TextField } from "../ui/fields.tsx";
 import { isNew, type Kind, type Plan } from "./plan.ts";
 import { ROLES, statedUses, withUse } from "./uses.ts";
 
@@ -18,16 +18,6 @@ const OWN_TEXTS: Record<Kind, Record<string, string>> = {
   study: { study: "Study name", userPrefix: "User prefix", scale: "Scale", labels: "Labels" },
 };
 const ENCODINGS = ["utf-8", "windows-1250", "windows-1251", "windows-1252", "shift_jis", "gbk"];
-
-function Suggestions({ id, values }: { id: string; values: readonly string[] }): VNode {
-  return (
-    <datalist id={id}>
-      {values.map((value) => (
-        <option key={value} value={value} />
-      ))}
-    </datalist>
-  );
-}
 
 interface Props {
   readonly plan: Plan;

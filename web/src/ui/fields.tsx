@@ -57,6 +57,17 @@ export function TextField({
   );
 }
 
+/** For the field whose `list` is this id. */
+export function Suggestions({ id, values }: { id: string; values: readonly string[] }): VNode {
+  return (
+    <datalist id={id}>
+      {[...new Set(values)].map((value) => (
+        <option key={value} value={value} />
+      ))}
+    </datalist>
+  );
+}
+
 interface InputProps extends ChoiceProps<string> {
   readonly isNumber?: boolean;
   readonly isRequired?: boolean;
