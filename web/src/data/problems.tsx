@@ -24,7 +24,8 @@ export function Problems({ report: { problems = [], problemCounts } }: { report:
         {toWords(severity)}
       </span>,
       row,
-      column, // The message opens with its row and column, which have their own cells here.
+      column,
+      // The message opens with its row and column, which have their own cells here.
       message.replace(/^row \d+(, column ".*?")?: /, ""),
     ],
   }));

@@ -4,6 +4,7 @@ import { type Bar, Bars } from "../plots/bars.tsx";
 import { Figure } from "../plots/figure.tsx";
 import { Lines, type Series } from "../plots/lines.tsx";
 import { formatCount, formatDay, formatNumber, formatPercent } from "../text/numbers.ts";
+import { Figures } from "../ui/figures.tsx";
 import { Panel } from "../ui/panel.tsx";
 
 const PREDICTORS = [
@@ -78,14 +79,7 @@ export function EvaluationPlots({ evaluation }: { evaluation: Evaluation }): VNo
         note={`Each answer was predicted before Rather saw it. Measured ${formatDay(measuredAt)}.`}
       >
         <p class="verdict">{verdict}</p>
-        <dl class="figures">
-          {Object.entries(figures).map(([name, figure]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{figure}</dd>
-            </div>
-          ))}
-        </dl>
+        <Figures figures={figures} />
       </Panel>
       <div class="halves">
         <Figure title="Answers predicted" note={`Of ${basis}, with 95% intervals.`}>

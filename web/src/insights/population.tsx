@@ -1,12 +1,12 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Model, Population } from "../../../lib/client/index.ts";
-import { Bars } from "../plots/bars.tsx";
+import { Bars, importanceBars } from "../plots/bars.tsx";
 import { Curves, curvesOf } from "../plots/curves.tsx";
 import { Figure } from "../plots/figure.tsx";
 import { toWords } from "../text/names.ts";
 import { formatCount, formatDay, formatPercent } from "../text/numbers.ts";
-import { Select } from "../ui/fields.tsx";
+import { ContextFields } from "../ui/context-picker.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { useFirst } from "../ui/show-all.tsx";
 
@@ -36,9 +36,7 @@ export function PopulationPlots({
     ...Object.fromEntries(contexts.map(({ name, values }) => [name, values[0]])),
     ...picked,
   };
-  const all = Object.entries(population.importance)
-    .map(([name, value]) => ({ label: toWords(name), value }))
-    .sort((left, right) => right.value - left.value);
+  const all = importanceBars(population.importance);
   const [bars, showAll] = useFirst(all, SHOWN);
   if (!all.some(({ value }) => value > 0))
     return (
@@ -68,15 +66,7 @@ export function PopulationPlots({
           <Curves curves={curves} />
           {contexts.length > 0 && (
             <div class="row">
-              {contexts.map(({ name, values }) => (
-                <Select
-                  key={name}
-                  label={toWords(name)}
-                  options={values.map((value) => [value, toWords(value)])}
-                  value={context[name]}
-                  onChange={(value) => setPicked({ ...picked, [name]: value })}
-                />
-              ))}
+              <ContextFields model={model} context={context} onChange={setPicked} />
             </div>
           )}
         </Figure>

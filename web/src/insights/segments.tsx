@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import type { Model, Segment, Segments } from "../../../lib/client/index.ts";
-import { BarShapes, heightOfBars } from "../plots/bars.tsx";
+import { BarShapes, heightOfBars, importanceBars } from "../plots/bars.tsx";
 import { Figure } from "../plots/figure.tsx";
 import { Plot } from "../plots/plot.tsx";
 import { scaleOf } from "../plots/scale.ts";
@@ -54,10 +54,7 @@ function drawSegments(model: Model, segments: Segment[], width: number): [number
     sentencesOf(model, each).flatMap((text) => wrap(text, pitch - GAP)),
   );
   const bars = segments.map(({ importance }) =>
-    Object.entries(importance)
-      .map(([name, value]) => ({ label: toWords(name), value }))
-      .sort((left, right) => right.value - left.value)
-      .slice(0, SHOWN.attributes),
+    importanceBars(importance).slice(0, SHOWN.attributes),
   );
   const most = Math.max(...bars.flat().map(({ value }) => value));
   const barsTop = 26 + LINE * Math.max(...words.map(({ length }) => length));

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { toWords } from "../text/names.ts";
 import { Plot } from "./plot.tsx";
 import { scaleOf } from "./scale.ts";
 import { clip, widthOf } from "./words.ts";
@@ -14,6 +15,13 @@ export interface Bar {
   readonly interval?: readonly number[];
   /** A class of `.plot`, which gives its colour. */
   readonly series?: string;
+}
+
+/** The most important first. */
+export function importanceBars(importance: Readonly<Record<string, number>>): Bar[] {
+  return Object.entries(importance)
+    .map(([name, value]) => ({ label: toWords(name), value }))
+    .sort((left, right) => right.value - left.value);
 }
 
 interface Props {

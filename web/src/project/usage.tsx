@@ -5,6 +5,7 @@ import { useQuery } from "../api/query.ts";
 import { call } from "../api/session.ts";
 import { formatCount, formatDay, formatMoney, formatNumber, toLength } from "../text/numbers.ts";
 import { Segments } from "../ui/fields.tsx";
+import { Figures } from "../ui/figures.tsx";
 import { Panel } from "../ui/panel.tsx";
 import { Loaded } from "../ui/states.tsx";
 
@@ -75,18 +76,13 @@ export function UsagePanel(): VNode {
       <Loaded query={usage} rows={6}>
         {(data) => (
           <>
-            <dl class="figures">
-              {Object.entries({
+            <Figures
+              figures={{
                 Answers: formatNumber(data.total.answers),
                 Cost: formatMoney(data.total.cost, data.currency),
                 "Monthly cap": data.monthlyCap === null ? "None" : formatNumber(data.monthlyCap),
-              }).map(([name, figure]) => (
-                <div key={name}>
-                  <dt>{name}</dt>
-                  <dd>{figure}</dd>
-                </div>
-              ))}
-            </dl>
+              }}
+            />
             <Chart usage={data} />
           </>
         )}

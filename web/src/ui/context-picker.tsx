@@ -1,12 +1,17 @@
 import type { VNode } from "preact";
-import type { Learner } from "../api/learner.ts";
+import type { Model } from "../../../lib/client/index.ts";
+import type { Learner, Situation } from "../api/learner.ts";
 import { toWords } from "../text/names.ts";
 import { Select } from "./fields.tsx";
 
+interface Props {
+  readonly model: Model;
+  readonly context?: Situation;
+  readonly onChange: (context: Situation) => void;
+}
+
 /** Nothing, for a model without contexts. */
-export function ContextPicker(props: { learner: Learner; onPick?: () => void }): VNode {
-  const { learner } = props;
-  const { model, context } = learner;
+export function ContextFields({ model, context, onChange }: Props): VNode {
   return (
     <>
       {model.contexts?.map(({ name, values }) => (
@@ -15,12 +20,18 @@ export function ContextPicker(props: { learner: Learner; onPick?: () => void }):
           label={toWords(name)}
           options={values.map((value) => [value, toWords(value)])}
           value={context?.[name] ?? ""}
-          onChange={(value) => {
-            learner.context = { ...context, [name]: value };
-            props.onPick?.();
-          }}
+          onChange={(value) => onChange({ ...context, [name]: value })}
         />
       ))}
     </>
   );
+}
+
+export function ContextPicker(props: { learner: Learner; onPick?: () => void }): VNode {
+  const { learner, onPick } = props;
+  function pick(context: Situation): void {
+    learner.context = context;
+    onPick?.();
+  }
+  return <ContextFields model={learner.model} context={learner.context} onChange={pick} />;
 }
