@@ -41,7 +41,7 @@ export interface Service {
   readonly stop: () => Promise<void>;
 }
 
-export interface ServiceOptions {
+interface ServiceOptions {
   readonly v8Flags?: readonly string[];
   /** Given each line that workerd prints, other than errors. */
   readonly onLog?: (line: string) => void;

@@ -7,7 +7,6 @@ import { allowBrowsers, exchange } from "./http/exchange.ts";
 import { handleError, replyWithProblem } from "./http/problems.ts";
 import { requireSetUp } from "./http/settings.ts";
 import { describeApi } from "./openapi/document.ts";
-import { allAnswers } from "./routes/all-answers.ts";
 import { answers } from "./routes/answers.ts";
 import { databases } from "./routes/databases.ts";
 import { history } from "./routes/history.ts";
@@ -18,15 +17,11 @@ import { layouts } from "./routes/layouts.ts";
 import { models } from "./routes/models.ts";
 import { population } from "./routes/population.ts";
 import { projects } from "./routes/projects.ts";
-import { question } from "./routes/question.ts";
-import { rank } from "./routes/rank.ts";
-import { render } from "./routes/render.ts";
-import { sliders } from "./routes/sliders.ts";
+import { stages } from "./routes/stages.ts";
 import { studies } from "./routes/studies.ts";
 import { tokens } from "./routes/tokens.ts";
 import { usage } from "./routes/usage.ts";
 import { users } from "./routes/users.ts";
-import { weights } from "./routes/weights.ts";
 
 // The default router compiles every route at the first request, which costs a cold isolate 5 ms.
 export const app = new OpenAPIHono<Env>({ router: new TrieRouter() });
@@ -50,13 +45,8 @@ for (const addTo of [
   users,
   history,
   studies,
-  allAnswers,
   answers,
-  weights,
-  question,
-  rank,
-  render,
-  sliders,
+  stages,
 ].flat())
   addTo(app);
 app.get("/openapi.json", (context) => context.json(describeApi(app)));

@@ -112,20 +112,23 @@ function answering(name: string, answer: (world: World, user: SimulatedUser) => 
   };
 }
 
-function ranking(name: string, request: (world: World) => object): Operation {
+function reading(
+  name: string,
+  route: [method: Request[0], last: string],
+  body: (world: World) => object | undefined,
+  call: (user: User | UserClient, body: never) => unknown,
+): Operation {
   return {
     name,
     learner,
     round: (world, simulated) =>
-      ofUser(
-        world,
-        simulated,
-        learner,
-        ["POST", "rank"],
-        () => ({ limit: 10, ...request(world) }),
-        (user, body) => user.rank(body),
-      ),
+      ofUser(world, simulated, learner, route, () => body(world) as never, call),
   };
+}
+
+function ranking(name: string, request: (world: World) => object): Operation {
+  const body = (world: World) => ({ limit: 10, ...request(world) });
+  return reading(name, ["POST", "rank"], body, (user, sent) => user.rank(sent));
 }
 
 /** For a call on the model that has everyone's answers. */
@@ -187,19 +190,12 @@ export const OPERATIONS: Operation[] = [
     options: someItems(world, 20),
     chosen: 6,
   })),
-  {
-    name: "weights",
-    learner,
-    round: (world, simulated) =>
-      ofUser(
-        world,
-        simulated,
-        learner,
-        ["GET", "weights"],
-        () => undefined,
-        (user) => ("state" in user ? user.state() : user.weights()),
-      ),
-  },
+  reading(
+    "weights",
+    ["GET", "weights"],
+    () => undefined,
+    (user) => ("state" in user ? user.state() : user.weights()),
+  ),
   ranking("rank, top 10", () => ({})),
   ranking("rank, filtered", ({ attributes, random }) => ({
     where: { [attributes[0].name]: { lte: 300 + 400 * random() } },
@@ -208,19 +204,12 @@ export const OPERATIONS: Operation[] = [
   ranking("rank, diverse", () => ({ diversity: 0.5 })),
   tuning("question"),
   tuning("best"),
-  {
-    name: "render",
-    learner,
-    round: (world, simulated) =>
-      ofUser(
-        world,
-        simulated,
-        learner,
-        ["POST", "render"],
-        () => ({ layout: "screen" }),
-        (user, body) => user.render(body),
-      ),
-  },
+  reading(
+    "render",
+    ["POST", "render"],
+    () => ({ layout: "screen" }),
+    (user, body) => user.render(body),
+  ),
   answering("slider move, 5 items", (world) => ({
     type: "slider",
     attribute: world.attributes[0].name,

@@ -22,7 +22,7 @@ export const SIZES: Size[] = [
   { name: "large", attributes: 76, items: 50_000, answers: 1000, controls: 150, rounds: 5 },
 ];
 
-export interface Choice {
+interface Choice {
   readonly type: "choice";
   readonly options: Item[];
   readonly chosen: number;

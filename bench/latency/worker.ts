@@ -3,12 +3,12 @@
 import { Hono } from "hono";
 import { app } from "../../functions/app.ts";
 import type { Bindings } from "../../functions/http/env.ts";
-import type { Query } from "../../lib/store/statement.ts";
+import type { Query } from "../../lib/store/query.ts";
 
-let recorded: Query<unknown>[][] = [];
+let recorded: Query[][] = [];
 let rows = { read: 0, written: 0 };
 
-function run(session: D1DatabaseSession, queries: Query<unknown>[]): Promise<D1Result[]> {
+function run(session: D1DatabaseSession, queries: Query[]): Promise<D1Result[]> {
   return session.batch(queries.map(({ sql, params }) => session.prepare(sql).bind(...params)));
 }
 
@@ -20,7 +20,7 @@ function recording(database: D1Database): D1Database {
     return {
       getBookmark: () => session.getBookmark(),
       prepare: (sql: string) => ({ bind: (...params: unknown[]) => ({ sql, params }) }),
-      batch: async (queries: Query<unknown>[]) => {
+      batch: async (queries: Query[]) => {
         recorded.push(queries);
         const results = await run(session, queries);
         for (const { meta } of results) {

@@ -1,8 +1,7 @@
 import { timingSafeEqual } from "hono/utils/buffer";
 import { Problem } from "../../lib/problem.ts";
 import type { StoredModel } from "../../lib/store/catalog/stored-model.ts";
-import type { Database } from "../../lib/store/database.ts";
-import { refused } from "../../lib/store/guard.ts";
+import { REFUSALS } from "../../lib/store/refusals.ts";
 import {
   findModel,
   type ModelScope,
@@ -14,9 +13,8 @@ import {
 import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
-import { admit, selectKeyOwner } from "../../lib/store/tenants/keys.ts";
+import { admit, type KeyOwner, SELECT_OWNER } from "../../lib/store/tenants/auth.ts";
 import type { Scheme } from "../openapi/document.ts";
-import { withBody } from "./body.ts";
 import { bearerOf, isToken, readToken, type Token } from "./credentials.ts";
 import type { AppContext } from "./env.ts";
 import { ERASURE_HEADER } from "./exchange.ts";
@@ -35,7 +33,7 @@ async function keyHashOf(context: AppContext): Promise<string> {
 }
 
 /** `project` is an id. An operator's route has one only if its path names it. */
-export type ProjectScope = { cluster: Cluster; db: Database; project: string };
+export type ProjectScope = { cluster: Cluster; project: string };
 
 async function admitAdmin(context: AppContext): Promise<ProjectScope> {
   if (!(await timingSafeEqual(bearerOf(context), adminKey(context.env))))
@@ -43,24 +41,20 @@ async function admitAdmin(context: AppContext): Promise<ProjectScope> {
   const [{ cluster }, { project }] = [context.var, context.req.param()];
   cluster.catchUp();
   context.set("project", project);
-  return { cluster, db: cluster.main, project };
+  return { cluster, project };
 }
 
-async function admitProject(context: AppContext): Promise<ProjectScope> {
-  const { cluster, meter } = context.var;
+async function admitProject(context: AppContext): Promise<ProjectScope & { keyHash: string }> {
+  const [{ cluster, meter }, { method, path }] = [context.var, context.req];
   cluster.catchUp();
   const keyHash = await keyHashOf(context);
-  const [[owner]] = await cluster.connection.run([], selectKeyOwner({ keyHash }));
+  const [owner] = await cluster.main.run<KeyOwner>(SELECT_OWNER, { keyHash });
   // A key that is revoked may be retrying the request by which it revoked itself.
-  if (
-    owner?.revokedAt &&
-    context.req.method === "DELETE" &&
-    context.req.path.startsWith("/v1/keys/")
-  )
+  if (owner?.revokedAt && method === "DELETE" && path.startsWith("/v1/keys/"))
     await publishChanges(cluster, owner.id);
   meter.admit(admit(owner), keyHash);
   meter.confirm();
-  return { cluster, db: cluster.main, project: owner.id };
+  return { cluster, project: owner.id, keyHash };
 }
 
 /** The model need not exist yet. */
@@ -93,8 +87,8 @@ function queuedAt(context: AppContext): number | undefined {
 async function admitToUser(context: AppContext, token?: Token): Promise<Scope> {
   const { cluster, meter } = context.var;
   const { model: modelId, user: userId } = context.req.param();
-  const keyHash = token?.keyHash ?? (await keyHashOf(context));
-  const user = { userId, claims: token?.claims, queuedAt: queuedAt(context) };
+  const keyHash = token?.key ?? (await keyHashOf(context));
+  const user = { userId, claims: token, queuedAt: queuedAt(context) };
   const scope = await openScope({ cluster, keyHash, modelId }, user);
   meter.admit(scope.project, keyHash);
   return scope;
@@ -105,68 +99,35 @@ async function admitKeyOrToken(context: AppContext): Promise<Scope> {
   if (!isToken(bearer)) return admitToUser(context);
   const token = await readToken(context.env, bearer);
   const { model, user } = context.req.param();
-  if (model !== token.modelId || user !== token.userId) throw outOfReach();
-  const { userHash, erasure } = token.claims;
-  context.var.meter.admitToken(`${userHash}/${token.keyHash}/${erasure}`);
+  if (model !== token.model || user !== token.sub) throw outOfReach();
+  const { userHash, erasure } = token;
+  context.var.meter.admitToken(`${userHash}/${token.key}/${erasure}`);
   // A device that queued an answer says which erasure it knew of then, since its token may be newer.
   const known = context.req.header(ERASURE_HEADER);
-  if (known && erasure && known !== erasure) throw refused("erased");
+  if (known && erasure && known !== erasure) throw REFUSALS.erased();
   context.header(ERASURE_HEADER, erasure ?? "none");
   context.set("isDevice", true);
   return admitToUser(context, token);
 }
 
-type Run<Scope> = (scope: Scope) => Promise<Response>;
-
+/** Who may call a route, and what the route is then given. */
 export interface Access<Scope> {
-  readonly schemes: readonly Scheme[];
-  /** `prepare` reads the request, once access is settled, and gives what runs on its scope. */
-  serve(
-    context: AppContext,
-    prepare: (context: AppContext) => Promise<Run<Scope>>,
-  ): Promise<Response>;
-}
-
-interface Rule<Scope> {
+  readonly admit: (context: AppContext) => Promise<Scope>;
+  /** By default, a project's key. */
   readonly schemes?: readonly Scheme[];
-  readonly retry?: (scope: Scope, run: Run<Scope>) => Promise<Response>;
   /** Whether a request other than a GET may change the project or a model. */
   readonly changes?: true;
-  /** After such a change. */
-  readonly reopen?: (scope: Scope) => Promise<unknown>;
+  /** Runs the route again if its scope proves out of date. */
+  retry?(scope: Scope, run: (scope: Scope) => Promise<Response>): Promise<Response>;
+  /** After a change. Reopening a model works out its scales, so that no user's request has to. */
+  reopen?(scope: Scope): Promise<unknown>;
   readonly isUpload?: true;
 }
 
-function rule<Scope>(
-  admit: (context: AppContext) => Promise<Scope>,
-  options: Rule<NoInfer<Scope>> = {},
-): Access<Scope> {
-  const {
-    schemes = ["projectKey"],
-    retry = (scope, run) => run(scope),
-    changes,
-    reopen,
-    isUpload = false,
-  } = options;
-  const serve: Access<Scope>["serve"] = async (context, prepare) => {
-    const scope = await admit(context);
-    const { cluster, project } = context.var;
-    const mayChange = changes && project && !["GET", "HEAD"].includes(context.req.method);
-    try {
-      const response = await withBody(context, isUpload, async () =>
-        retry(scope, await prepare(context)),
-      );
-      if (mayChange) await reopen?.(scope);
-      return response;
-    } finally {
-      // Whatever the outcome, since a request that is refused may be the retry of one that got halfway.
-      if (mayChange) await publishChanges(cluster, project);
-    }
-  };
-  return { schemes, serve };
-}
+const rule = <Scope>(admit: Access<Scope>["admit"], rest?: Omit<Access<NoInfer<Scope>>, "admit">) =>
+  ({ admit, ...rest }) as Access<Scope>;
 
-/** Every route has one of these. Reopening a model works out its scales, so that no user's request has to. */
+/** Every route has one of these. */
 export const access = {
   admin: rule(admitAdmin, { schemes: ["adminKey"], changes: true }),
   project: rule(admitProject, { changes: true }),

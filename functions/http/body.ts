@@ -36,7 +36,11 @@ async function limitBody(context: AppContext): Promise<number> {
 }
 
 /** Large uploads take turns, since two would not fit in memory. A slow one gives up its turn. */
-export async function withBody<T>(context: AppContext, isUpload: boolean, run: () => Promise<T>) {
+export async function withBody<T>(
+  context: AppContext,
+  isUpload: true | undefined,
+  run: () => Promise<T>,
+) {
   const bytes = await limitBody(context);
   if (!isUpload) context.var.meter.charge(STEPS_PER_BYTE * bytes);
   try {

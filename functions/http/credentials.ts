@@ -35,38 +35,21 @@ export function makeKey(context: AppContext, body: unknown): string {
   return `rk_${secret.slice(0, KEY_LENGTH)}`;
 }
 
-/** A hash of a key opens nothing, so a device may see it. */
-type Payload = {
+/** A token's payload. `key` is a hash, which opens nothing, so a device may see it. `sub` is the user. */
+type Payload = Omit<TokenClaims, "userHash"> & {
   key: string;
   model: string;
-  uid: string;
   sub: string;
-  erasure: string | null;
   exp: number;
 };
 
-export interface Token {
-  readonly keyHash: string;
-  readonly modelId: string;
-  readonly userId: string;
-  readonly expiresAt: number;
-  readonly claims: TokenClaims;
-}
+export type Token = Payload & TokenClaims;
 
 export function isToken(bearer: string): boolean {
   return bearer.includes(".");
 }
 
-export function signToken(env: Bindings, token: Token): Promise<string> {
-  const { keyHash: key, modelId: model, userId: sub, claims, expiresAt } = token;
-  const payload: Payload = {
-    key,
-    model,
-    uid: claims.uid,
-    sub,
-    erasure: claims.erasure,
-    exp: expiresAt / 1000,
-  };
+export function signToken(env: Bindings, payload: Payload): Promise<string> {
   return sign(payload, derive(env, "token"), ALGORITHM);
 }
 
@@ -74,23 +57,16 @@ export function signToken(env: Bindings, token: Token): Promise<string> {
 const verified = createCache<Token & { adminKey: string }>("token");
 const BYTES_PER_CHARACTER = 4;
 
+function notOurs(): never {
+  throw new Problem("unauthorized", "This token was altered, or not issued here. Get a new one.");
+}
+
 async function verifyToken(env: Bindings, bearer: string): Promise<Token> {
-  const payload = await verify(bearer, derive(env, "token"), { alg: ALGORITHM, exp: false }).catch(
-    () => {
-      throw new Problem(
-        "unauthorized",
-        "This token was altered, or not issued here. Get a new one.",
-      );
-    },
-  );
-  const { key: keyHash, model: modelId, uid, sub: userId, erasure, exp } = payload as Payload;
-  const claims = { uid, erasure, userHash: hashUser(uid, userId) };
+  const verifying = verify(bearer, derive(env, "token"), { alg: ALGORITHM, exp: false });
+  const payload = (await verifying.catch(notOurs)) as Payload;
   const token = {
-    keyHash,
-    modelId,
-    userId,
-    claims,
-    expiresAt: 1000 * exp,
+    ...payload,
+    userHash: hashUser(payload.uid, payload.sub),
     adminKey: adminKey(env),
   };
   return verified.set(bearer, token, BYTES_PER_CHARACTER * bearer.length);
@@ -99,6 +75,6 @@ async function verifyToken(env: Bindings, bearer: string): Promise<Token> {
 export async function readToken(env: Bindings, bearer: string): Promise<Token> {
   const known = verified.get(bearer);
   const token = known?.adminKey === adminKey(env) ? known : await verifyToken(env, bearer);
-  if (token.expiresAt > Date.now()) return token;
+  if (1000 * token.exp > Date.now()) return token;
   throw new Problem("unauthorized", "This token has expired. Get a new one from POST /v1/tokens.");
 }

@@ -4,7 +4,7 @@ import { cors } from "hono/cors";
 import { createMiddleware } from "hono/factory";
 import { Cluster } from "../../lib/store/shards/cluster.ts";
 import type { Env } from "./env.ts";
-import { logRequest } from "./logs.ts";
+import { logFailure, logRequest } from "./logs.ts";
 import { Meter } from "./rates.ts";
 
 const BOOKMARK_HEADER = "Rather-Bookmark";
@@ -20,6 +20,9 @@ export const exchange = createMiddleware<Env>(async (context, next) => {
   const meter = new Meter(context);
   context.set("meter", meter);
   cluster.cost.onPause = () => meter.charge();
+  cluster.cost.onAccept = () => meter.confirm();
+  cluster.cost.defer = (write) =>
+    context.executionCtx.waitUntil(write.catch((error) => logFailure(error, requestId)));
   await next();
   meter.settle(context.res.status);
   const total = performance.now() - start;

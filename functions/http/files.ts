@@ -64,6 +64,6 @@ export function definitionFor({ stored }: Upload, { attributes }: Report): Model
 export async function saveModel(upload: Upload, definition: ModelDefinition): Promise<ModelScope> {
   const { cluster, project, modelId, stored } = upload;
   if (definition === stored?.definition) return requireModel(upload);
-  await putModel(cluster.main, project.id, modelId, definition, stored?.definition);
+  await putModel(cluster, project.id, modelId, definition, stored?.definition);
   return openModel(upload);
 }

@@ -1,27 +1,20 @@
 // What the stages take, loaded for one request.
-import type { Selection } from "../../lib/candidates/select.ts";
-import type { Contents } from "../../lib/candidates/source.ts";
-import { usesLayouts } from "../../lib/candidates/source.ts";
+import { type Contents, usesLayouts } from "../../lib/candidates/source.ts";
 import { fitUser } from "../../lib/learn/user.ts";
-import {
-  type FittedUser,
-  type LoggedUser,
-  progressOn,
-  type SolvedUser,
-} from "../../lib/stages/user.ts";
+import { stateOf } from "../../lib/stages/state.ts";
+import { type LoggedUser, progressOn, readsOlder } from "../../lib/stages/user.ts";
 import { makeRoom } from "../../lib/store/cache.ts";
 import { loadDefaultLayouts, loadLayouts } from "../../lib/store/catalog/layouts.ts";
 import { loadCatalog } from "../../lib/store/catalog/load.ts";
 import type { ModelScope, Scope } from "../../lib/store/scope.ts";
-import { withOlder } from "../../lib/store/users/seen.ts";
 import {
   cacheSolved,
+  type Need,
   readSnapshot,
   type Snapshot,
   type Solved,
+  withOlder,
 } from "../../lib/store/users/snapshot.ts";
-import type { AppContext } from "./env.ts";
-import { logFailure } from "./logs.ts";
 
 /** Costs no round trip on a warm isolate. `named` are the layouts that the request names. */
 export async function loadContents(
@@ -43,49 +36,38 @@ export async function loadItems(scope: ModelScope): Promise<Pick<Contents, "mode
   return { model: scope.stored.model, catalog: await loadCatalog(scope) };
 }
 
-/** After the reply. Losing this write costs only a solve. */
-function cacheLater(context: AppContext, ...cached: Parameters<typeof cacheSolved>): void {
-  context.executionCtx.waitUntil(
-    cacheSolved(...cached).catch((error) => logFailure(error, context.var.requestId)),
-  );
-}
-
 /** Takes what is cached, and works out the rest. */
 export function solve<User extends LoggedUser & Partial<Solved>>(contents: Contents, user: User) {
   const fitted = { ...user, fit: user.fit ?? fitUser(contents.model, user.history) };
   return { ...fitted, progress: user.progress ?? progressOn(contents, fitted) };
 }
 
-export function solveUser(
-  context: AppContext,
-  scope: Scope,
-  contents: Contents,
-  snapshot: Snapshot,
-): SolvedUser {
-  context.var.meter.confirm();
+/** The same, and caches what it worked out. */
+export function solveUser(scope: Scope, contents: Contents, snapshot: Snapshot) {
   const user = solve(contents, snapshot);
-  if (!snapshot.progress) cacheLater(context, scope, snapshot, user);
+  if (!snapshot.progress) cacheSolved(scope, snapshot, user);
   return user;
 }
 
+type Request = Parameters<typeof readsOlder>[0];
+
+export async function loadUser(scope: Scope, need: Need, request: Request = {}): Promise<Snapshot> {
+  const needsOlder = readsOlder(request);
+  return withOlder(scope, await readSnapshot(scope, needsOlder ? "history" : need), needsOlder);
+}
+
 /** With a state in the cache, it loads neither the history nor the catalog. */
-export async function loadSolved(context: AppContext, scope: Scope): Promise<SolvedUser> {
-  const snapshot = await readSnapshot(scope, "state");
-  const { fit, progress } = snapshot;
-  if (fit && progress) return { ...snapshot, fit, progress };
-  return solveUser(context, scope, await loadContents(scope), snapshot);
+export async function loadState(scope: Scope) {
+  const user = await readSnapshot(scope, "state");
+  const { fit, progress } = user;
+  if (fit && progress) return stateOf(scope.stored.model, { ...user, fit, progress });
+  return stateOf(scope.stored.model, solveUser(scope, await loadContents(scope), user));
 }
 
 /** For a stage that needs no confidence. */
-export async function loadFitted(
-  context: AppContext,
-  scope: Scope,
-  need: "fit" | "history",
-  { unseen }: Selection = {},
-): Promise<FittedUser> {
-  const snapshot = await withOlder(scope, readSnapshot(scope, unseen ? "history" : need), unseen);
-  context.var.meter.confirm();
-  const fit = snapshot.fit ?? fitUser(scope.stored.model, snapshot.history);
-  if (!snapshot.fit) cacheLater(context, scope, snapshot, { fit });
-  return { ...snapshot, fit };
+export async function loadFitted(scope: Scope, need: Need, request?: Request) {
+  const user = await loadUser(scope, need, request);
+  const fit = user.fit ?? fitUser(scope.stored.model, user.history);
+  if (!user.fit && need !== "log") cacheSolved(scope, user, { fit });
+  return { ...user, fit };
 }

@@ -2,11 +2,12 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { idSchema } from "../../lib/model/fields.ts";
 import { describeIssues } from "../../lib/model/issues.ts";
+import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { countSteps } from "../../lib/work.ts";
 import { describeRoute } from "../openapi/document.ts";
 import type { Access } from "./access.ts";
-import { readJson } from "./body.ts";
+import { readJson, withBody } from "./body.ts";
 import { shortener } from "./brief.ts";
 import type { AppContext, Env } from "./env.ts";
 import { formatQuery, replyWithTable, type Table, wantsCsv } from "./tables.ts";
@@ -97,7 +98,7 @@ export function route<
   const names = Array.from(path.matchAll(/{(\w+)}/g), ([, name]) => [name, idSchema]);
   const params = z.object(Object.fromEntries(names));
   const query = csv ? formatQuery.extend(spec.query?.shape ?? {}) : spec.query;
-  const prepare = async (context: AppContext) => {
+  const respond = async (context: AppContext, first: Scope): Promise<Response> => {
     const shorten = spec.isBrief && reply && shortener(context, reply[1]);
     const input = {
       context,
@@ -105,22 +106,31 @@ export function route<
       params: check(params, context.req.param()),
       body: (await readJson(context, spec, (json) => check(spec.body, json))) as never,
     };
-    return async (scope: Scope): Promise<Response> => {
+    const run = async (scope: Scope): Promise<Response> => {
       context.var.meter.check();
       const result = await spec.run(scope, input);
       if (!reply) return context.body(null, 204);
-      if (!csv || !wantsCsv(context))
-        return replyWith(context, spec, shorten ? shorten(result, input.body) : result);
-      return replyWithTable(
-        context,
-        csv[0],
-        csv[1](result, scope),
-        (result as { next?: string }).next,
-      );
+      if (csv && wantsCsv(context))
+        return replyWithTable(context, csv[0], csv[1](result, scope), result as object);
+      return replyWith(context, spec, shorten ? shorten(result, input.body) : result);
     };
+    return access.retry?.(first, run) ?? run(first);
+  };
+  const serve = async (context: AppContext): Promise<Response> => {
+    const scope = await access.admit(context);
+    const { cluster, project } = context.var;
+    const mayChange = access.changes && project && method !== "GET";
+    try {
+      const response = await withBody(context, access.isUpload, () => respond(context, scope));
+      if (mayChange) await access.reopen?.(scope);
+      return response;
+    } finally {
+      // Whatever the outcome, since a request that is refused may be the retry of one that got halfway.
+      if (mayChange) await publishChanges(cluster, project);
+    }
   };
   return (app: OpenAPIHono<Env>): void => {
-    describeRoute(access.schemes, method, path, params, { ...spec, query });
-    app.on(method, path.replace(/{(\w+)}/g, ":$1"), (context) => access.serve(context, prepare));
+    describeRoute(access.schemes ?? ["projectKey"], method, path, params, { ...spec, query });
+    app.on(method, path.replace(/{(\w+)}/g, ":$1"), serve);
   };
 }

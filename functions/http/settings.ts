@@ -19,10 +19,6 @@ export function defaultPrice({ PRICE_PER_1000_ANSWERS = 0 }: Bindings): number {
   throw new Problem("not-configured", detail);
 }
 
-export function currency({ CURRENCY = "USD" }: Bindings): string {
-  return CURRENCY;
-}
-
 /** There is no default credential, so a deployment that is not set up serves nothing at all. */
 export const requireSetUp = createMiddleware<Env>(({ env }, next) => {
   adminKey(env);

@@ -24,9 +24,9 @@ export function replyWithTable(
   context: AppContext,
   name: string,
   { header, rows }: Table,
-  next: string | null = null,
+  { next }: { next?: string | null },
 ) {
-  if (next !== null) {
+  if (next) {
     const url = new URL(context.req.url);
     url.searchParams.set("cursor", next);
     context.header("Link", `<${url.pathname}${url.search}>; rel="next"`);

@@ -5,8 +5,13 @@ import type { Histories } from "../../lib/learn/population/sample.ts";
 import { MEGABYTE } from "../../lib/limits.ts";
 import { evaluationOf, summarize } from "../../lib/stages/evaluation.ts";
 import { makeRoom } from "../../lib/store/cache.ts";
-import { dueModels, markChecked, savePopulation } from "../../lib/store/catalog/populations.ts";
-import { type Report, readReport, saveReport } from "../../lib/store/catalog/reports.ts";
+import {
+  dueModels,
+  markChecked,
+  readReport,
+  savePopulation,
+  saveReport,
+} from "../../lib/store/catalog/populations.ts";
 import { readModel, type StoredModel } from "../../lib/store/catalog/stored-model.ts";
 import type { Cluster } from "../../lib/store/shards/cluster.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
@@ -29,11 +34,8 @@ function readUsers(cluster: Cluster, { uid, ownModel }: StoredModel): Histories 
 }
 
 /** Fits and stores a new population prior, and its evaluation. With no evidence, the present prior stays. */
-export async function refit(
-  cluster: Cluster,
-  stored: StoredModel,
-  activity: number,
-): Promise<void> {
+export async function refit(cluster: Cluster, stored: StoredModel): Promise<void> {
+  const activity = await readActivity(cluster, stored.uid);
   let evaluation = summarize([]);
   const population = await fitPopulation(
     stored.ownModel,
@@ -43,26 +45,20 @@ export async function refit(
       evaluation = evaluationOf(panel, tested);
     },
   );
-  if (population.count > 0) await savePopulation(cluster.main, stored, population, activity);
-  await saveReport(cluster.main, stored.uid, "evaluation", evaluation);
+  if (population.count > 0) await savePopulation(cluster, stored, population, activity);
+  await saveReport(cluster, stored.uid, "evaluation", evaluation);
 }
 
 /** It takes in more users than the one beside a fit, and leaves the population as it is. */
-export async function evaluate(
-  cluster: Cluster,
-  stored: StoredModel,
-): Promise<Report<"evaluation">> {
+export async function evaluate(cluster: Cluster, stored: StoredModel) {
   const evaluation = evaluationOf(await readPanel(stored.ownModel, readUsers(cluster, stored)));
-  return saveReport(cluster.main, stored.uid, "evaluation", evaluation);
+  return saveReport(cluster, stored.uid, "evaluation", evaluation);
 }
 
 /** The last ones, unless the model or its population has changed, users have gone or much has been said. */
-export async function currentSegments(
-  cluster: Cluster,
-  stored: StoredModel,
-): Promise<Report<"segments">> {
+export async function currentSegments(cluster: Cluster, stored: StoredModel) {
   const { uid, fitRevision: revision, ownModel } = stored;
-  const last = await readReport(cluster.main, uid, "segments");
+  const last = await readReport(cluster, uid, "segments");
   const activity = await readActivity(cluster, uid);
   if (last?.revision === revision) {
     const growth = activity - last.activity;
@@ -70,7 +66,7 @@ export async function currentSegments(
     if (growth >= 0 && growth <= allowed) return last;
   }
   const found = findSegments(await readPanel(ownModel, readUsers(cluster, stored)));
-  return saveReport(cluster.main, uid, "segments", { ...found, revision, activity });
+  return saveReport(cluster, uid, "segments", { ...found, revision, activity });
 }
 
 function isDue(
@@ -85,17 +81,16 @@ function isDue(
 
 /** The cron. Models take turns, and one that fails waits for its next turn like any other. */
 export async function refitDueModels(cluster: Cluster, scheduledTime: number): Promise<void> {
-  const db = cluster.main;
   let fits = 0;
-  for (const { projectId, uid, ...last } of await dueModels(db, MOST_CHECKS)) {
+  for (const { projectId, uid, ...last } of await dueModels(cluster, MOST_CHECKS)) {
     if (cluster.cost.trips > TRIPS.toBegin) return;
     try {
-      await markChecked(db, uid, scheduledTime);
+      await markChecked(cluster, uid, scheduledTime);
       const activity = await readActivity(cluster, uid);
       if (!isDue(last, activity, scheduledTime)) continue;
-      if (++fits > MOST_FITS) return await markChecked(db, uid, 0);
-      const stored = await readModel(cluster, uid);
-      if (stored) await refit(cluster, stored, activity);
+      if (++fits > MOST_FITS) return await markChecked(cluster, uid, 0);
+      const [stored] = await readModel(cluster, { uid });
+      if (stored) await refit(cluster, stored);
       await publishChanges(cluster, projectId);
     } catch (error) {
       logFailure(error);

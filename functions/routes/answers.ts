@@ -20,11 +20,9 @@ import { readsOlder } from "../../lib/stages/user.ts";
 import type { Scope } from "../../lib/store/scope.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { appendAnswers, findStoredIds, toEntries, undoAnswer } from "../../lib/store/users/log.ts";
-import { withOlder } from "../../lib/store/users/seen.ts";
-import { readSnapshot } from "../../lib/store/users/snapshot.ts";
+import { withOlder } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
-import { loadContents, solve, solveUser } from "../http/load.ts";
-import type { Meter } from "../http/rates.ts";
+import { loadContents, loadUser, solve, solveUser } from "../http/load.ts";
 import { route } from "../http/route.ts";
 import { USER } from "../http/routes.ts";
 import { defaultPrice } from "../http/settings.ts";
@@ -39,7 +37,6 @@ const query = z.object({
 
 /** The answers that the log lacks. A retry must succeed even if its items have gone since. */
 async function resolveNew(
-  meter: Meter,
   scope: Scope,
   contents: Contents,
   submission: Submission<QuestionInput>,
@@ -52,12 +49,9 @@ async function resolveNew(
   const hasMove = needsHistory(submission);
   // A move starts from what the answers before it leave, so those that are stored must not count twice.
   const [user, fresh] = await Promise.all([
-    hasMove
-      ? withOlder(scope, readSnapshot(scope, "history"), needsOlder(submission, {}))
-      : { history: [] },
+    hasMove ? loadUser(scope, "history", { unseen: needsOlder(submission, {}) }) : { history: [] },
     hasMove && sent.length > 1 ? findNew() : sent,
   ]);
-  if (hasMove) meter.confirm();
   try {
     return resolveAnswers(contents, user, fresh);
   } catch (error) {
@@ -81,19 +75,12 @@ export const answers = [
       const contents = await loadContents(scope, layoutsNamed(submission));
       checkSubmission(scope.stored, contents.catalog, submission);
       checkNext(contents, submission);
-      const [{ userId }, { meter }] = [scope, context.var];
-      const read = appendAnswers(
-        scope,
-        toEntries(
-          userId,
-          await resolveNew(meter, scope, contents, submission),
-          submission.fingerprints,
-        ),
-        defaultPrice(context.env),
-        (user) => solve(contents, user),
-      );
-      const snapshot = await withOlder(scope, read, needsOlder(submission, query));
-      return answeredOf(contents, solveUser(context, scope, contents, snapshot), submission, query);
+      const fresh = await resolveNew(scope, contents, submission);
+      const entries = toEntries(scope.userId, fresh, submission.fingerprints);
+      const price = defaultPrice(context.env);
+      const stored = await appendAnswers(scope, entries, price, (user) => solve(contents, user));
+      const user = await withOlder(scope, stored, needsOlder(submission, query));
+      return answeredOf(contents, solveUser(scope, contents, user), submission, query);
     },
   }),
   route(access.user, `DELETE ${USER}/answers/{id}`, {
@@ -101,10 +88,14 @@ export const answers = [
     query,
     reply: ["The state without the answer, and the next question.", stepSchema],
     isBrief: true,
-    async run(scope, { params, query, context }) {
-      const snapshot = await withOlder(scope, undoAnswer(scope, params.id), readsOlder(query));
+    async run(scope, { params, query }) {
+      const snapshot = await withOlder(
+        scope,
+        await undoAnswer(scope, params.id),
+        readsOlder(query),
+      );
       const contents = await loadContents(scope);
-      return stepOf(contents, solveUser(context, scope, contents, snapshot), query);
+      return stepOf(contents, solveUser(scope, contents, snapshot), query);
     },
   }),
 ];

@@ -3,12 +3,12 @@
 import { z } from "@hono/zod-openapi";
 import { loggedAnswerWith } from "../../lib/answers/index.ts";
 import { LIMITS } from "../../lib/limits.ts";
-import { stateOf, stateSchema } from "../../lib/stages/state.ts";
+import { stateSchema } from "../../lib/stages/state.ts";
 import type { PageRequest } from "../../lib/store/pages.ts";
 import type { Scope } from "../../lib/store/scope.ts";
 import { type LoggedEntry, listEntries, readEntry } from "../../lib/store/users/users.ts";
 import { access } from "../http/access.ts";
-import { loadSolved } from "../http/load.ts";
+import { loadState } from "../http/load.ts";
 import { route } from "../http/route.ts";
 import { nextSchema, pageQuery, timeSchema, toTime, USER } from "../http/routes.ts";
 
@@ -24,10 +24,7 @@ function present({ body, createdAt }: LoggedEntry): z.infer<typeof loggedSchema>
   return { ...JSON.parse(body ?? "{}"), createdAt: toTime(createdAt) };
 }
 
-async function readPage(
-  scope: Scope,
-  page: PageRequest<number>,
-): Promise<z.infer<typeof pageSchema>> {
+async function readPage(scope: Scope, page: PageRequest<number>) {
   const { rows, next } = await listEntries(scope, page, "standing");
   return { answers: rows.map(present), next };
 }
@@ -51,8 +48,8 @@ export const history = [
       "All that is known of the user. A long history goes on in further pages.",
       pageSchema.extend({ model: z.string(), user: z.string(), state: stateSchema }),
     ],
-    async run(scope, { query, context }) {
-      const state = stateOf(scope.stored.model, await loadSolved(context, scope));
+    async run(scope, { query }) {
+      const state = await loadState(scope);
       const page = await readPage(scope, { ...query, limit: LIMITS.page });
       return { model: scope.modelId, user: scope.userId, state, ...page };
     },

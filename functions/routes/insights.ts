@@ -8,7 +8,7 @@ import {
   segmentsSchema,
 } from "../../lib/stages/segments.ts";
 import { loadCatalog } from "../../lib/store/catalog/load.ts";
-import { type Report, readReport } from "../../lib/store/catalog/reports.ts";
+import { type Report, readReport } from "../../lib/store/catalog/populations.ts";
 import { readSnapshot } from "../../lib/store/users/snapshot.ts";
 import { access } from "../http/access.ts";
 import { route } from "../http/route.ts";
@@ -35,7 +35,7 @@ export const insights = [
     id: "readEvaluation",
     reply: ["The last evaluation. Each fit of the population makes one.", measuredSchema],
     run: async ({ cluster, stored }) =>
-      present(await readReport(cluster.main, stored.uid, "evaluation")),
+      present(await readReport(cluster, stored.uid, "evaluation")),
   }),
   route(access.modelReader, `POST ${MODEL}/evaluation`, {
     id: "evaluate",
@@ -60,11 +60,10 @@ export const insights = [
       "Where the user belongs among the segments that were last read. Null before any were.",
       placementSchema.extend({ foundAt: foundAt.nullable() }),
     ],
-    async run(scope, { context }) {
+    async run(scope) {
       const { cluster, stored } = scope;
       const { history } = await readSnapshot(scope, "log");
-      context.var.meter.confirm();
-      const found = await readReport(cluster.main, stored.uid, "segments");
+      const found = await readReport(cluster, stored.uid, "segments");
       const place = createPlacer(stored.ownModel, found ?? { users: 0, segments: [] });
       return { ...place(history), foundAt: found ? toTime(found.madeAt) : null };
     },

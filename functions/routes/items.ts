@@ -66,12 +66,10 @@ function checkPatch(
   const names = [...model.fields.keys()];
   const seen = new Set(deletions);
   update.forEach(({ id, values = {} }, index) => {
-    if (seen.size === seen.add(id).size)
-      throw new Problem("invalid", `${quote(id)} is named twice; update or delete each item once`, [
-        "update",
-        index,
-        "id",
-      ]);
+    if (seen.size === seen.add(id).size) {
+      const detail = `${quote(id)} is named twice; update or delete each item once`;
+      throw new Problem("invalid", detail, ["update", index, "id"]);
+    }
     checkValues(model, values as Values, ["update", index, "values"], names);
   });
 }
@@ -101,17 +99,10 @@ async function importCatalog(
   if (options.dryRun) {
     const sample = file.items.slice(0, SAMPLE_ITEMS);
     const others = (await findOthers(upload, file.items)).length;
-    const updated = (upload.stored?.itemCount ?? 0) - others;
+    const total = upload.stored?.itemCount ?? 0;
+    const updated = total - others;
     const planned = { created: rows - updated, updated, deleted: options.replace ? others : 0 };
-    return {
-      created: 0,
-      updated: 0,
-      deleted: 0,
-      total: upload.stored?.itemCount ?? 0,
-      ...report,
-      sample,
-      planned,
-    };
+    return { created: 0, updated: 0, deleted: 0, total, ...report, sample, planned };
   }
   refuseErrors(file);
   return withScope(await saveModel(upload, definitionFor(upload, file)), async (scope) => {
@@ -160,14 +151,14 @@ export const items = [
       pageOf("items", itemSchema),
     ],
     async run({ cluster, stored }, { query }) {
-      const { rows, next } = await listItems(cluster.main, stored.uid, query);
+      const { rows, next } = await listItems(cluster, stored.uid, query);
       return { items: rows.map(toItem), next };
     },
   }),
   route(access.model, `GET ${MODEL}/items/{id}`, {
     id: "readItem",
     reply: ["The item, as it was sent.", itemSchema],
-    run: ({ cluster, stored }, { params }) => readItem(cluster.main, stored.uid, params.id),
+    run: ({ cluster, stored }, { params }) => readItem(cluster, stored.uid, params.id),
   }),
   route(access.model, `DELETE ${MODEL}/items/{id}`, {
     id: "deleteItem",

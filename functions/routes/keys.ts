@@ -4,7 +4,7 @@ import { nameSchema } from "../../lib/model/fields.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { createKey, type Key, listKeys, revokeKey } from "../../lib/store/tenants/keys.ts";
 import { readProject } from "../../lib/store/tenants/projects.ts";
-import { access } from "../http/access.ts";
+import { type Access, access, type ProjectScope } from "../http/access.ts";
 import { makeKey } from "../http/credentials.ts";
 import { route } from "../http/route.ts";
 import { onceHeader, PROJECT, timeSchema, toTime } from "../http/routes.ts";
@@ -18,7 +18,7 @@ function present({ id, name, createdAt }: Key): z.infer<typeof keySchema> {
 }
 
 export const keys = [
-  { rule: access.project, path: "/v1/keys", noun: "Key" },
+  { rule: access.project as Access<ProjectScope>, path: "/v1/keys", noun: "Key" },
   { rule: access.admin, path: `${PROJECT}/keys`, noun: "ProjectKey" },
 ].flatMap(({ rule, path, noun }) => [
   route(rule, `POST ${path}`, {
@@ -30,22 +30,23 @@ export const keys = [
       keySchema.extend({ key: z.string() }),
     ],
     isSecret: true,
-    async run({ db, project }, { body: { name = "Key" }, context }) {
-      await readProject(db, project);
+    async run({ cluster, project }, { body: { name = "Key" }, context }) {
+      await readProject(cluster, project);
       const key = makeKey(context, name);
-      return { ...present(await createKey(db, project, hash(key), name)), key };
+      return { ...present(await createKey(cluster, project, hash(key), name)), key };
     },
   }),
   route(rule, `GET ${path}`, {
     id: `list${noun}s`,
     reply: ["The keys that work, oldest first.", z.object({ keys: z.array(keySchema) })],
-    async run({ db, project }) {
-      await readProject(db, project);
-      return { keys: (await listKeys(db, project)).map(present) };
+    async run({ cluster, project }) {
+      await readProject(cluster, project);
+      return { keys: (await listKeys(cluster, project)).map(present) };
     },
   }),
   route(rule, `DELETE ${path}/{id}`, {
     id: `revoke${noun}`,
-    run: ({ db, project }, { params }) => revokeKey(db, project, params.id, rule !== access.admin),
+    run: ({ cluster, project }, { params }) =>
+      revokeKey(cluster, project, params.id, rule !== access.admin),
   }),
 ]);

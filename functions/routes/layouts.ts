@@ -28,20 +28,18 @@ export const layouts = [
   route(access.model, `GET ${MODEL}/layouts/{layout}`, {
     id: "readLayout",
     reply: ["The layout.", storedSchema],
-    async run({ cluster, stored }, { params: { layout: id } }) {
-      return { id, ...(await readLayout(cluster.main, stored.uid, id)) };
-    },
+    run: async (scope, { params: { layout: id } }) => ({ id, ...(await readLayout(scope, id)) }),
   }),
   route(access.model, `DELETE ${MODEL}/layouts/{layout}`, {
     id: "deleteLayout",
-    run: ({ cluster, stored }, { params }) => deleteLayout(cluster.main, stored.uid, params.layout),
+    run: (scope, { params }) => deleteLayout(scope, params.layout),
   }),
   route(access.model, `GET ${MODEL}/layouts`, {
     id: "listLayouts",
     query: pageQuery,
     reply: ["A page of layouts' ids.", pageOf("layouts", z.object({ id: z.string() }))],
-    async run({ cluster, stored }, { query }) {
-      const { rows, next } = await listLayouts(cluster.main, stored.uid, query);
+    async run(scope, { query }) {
+      const { rows, next } = await listLayouts(scope, query);
       return { layouts: rows, next };
     },
   }),

@@ -5,9 +5,7 @@ import { modelRequest, toDefinition } from "../../lib/stages/model.ts";
 import { deleteModel, listModels, putModel } from "../../lib/store/catalog/models.ts";
 import type { ModelRow } from "../../lib/store/schema.ts";
 import { openModel } from "../../lib/store/scope.ts";
-import { hash } from "../../lib/store/tags.ts";
 import { access } from "../http/access.ts";
-import { bearerOf } from "../http/credentials.ts";
 import { route } from "../http/route.ts";
 import { MODEL, pageOf, pageQuery } from "../http/routes.ts";
 import { thenSweep } from "../jobs/upkeep.ts";
@@ -25,18 +23,17 @@ export const models = [
     id: "putModel",
     body: modelRequest,
     reply: ["The model, created or replaced. Its items and answers stay.", modelSchema],
-    async run({ cluster, db, project }, { params: { model: modelId }, body, context }) {
-      await putModel(db, project, modelId, toDefinition(body));
-      const { stored } = await openModel({ cluster, keyHash: hash(bearerOf(context)), modelId });
-      return present(stored);
+    async run({ cluster, project, keyHash }, { params: { model: modelId }, body }) {
+      await putModel(cluster, project, modelId, toDefinition(body));
+      return present((await openModel({ cluster, keyHash, modelId })).stored);
     },
   }),
   route(access.project, "GET /v1/models", {
     id: "listModels",
     query: pageQuery,
     reply: ["A page of models.", pageOf("models", modelSchema)],
-    async run({ db, project }, { query }) {
-      const { rows, next } = await listModels(db, project, query);
+    async run({ cluster, project }, { query }) {
+      const { rows, next } = await listModels(cluster, project, query);
       return { models: rows.map(present), next };
     },
   }),
@@ -48,6 +45,6 @@ export const models = [
   route(access.project, `DELETE ${MODEL}`, {
     id: "deleteModel",
     run: (scope, { params }) =>
-      thenSweep(scope, deleteModel(scope.db, scope.project, params.model)),
+      thenSweep(scope, deleteModel(scope.cluster, scope.project, params.model)),
   }),
 ];

@@ -2,7 +2,6 @@ import type { z } from "@hono/zod-openapi";
 import { priorOf, priorSchema } from "../../lib/stages/population.ts";
 import { dropPopulation } from "../../lib/store/catalog/populations.ts";
 import { type ModelScope, openModel } from "../../lib/store/scope.ts";
-import { readActivity } from "../../lib/store/users/samples.ts";
 import { access } from "../http/access.ts";
 import { route } from "../http/route.ts";
 import { MODEL, timeSchema, toTime } from "../http/routes.ts";
@@ -28,13 +27,12 @@ export const population = [
     id: "refitPopulation",
     reply: ["The population, refitted now.", populationSchema],
     async run(scope) {
-      const { cluster, stored } = scope;
-      await refit(cluster, stored, await readActivity(cluster, stored.uid));
+      await refit(scope.cluster, scope.stored);
       return present(await openModel(scope));
     },
   }),
   route(access.model, `DELETE ${MODEL}/population`, {
     id: "dropPopulation",
-    run: ({ cluster, stored }) => dropPopulation(cluster.main, stored.uid),
+    run: ({ cluster, stored }) => dropPopulation(cluster, stored.uid),
   }),
 ];

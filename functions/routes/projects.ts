@@ -47,33 +47,33 @@ export const projects = [
       projectSchema.extend({ key: z.string() }),
     ],
     isSecret: true,
-    async run({ db }, { body, context }) {
+    async run({ cluster }, { body, context }) {
       const key = makeKey(context, body);
-      return { ...present(await createProject(db, body, hash(key))), key };
+      return { ...present(await createProject(cluster, body, hash(key))), key };
     },
   }),
   route(access.admin, "GET /v1/projects", {
     id: "listProjects",
     query: pageQuery,
     reply: ["A page of projects.", pageOf("projects", projectSchema)],
-    async run({ db }, { query }) {
-      const { rows, next } = await listProjects(db, query, "live");
+    async run({ cluster }, { query }) {
+      const { rows, next } = await listProjects(cluster, query, "live");
       return { projects: rows.map(present), next };
     },
   }),
   route(access.admin, `GET ${PROJECT}`, {
     id: "readProject",
     reply: ["The project.", projectSchema],
-    run: ({ db, project }) => readProject(db, project).then(present),
+    run: ({ cluster, project }) => readProject(cluster, project).then(present),
   }),
   route(access.admin, `PATCH ${PROJECT}`, {
     id: "updateProject",
     body: settingsSchema.partial(),
     reply: ["The project, with the fields that were sent changed.", projectSchema],
-    run: ({ db, project }, { body }) => updateProject(db, project, body).then(present),
+    run: ({ cluster, project }, { body }) => updateProject(cluster, project, body).then(present),
   }),
   route(access.admin, `DELETE ${PROJECT}`, {
     id: "deleteProject",
-    run: (scope) => thenSweep(scope, deleteProject(scope.db, scope.project)),
+    run: (scope) => thenSweep(scope, deleteProject(scope.cluster, scope.project)),
   }),
 ];

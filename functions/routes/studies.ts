@@ -1,15 +1,18 @@
-// Many users at once: answers in from a choice study, and everyone's weights out.
+// Many users at once: answers in from a study, and everyone's answers and weights out.
 
 import { z } from "@hono/zod-openapi";
 import {
+  answersTable,
   type LoggedStudyAnswer,
   readAnswers,
   refuseErrors,
   type StudyAnswer,
   studyOptionsSchema,
+  tableBytes,
   weightsTable,
 } from "../../lib/files/index.ts";
 import { fitUser } from "../../lib/learn/user.ts";
+import { LIMITS } from "../../lib/limits.ts";
 import { describeWeights } from "../../lib/model/weights.ts";
 import { stateSchema } from "../../lib/stages/state.ts";
 import { checkStudy, resolveStudy, studyContents } from "../../lib/stages/study.ts";
@@ -19,7 +22,7 @@ import { openModel, requireModel, withScope } from "../../lib/store/scope.ts";
 import { requireAllowance } from "../../lib/store/tenants/usage.ts";
 import { readEveryone } from "../../lib/store/users/everyone.ts";
 import { importAnswers } from "../../lib/store/users/import.ts";
-import { readActivity } from "../../lib/store/users/samples.ts";
+import { listAllAnswers } from "../../lib/store/users/users.ts";
 import { access, type Upload } from "../http/access.ts";
 import type { AppContext } from "../http/env.ts";
 import {
@@ -31,7 +34,7 @@ import {
   toReport,
 } from "../http/files.ts";
 import { route } from "../http/route.ts";
-import { MODEL, pageOf, pageQuery } from "../http/routes.ts";
+import { MODEL, pageOf, pageQuery, timeSchema, toTime } from "../http/routes.ts";
 import { defaultPrice } from "../http/settings.ts";
 import { refit } from "../jobs/refit.ts";
 
@@ -89,6 +92,17 @@ async function importStudy(
 const { version, answers, weights, importance } = stateSchema.shape;
 const userSchema = z.object({ id: z.string(), version, answers, weights, importance });
 
+const CURSOR = /^(\d{1,15}):(.*)$/s;
+
+const answersQuery = z.object({
+  limit: z.coerce.number().int().min(1).max(LIMITS.exportedAnswers).default(LIMITS.exportedAnswers),
+  cursor: z.string().regex(CURSOR, "must be the `next` of the page before").optional(),
+});
+
+const answerSchema = z
+  .looseObject({ user: z.string(), id: z.string(), type: z.string(), createdAt: timeSchema })
+  .meta({ id: "UsersAnswer", description: "The answer, with the values that the user saw." });
+
 export const studies = [
   route(access.upload, `POST ${MODEL}/answers`, {
     id: "importStudy",
@@ -101,7 +115,7 @@ export const studies = [
       if (query.dryRun) return report;
       const { cluster, stored } = await openModel(upload);
       if (stored.definition.autoRefit === false) return report;
-      await refit(cluster, stored, await readActivity(cluster, stored.uid));
+      await refit(cluster, stored);
       return { ...report, population: (await openModel(upload)).stored.population?.count ?? 0 };
     },
   }),
@@ -122,6 +136,29 @@ export const studies = [
         ...describeWeights(model, fitUser(model, user.history), false),
       }));
       return { users: rows, next };
+    },
+  }),
+  route(access.modelReader, `GET ${MODEL}/answers`, {
+    id: "exportAnswers",
+    query: answersQuery,
+    reply: [
+      "A page of the answers that stand, by user and then oldest first. Large ones make it shorter than `limit`.",
+      pageOf("answers", answerSchema),
+    ],
+    csv: [
+      "answers",
+      ({ answers }, { stored }) => answersTable(stored.definition, answers as never),
+    ],
+    async run({ cluster, stored: { uid, definition } }, { query: { limit, cursor = "0:" } }) {
+      const [, version, user] = CURSOR.exec(cursor) ?? [];
+      const after = { uid, user, version: Number(version), limit };
+      const page = await listAllAnswers(cluster, after, (...row) => tableBytes(definition, ...row));
+      const answers = page.rows.map(({ userId, body, createdAt }) => ({
+        user: userId,
+        ...JSON.parse(String(body)),
+        createdAt: toTime(createdAt),
+      }));
+      return { answers, next: page.next };
     },
   }),
 ];

@@ -2,10 +2,9 @@ import { z } from "@hono/zod-openapi";
 import { LIMITS } from "../../lib/limits.ts";
 import { idSchema } from "../../lib/model/fields.ts";
 import { openScope, withScope } from "../../lib/store/scope.ts";
-import { hash } from "../../lib/store/tags.ts";
 import { readClaims } from "../../lib/store/users/erasures.ts";
 import { access } from "../http/access.ts";
-import { bearerOf, signToken } from "../http/credentials.ts";
+import { signToken } from "../http/credentials.ts";
 import { route } from "../http/route.ts";
 import { timeSchema, toTime } from "../http/routes.ts";
 
@@ -25,11 +24,11 @@ export const tokens = route(access.key, "POST /v1/tokens", {
     z.object({ token: z.string(), expiresAt: timeSchema }),
   ],
   isSecret: true,
-  async run({ cluster }, { body: { model: modelId, user: userId, expiresIn }, context }) {
-    const bearer = { keyHash: hash(bearerOf(context)), modelId, userId };
+  async run({ cluster, keyHash }, { body: { model, user, expiresIn }, context }) {
     const expiresAt = Date.now() + 1000 * expiresIn;
-    const claims = await withScope(await openScope({ ...bearer, cluster }, { userId }), readClaims);
-    const token = await signToken(context.env, { ...bearer, claims, expiresAt });
-    return { token, expiresAt: toTime(expiresAt) };
+    const scope = await openScope({ cluster, keyHash, modelId: model }, { userId: user });
+    const { uid, erasure } = await withScope(scope, readClaims);
+    const payload = { key: keyHash, model, uid, sub: user, erasure, exp: expiresAt / 1000 };
+    return { token: await signToken(context.env, payload), expiresAt: toTime(expiresAt) };
   },
 });

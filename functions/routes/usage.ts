@@ -8,7 +8,6 @@ import { access } from "../http/access.ts";
 import type { AppContext } from "../http/env.ts";
 import { route } from "../http/route.ts";
 import { pageOf, pageQuery } from "../http/routes.ts";
-import { currency } from "../http/settings.ts";
 
 /** Costs are rounded only to shed the noise of binary fractions. */
 const COST_DIGITS = 12;
@@ -63,12 +62,12 @@ async function report(
 ): Promise<Usage[]> {
   const period = toPeriod(query);
   const ids = projects.map(({ id }) => id);
-  const rows = await readUsage(context.var.cluster, ids, period.from, period.to);
+  const rows = await readUsage(context.var.cluster, ids, period);
   const byProject = Map.groupBy(rows, ({ project }) => project);
   return projects.map(({ id, name, monthlyCap }) => {
     const own = byProject.get(id) ?? [];
     const days = own.map((row) => ({ day: row.day, ...totalOf([row]), pricePer1000: row.price }));
-    const money = { currency: currency(context.env), monthlyCap, total: totalOf(own) };
+    const money = { currency: context.env.CURRENCY ?? "USD", monthlyCap, total: totalOf(own) };
     return { project: id, name, ...period, ...money, days };
   });
 }
@@ -88,8 +87,8 @@ export const usage = [
     query: periodQuery,
     reply: ["The answers that were stored, and their cost.", usageSchema],
     csv: ["usage", (reply) => toTable([reply])],
-    run: async ({ db, project }, { query, context }) =>
-      (await report(context, [await readProject(db, project)], query))[0],
+    run: async ({ cluster, project }, { query, context }) =>
+      (await report(context, [await readProject(cluster, project)], query))[0],
   }),
   route(access.admin, "GET /v1/billing", {
     id: "readBilling",
@@ -99,9 +98,9 @@ export const usage = [
       pageOf("projects", usageSchema),
     ],
     csv: ["billing", ({ projects }) => toTable(projects)],
-    async run({ db }, { query, context }) {
+    async run({ cluster }, { query, context }) {
       const limit = Math.min(query.limit, LIMITS.billingPage);
-      const { rows, next } = await listProjects(db, { ...query, limit }, "all");
+      const { rows, next } = await listProjects(cluster, { ...query, limit }, "all");
       return { projects: await report(context, rows, query), next };
     },
   }),

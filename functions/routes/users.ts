@@ -3,13 +3,13 @@
 import { z } from "@hono/zod-openapi";
 import { idSchema } from "../../lib/model/fields.ts";
 import { Problem } from "../../lib/problem.ts";
-import { stateOf, stateSchema } from "../../lib/stages/state.ts";
+import { stateSchema } from "../../lib/stages/state.ts";
 import { scopeOf } from "../../lib/store/scope.ts";
 import { eraseAcrossProject, eraseUser, readPresence } from "../../lib/store/users/erasures.ts";
 import { mergeUser } from "../../lib/store/users/merge.ts";
 import { listUsers, readUser } from "../../lib/store/users/users.ts";
 import { access } from "../http/access.ts";
-import { loadSolved } from "../http/load.ts";
+import { loadState } from "../http/load.ts";
 import { route } from "../http/route.ts";
 import { MODEL, pageOf, pageQuery, USER } from "../http/routes.ts";
 
@@ -41,11 +41,11 @@ export const users = [
       from: idSchema.describe("The user whose answers move here, and who is then erased."),
     }),
     reply: ["The state, with both users' answers.", stateSchema],
-    async run(scope, { body: { from }, context }) {
+    async run(scope, { body: { from } }) {
       if (from === scope.userId) throw new Problem("invalid", "must be another user", ["from"]);
       scope.cluster.catchUp();
       await mergeUser(scopeOf(scope, { userId: from }), scope);
-      return stateOf(scope.stored.model, await loadSolved(context, scope));
+      return loadState(scope);
     },
   }),
   route(access.key, "GET /v1/users/{user}", {

@@ -1,7 +1,8 @@
 // One request's way to one D1 database: a session, retries, and a tally of what it cost.
 import { Problem, type ProblemKind } from "../problem.ts";
 import { takeSteps } from "../work.ts";
-import type { Query } from "./statement.ts";
+import { type Query, queries } from "./query.ts";
+import { type Meanings, REFUSALS, type Refusal } from "./refusals.ts";
 
 export class Cost {
   trips = 0;
@@ -10,6 +11,10 @@ export class Cost {
   rowsWritten = 0;
   /** Called before the request lets others run, so that none of them is charged for its work. */
   onPause: () => void = takeSteps;
+  /** Called when a user's guard has accepted the request, which may then start heavy work. */
+  onAccept: () => void = () => {};
+  /** Takes a write that the reply need not wait for. */
+  defer: (write: Promise<unknown>) => void = () => {};
 }
 
 /** The messages that Cloudflare's documentation says to retry on. A timeout is the query's own fault. */
@@ -69,12 +74,14 @@ export class Connection {
    * One atomic round trip. A batch whose reply was lost is run again, so every write in the store
    * must be safe to repeat.
    */
-  async batch(queries: readonly Query<unknown>[]): Promise<D1Result[]> {
+  async batch(batch: readonly Query[], meanings?: Meanings): Promise<D1Result[]> {
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#send(queries);
+        return await this.#send(batch);
       } catch (error) {
         const text = String(error);
+        const refusal = /CHECK constraint failed: (\w+)/.exec(text)?.[1] as Refusal | undefined;
+        if (refusal) throw (meanings?.[refusal] ?? REFUSALS[refusal])();
         const [, kind, detail] = FAILURES.find(([pattern]) => pattern.test(text)) ?? [];
         // D1 may refuse a caller's bookmark, in words that it does not document.
         const mayBeBookmark = this.#start && !kind && !text.includes("constraint failed");
@@ -90,16 +97,28 @@ export class Connection {
     }
   }
 
-  /** Runs `writes` and then `reads` as one batch, and gives the rows of `reads`. */
-  async run<const Reads extends readonly Query<unknown>[]>(
-    writes: readonly Query<unknown>[],
-    ...reads: Reads
-  ): Promise<{ [K in keyof Reads]: Reads[K] extends Query<infer Row> ? Row[] : never }> {
-    const results = await this.batch([...writes, ...reads]);
-    return results.slice(writes.length).map((each) => each.results) as never;
+  /** Runs statements that share their values as one batch, and gives the rows of the last. */
+  async run<Row>(texts: string | string[], values?: object, meanings?: Meanings): Promise<Row[]> {
+    const results = await this.batch(queries([texts].flat(), values), meanings);
+    return results[results.length - 1].results as Row[];
   }
 
-  async #send(queries: readonly Query<unknown>[]): Promise<D1Result[]> {
+  /** The same, with the rows of each. */
+  async runEach<Rows extends unknown[]>(texts: string[], values: object, before: Query[] = []) {
+    const results = (await this.batch([...before, ...queries(texts, values)])).slice(before.length);
+    return results.map((each) => each.results) as { [At in keyof Rows]: Rows[At][] };
+  }
+
+  /** Repeats deletes that each take some rows. False if the request reached its `trips` first. */
+  async deleteAll(texts: string[], values: object, trips: number): Promise<boolean> {
+    while (this.#cost.trips < trips) {
+      const results = await this.batch(queries(texts, values));
+      if (results.every(({ meta }) => meta.changes === 0)) return true;
+    }
+    return false;
+  }
+
+  async #send(batch: readonly Query[]): Promise<D1Result[]> {
     this.#session ??= this.#binding.withSession(this.#start ?? "first-primary");
     const session = this.#session;
     const start = performance.now();
@@ -107,7 +126,7 @@ export class Connection {
     this.#cost.onPause();
     try {
       const results = await session.batch(
-        queries.map(({ sql, params }) => session.prepare(sql).bind(...params)),
+        batch.map(({ sql, params }) => session.prepare(sql).bind(...params)),
       );
       for (const { meta } of results) {
         this.#cost.rowsRead += meta.rows_read;

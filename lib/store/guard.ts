@@ -1,29 +1,37 @@
 // What every query on a user's rows checks in passing, so that a warm request is one round trip.
-import { DAY, LIMITS } from "../limits.ts";
-import { Problem } from "../problem.ts";
+//
+// A change to a project or a model raises a count in its own batch, which the guard compares with the
+// one that the isolate remembers. A count rises to the time, so a restore cannot repeat a value.
 import type { Connection } from "./connection.ts";
-import type { Refusal } from "./schema.ts";
-import {
-  IS_ELSEWHERE,
-  IS_MAIN,
-  IS_MOVING,
-  type ShardParams,
-  shardState,
-} from "./shards/placement.ts";
-import { type Query, statement } from "./statement.ts";
+import { REFUSALS, type Refusal, refusing } from "./refusals.ts";
+import { IS_ELSEWHERE, IS_MAIN, IS_MOVING, type Shard, shardState } from "./shards/placement.ts";
 
-/** What a request takes to be true. A null is not checked. */
-export interface Guard extends ShardParams {
+/** What a request takes to be true. What is absent is not checked. */
+export type Guard = Shard["params"] & {
   readonly project: string;
-  readonly projectChanges: number | null;
-  readonly uid: string | null;
-  readonly modelChanges: number | null;
+  readonly projectChanges?: number;
+  readonly uid?: string;
+  readonly modelChanges?: number | undefined;
+  readonly user: string;
   /** The user's key in `erasures`. */
-  readonly userHash: string | null;
+  readonly userHash?: string | undefined;
   /** With a token: the tag that was there when it was issued, or empty if there was none. */
-  readonly erasure: string | null;
+  readonly erasure?: string | undefined;
   /** With a request that waited in a device's queue: when it was made. */
-  readonly queuedAt: number | null;
+  readonly queuedAt?: number | undefined;
+};
+
+function countChange(owner: string): string {
+  return `insert into change_counts (count, project_id, model_uid) select :now, ${owner}
+    on conflict do update set count = max(count + 1, excluded.count)`;
+}
+
+/** For a change to the project's settings, for a key that comes or goes, and a model that goes. */
+export const COUNT_PROJECT_CHANGE = countChange(":project, ''");
+
+/** For a change to a model's definition, items, layouts or population. */
+export function countModelChange(isModel = "uid = :uid"): string {
+  return countChange(`project_id, uid from models where ${isModel}`);
 }
 
 /** A condition on `users`. */
@@ -55,78 +63,18 @@ export function writeRefusals(state: string): string {
   return `${readRefusals(state)} when ${state} ${IS_MOVING} then 'frozen'`;
 }
 
-/** Only a broken constraint undoes a batch, and any row in `refusals` breaks one. */
-export function refusing(clauses: string, from = ""): string {
-  return `insert into refusals select reason from (select case ${clauses} end reason ${from})
-    where reason is not null`;
-}
-
 /** The first statement of a batch that writes to one user. */
-export const guardWrite = statement<Guard>(refusing(writeRefusals(shardState(":shardKey"))));
-
-const selectRefusal = statement<Guard, { refusal: Refusal | null }>(
-  `select ${READ_REFUSAL} refusal`,
-);
-
-/** The request went by a memory that is no longer true, and is worth trying afresh. */
-export class Outdated extends Problem {
-  constructor() {
-    super(
-      "unavailable",
-      "What this request relied on changed while it ran. Send it again. If this lasts, a database is bound under the wrong name.",
-    );
-  }
-}
-
-const PROBLEMS: Record<Refusal, () => Problem> = {
-  outdated: () => new Outdated(),
-  frozen: () =>
-    new Problem("unavailable", "This user is being moved to another database. Send it again soon."),
-  erased: () =>
-    new Problem(
-      "unauthorized",
-      "The user has since been erased, or merged into another. Get a new token.",
-    ).with({ erased: true }),
-  absent: () => new Problem("not-found", "There is no such answer."),
-  clash: () =>
-    new Problem("conflict", "belongs to a different answer; give each answer its own id", ["id"]),
-  capped: () =>
-    new Problem(
-      "capped",
-      "These answers would pass the project's monthly cap, so none was stored. Reads still work. Ask the operator to raise the cap, or wait for the next UTC month.",
-    ),
-  spent: () =>
-    new Problem(
-      "rate-limited",
-      "These answers would pass the daily allowance of this user's tokens, so none was stored. Send them in the next UTC day, or ask the operator to raise the project's dailyAllowance.",
-    ).with({ dailyAllowance: true, retryAfter: Math.ceil((DAY - (Date.now() % DAY)) / 1000) }),
-  full: () =>
-    new Problem(
-      "too-large",
-      `A user takes no more answers after ${LIMITS.userVersions} answers and undos. Export and erase this user, or use another id.`,
-    ),
-};
-
-export function refused(refusal: Refusal): Problem {
-  return PROBLEMS[refusal]();
-}
-
-export function refusalIn(error: unknown): Refusal | undefined {
-  const name = /CHECK constraint failed: (\w+)/.exec(String(error))?.[1];
-  return name && name in PROBLEMS ? (name as Refusal) : undefined;
-}
-
-/** For `catch`, on a batch with a statement made by `refusing`. */
-export function explainRefusal(error: unknown): never {
-  const refusal = refusalIn(error);
-  throw refusal ? refused(refusal) : error;
-}
+export const GUARD_WRITE = refusing(writeRefusals(shardState(":shardKey")));
 
 export async function readGuarded<Row>(
   { home, guard }: { home: Connection; guard: Guard },
-  query: Query<Row>,
+  text: string,
+  values?: object,
 ): Promise<Row[]> {
-  const [[{ refusal }], rows] = await home.run([], selectRefusal(guard), query);
-  if (refusal) throw refused(refusal);
+  const [[{ refusal }], rows] = await home.runEach<[{ refusal: Refusal | null }, Row]>(
+    [`select ${READ_REFUSAL} refusal`, text],
+    { ...guard, ...values },
+  );
+  if (refusal) throw REFUSALS[refusal]();
   return rows;
 }

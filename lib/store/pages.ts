@@ -1,6 +1,5 @@
-import { type SQL, sql } from "drizzle-orm";
-import type { SQLiteColumn, SQLiteTable } from "drizzle-orm/sqlite-core";
-import type { Database } from "./database.ts";
+// Every listing is read a page at a time, which ends at a count of rows or of bytes.
+import type { Connection } from "./connection.ts";
 
 /** A page of large rows ends once it has passed this. */
 export const PAGE_BYTES = 2 * 1024 * 1024;
@@ -16,38 +15,37 @@ export interface Page<Row> {
   readonly next: string | null;
 }
 
-/** `rows` must have been read with a limit of one more than the page's. */
-export function toPage<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => string): Page<Row> {
-  return {
-    rows: rows.slice(0, limit),
-    next: rows.length > limit ? cursorOf(rows[limit - 1]) : null,
-  };
+interface Listing {
+  readonly table: string;
+  readonly columns: string;
+  /** The columns of a unique index, in whose order the rows come. */
+  readonly key: string;
+  readonly where: string;
+  readonly bytes?: string;
 }
 
-/** The rows that match `where`, by id. The page ends at `limit` rows, or once their sizes pass its bytes. */
-export async function readPage<Table extends SQLiteTable & { id: SQLiteColumn }>(
-  db: Database,
-  table: Table,
-  where: SQL | undefined,
-  size: SQL,
-  limit: number,
-): Promise<Page<Table["$inferSelect"]>> {
-  const { id } = table;
-  const last = sql`(select max(id) from (select id, sum(size) over (order by id) - size earlier
-    from (select ${id} id, ${size} size from ${table} where ${where} order by ${id} limit ${limit}))
-    where earlier < ${PAGE_BYTES})`;
-  const [rows, rest] = await db.batch([
-    db
-      .select()
-      .from(table as SQLiteTable)
-      .where(sql`${where} and ${id} <= ${last}`)
-      .orderBy(id),
-    // SQLite takes the first lower bound that it meets as the start of its search.
-    db
-      .select({ id })
-      .from(table as SQLiteTable)
-      .where(sql`${id} > ${last} and ${where}`)
-      .limit(1),
-  ]);
-  return { rows, next: rest.length > 0 ? String(rows[rows.length - 1].id) : null };
+/** A condition on a table that is listed by `id`. */
+export const IS_AFTER = "id > coalesce(:cursor, '')";
+
+/** The query for `:limit` rows. It finds their keys first, so that no large row is read in vain. */
+export function paged({ table, columns, key, where, bytes = "0" }: Listing): string {
+  return `select ${columns}, listed from (
+      select ${key}, count(*) over () listed, total(size) over (order by ${key}) - size earlier
+      from (select ${key}, ${bytes} size from ${table} where ${where} order by ${key} limit :limit + 1))
+    cross join ${table} using (${key}) where earlier < ${PAGE_BYTES} order by ${key} limit :limit`;
+}
+
+/** From the rows of a `paged` query. */
+export function toPage<Row>(found: Row[], cursorOf: (row: Row) => string): Page<Row> {
+  const listed = found as (Row & { listed: number })[];
+  const rows = listed.map(({ listed: _, ...row }) => row as Row);
+  return { rows, next: listed[0]?.listed > rows.length ? cursorOf(rows[rows.length - 1]) : null };
+}
+
+export async function readPage<Row extends { id: string }>(
+  database: Connection,
+  listing: string,
+  values: PageRequest & Record<string, unknown>,
+): Promise<Page<Row>> {
+  return toPage(await database.run<Row>(listing, values), ({ id }) => id);
 }

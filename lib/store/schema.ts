@@ -17,6 +17,7 @@ import {
 } from "drizzle-orm/sqlite-core";
 import type { ModelDefinition } from "../model/definition.ts";
 import type { Scales } from "../model/scales.ts";
+import { REFUSALS } from "./refusals.ts";
 
 export * from "./shards/schema.ts";
 
@@ -247,7 +248,7 @@ export const usage = sqliteTable(
   (table) => [primaryKey({ columns: [table.projectId, table.day, table.price] })],
 );
 
-/** See tenants/changes.ts. */
+/** See guard.ts. */
 export const changeCounts = sqliteTable(
   "change_counts",
   {
@@ -259,19 +260,7 @@ export const changeCounts = sqliteTable(
   (table) => [primaryKey({ columns: [table.projectId, table.modelUid] })],
 );
 
-const REFUSALS = [
-  "outdated",
-  "frozen",
-  "erased",
-  "absent",
-  "clash",
-  "capped",
-  "full",
-  "spent",
-] as const;
-export type Refusal = (typeof REFUSALS)[number];
-
-/** Always empty. Inserting a reason undoes the batch, with an error that names it: see guard.ts. */
+/** Always empty. See refusals.ts. */
 export const refusals = sqliteTable("refusals", { reason: text("reason").primaryKey() }, () =>
-  REFUSALS.map((reason) => check(reason, sql.raw(`reason != '${reason}'`))),
+  Object.keys(REFUSALS).map((reason) => check(reason, sql.raw(`reason != '${reason}'`))),
 );

@@ -3,7 +3,8 @@
 import { Problem } from "../problem.ts";
 import { noModel } from "./catalog/models.ts";
 import type { StoredModel } from "./catalog/stored-model.ts";
-import { type Guard, Outdated } from "./guard.ts";
+import type { Guard } from "./guard.ts";
+import { Outdated } from "./refusals.ts";
 import { locate, type Shard } from "./shards/placement.ts";
 import { hash } from "./tags.ts";
 import { type Auth, type AuthRequest, loadAuth, recallAuth } from "./tenants/auth.ts";
@@ -21,14 +22,14 @@ export interface TokenClaims {
 }
 
 /** Whom a request is about, and how it shows that they have not been erased since. */
-export interface UserRequest {
+interface UserRequest {
   readonly userId: string;
   readonly claims?: TokenClaims | undefined;
   readonly queuedAt?: number | undefined;
 }
 
 export interface Scope extends ModelScope, UserRequest, Shard {
-  readonly guard: Guard & { readonly uid: string; readonly user: string };
+  readonly guard: Guard;
 }
 
 /** Of a user's request, and of one to a model, whose writers may each lose to the others for a while. */
@@ -49,11 +50,12 @@ export function scopeOf(model: ModelScope, { userId, claims, queuedAt }: UserReq
     projectChanges: project.projectChanges,
     uid: stored.uid,
     // A catalog that is being uploaded changes all the time, and must not hold up its users.
-    modelChanges: model.isFresh ? null : stored.changes,
+    modelChanges: model.isFresh ? undefined : stored.changes,
     user: userId,
-    userHash: claims?.userHash ?? (queuedAt === undefined ? null : hashUser(stored.uid, userId)),
-    erasure: claims ? (claims.erasure ?? "") : null,
-    queuedAt: queuedAt ?? null,
+    userHash:
+      claims?.userHash ?? (queuedAt === undefined ? undefined : hashUser(stored.uid, userId)),
+    erasure: claims && (claims.erasure ?? ""),
+    queuedAt,
   };
   return { ...model, ...shard, userId, claims, queuedAt, guard };
 }

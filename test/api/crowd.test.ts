@@ -53,7 +53,7 @@ it("a fit that cannot reach every user goes on where the last one stopped", asyn
   const shop = await openCrowded();
   const select = env.DB.prepare("select uid from models where project_id = ?");
   const uid = await select.bind(shop.id).first("uid");
-  const { ownModel } = await readModel(new Cluster(env), uid);
+  const [{ ownModel }] = await readModel(new Cluster(env), { uid });
   // Answers this wide come one user to a round trip, so a fit reaches a little over half of the users.
   const [attributeCount, trips] = [10_000, 0.75 * USERS];
   const read = (...from) => historiesOf(new Cluster(env), uid, attributeCount, trips)(...from);

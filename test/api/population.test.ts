@@ -108,13 +108,13 @@ it("stores a population that is larger than a row of D1, and gives it back whole
   const { uid } = await env.DB.prepare("select uid from models where project_id = ?")
     .bind(shop.id)
     .first();
-  const stored = await readModel(cluster, uid);
+  const [stored] = await readModel(cluster, { uid });
   const large = { ...stored.population, padding: "€😀".repeat(600_001) };
-  await savePopulation(cluster.main, stored, large, 1);
+  await savePopulation(cluster, stored, large, 1);
   forgetAll();
-  expect(JSON.stringify((await readModel(cluster, uid)).population) === JSON.stringify(large)).toBe(
-    true,
-  );
+  expect(
+    JSON.stringify((await readModel(cluster, { uid }))[0].population) === JSON.stringify(large),
+  ).toBe(true);
   expect((await shop.ok("GET", "/population")).mean).toEqual(before.mean);
   const sizes = "select max(octet_length(text)) most from populations";
   expect(await env.DB.prepare(sizes).first("most")).toBeLessThan(2e6);

@@ -1,6 +1,6 @@
 import { createExecutionContext, waitOnExecutionContext } from "cloudflare:test";
 import { env } from "cloudflare:workers";
-import { expect } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import worker from "../../functions/index.ts";
 import { bind, deployment } from "./databases.ts";
 import { expectDocumented } from "./documented.ts";
@@ -56,6 +56,13 @@ export function runUpkeep() {
     { cron: "*/5 * * * *", scheduledTime: Date.now() },
     { ...env, ...deployment },
   );
+}
+
+/** Keeps a level of the log quiet for one test. Gives what reads its lines so far. */
+export function watchLog(level) {
+  const spy = vi.spyOn(console, level).mockImplementation(() => {});
+  onTestFinished(() => spy.mockRestore());
+  return () => spy.mock.calls.map(([line]) => JSON.parse(line));
 }
 
 export const CSV = { headers: { "Content-Type": "text/csv" } };

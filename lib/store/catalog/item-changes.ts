@@ -4,10 +4,10 @@ import { LIMITS } from "../../limits.ts";
 import { itemCapacity } from "../../model/catalog.ts";
 import type { Item } from "../../model/items.ts";
 import { Problem, quote } from "../../problem.ts";
-import { refusalIn, refusing } from "../guard.ts";
+import { countModelChange } from "../guard.ts";
+import { inGroups, query } from "../query.ts";
+import { refusing } from "../refusals.ts";
 import type { ModelScope } from "../scope.ts";
-import { inGroups, statement } from "../statement.ts";
-import { countModelChange } from "../tenants/changes.ts";
 import {
   appendingFrom,
   commitChunks,
@@ -15,12 +15,11 @@ import {
   IS_STAGED,
   STAGED_BYTES,
   toCalls,
-  type Upload,
 } from "./item-log.ts";
 import type { ItemChange } from "./item-pages.ts";
 import { listItems } from "./items.ts";
 
-export interface ItemUpdate {
+interface ItemUpdate {
   readonly id: string;
   readonly values?: Readonly<Record<string, unknown>>;
   readonly meta?: unknown;
@@ -47,11 +46,9 @@ const KEPT = "left join items kept on kept.model_uid = :uid and kept.id = sent.v
 const SENT = "staged_pages cross join json_each(staged_pages.items) sent";
 const LOG_END = "(select log_end from models where uid = :uid)";
 
-const selectSame = statement<{ uid: string; json: string }, { places: string; found: number }>(
-  `select count(kept.id) found, json_group_array(sent.key)
-     filter (where item_values is sent.value -> 2 and meta is sent.value -> 3) places
-   from json_each(:json) sent ${KEPT}`,
-);
+const SELECT_SAME = `select count(kept.id) found, json_group_array(sent.key)
+    filter (where item_values is sent.value -> 2 and meta is sent.value -> 3) places
+  from json_each(:json) sent ${KEPT}`;
 
 const COMMIT = [
   refusing(`when :readAt is not null and exists (select 1 from ${SENT} ${KEPT} where ${IS_STAGED}
@@ -69,22 +66,18 @@ const COMMIT = [
    from ${SENT} where ${IS_STAGED} and sent.value ->> 1 is not null`,
   `delete from items where model_uid = :uid and id in (select sent.value ->> 0 from ${SENT}
    where :deletes and ${IS_STAGED} and sent.value ->> 1 is null)`,
-].map((text) =>
-  statement<Upload & { capacity: number; readAt: number | null; deletes: number }>(text),
-);
-
-const selectOutcome = statement<{ uid: string }, { total: number; isLong: number }>(
+  countModelChange(),
   `select item_count total, (select total(ends_at > packed_to) > ${COMPACTION.pages}
        or total(entries) > ${COMPACTION.entriesPerItem} * item_count + ${COMPACTION.spareEntries}
      from item_pages where model_uid = :uid) isLong from models where uid = :uid`,
-);
+];
 
 /** With `readAt`, the changes rest on the items as they were at that end of the log. */
 async function changeItems(
   scope: ModelScope,
   groups: AsyncIterable<Iterable<ItemChange>> | Iterable<ItemChange>[],
   deletions: readonly string[],
-  readAt: number | null,
+  readAt?: number,
 ): Promise<Counts> {
   const { cluster, stored } = scope;
   const { uid, itemCount } = stored;
@@ -102,13 +95,13 @@ async function changeItems(
           const detail = `As JSON, these items pass ${LIMITS.uploadCharacters} characters. Send them in parts.`;
           throw new Problem("too-large", detail);
         }
-        const found = await cluster.connection.run(
-          [],
-          ...chunks.map(({ json }) => selectSame({ uid, json })),
+        const results = await cluster.main.batch(
+          chunks.map(({ json }) => query(SELECT_SAME, { uid, json })),
         );
         yield chunks.flatMap(({ rows: all, json }, index) => {
-          counts.found += found[index][0].found;
-          const same = new Set(JSON.parse(found[index][0].places));
+          const [{ found, places }] = results[index].results as { found: number; places: string }[];
+          counts.found += found;
+          const same = new Set(JSON.parse(places));
           const rows = all.filter((_, place) => !same.has(place));
           if (rows.length === 0) return [];
           return { rows, json: same.size > 0 ? `[${rows.map(toJson)}]` : json };
@@ -116,19 +109,17 @@ async function changeItems(
       }
     }
   }
-  const outcome = await commitChunks(cluster, uid, changed(), (upload) =>
-    upload.parts === 0
-      ? undefined
-      : [
-          ...COMMIT.map((each) => each({ ...upload, capacity, readAt, deletes: deletions.length })),
-          countModelChange(cluster.main, uid).toSQL(),
-          selectOutcome(stored),
-        ],
-  ).catch((error: unknown) => {
-    if (refusalIn(error) !== "full") throw error;
-    const detail = `This model holds at most ${capacity} items, with ${LIMITS.catalogBytes} bytes of ids and meta. Nothing was stored; delete items, or shorten their meta.`;
-    throw new Problem("too-large", detail);
-  });
+  const detail = `This model holds at most ${capacity} items, with ${LIMITS.catalogBytes} bytes of ids and meta. Nothing was stored; delete items, or shorten their meta.`;
+  const values = { uid, capacity, readAt, deletes: deletions.length };
+  const outcome = await commitChunks<Counts & { isLong: number }>(
+    cluster,
+    changed(),
+    COMMIT,
+    values,
+    {
+      full: () => new Problem("too-large", detail),
+    },
+  );
   if (outcome?.isLong) await compactLog(cluster, stored);
   return { found: counts.found, total: outcome?.total ?? itemCount };
 }
@@ -147,7 +138,7 @@ export async function upsertItems(
   sent: readonly Item[],
   deletions: readonly string[] = [],
 ) {
-  const { found, total } = await changeItems(scope, [toChanges(sent)], deletions, null);
+  const { found, total } = await changeItems(scope, [toChanges(sent)], deletions);
   const updated = Math.max(0, found - deletions.length);
   return { created: sent.length - updated, updated, total };
 }
@@ -161,7 +152,7 @@ async function* applyUpdates(
     const left = new Map(group.map((update) => [update.id, update]));
     for (let more = true; more; ) {
       const page = { limit: left.size };
-      const { rows, next } = await listItems(cluster.main, stored.uid, page, [...left.keys()]);
+      const { rows, next } = await listItems(cluster, stored.uid, page, [...left.keys()]);
       yield rows.map((row) => {
         const { id, values, meta } = left.get(row.id) as ItemUpdate;
         left.delete(id);

@@ -3,9 +3,10 @@
 //
 // A change is staged in as many calls as it needs, and then takes effect in one small batch.
 import { LIMITS } from "../../limits.ts";
-import { Outdated, refusalIn, refusing } from "../guard.ts";
+import { inGroups, jsonChunks, type Query, queries, query } from "../query.ts";
+import { type Meanings, Outdated, refusing } from "../refusals.ts";
+import type { ModelRow } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { inGroups, jsonChunks, type Query, statement } from "../statement.ts";
 import { randomTag } from "../tags.ts";
 import { type ItemChange, packPage } from "./item-pages.ts";
 import { listItems } from "./items.ts";
@@ -16,21 +17,12 @@ const CHUNK = { characters: 250_000, cells: 40_000, perCall: 8 };
 const KEPT_BYTES = 8192;
 const ABANDONED_MILLISECONDS = 60 * 60 * 1000;
 
-export interface Target {
-  readonly uid: string;
-  readonly definition: { readonly attributes: readonly unknown[] };
-}
+type Target = Pick<ModelRow, "uid" | "definition">;
 
-export interface Upload {
-  readonly uid: string;
-  readonly upload: string;
-  readonly parts: number;
-}
-
-export interface Chunk<Change> {
-  readonly rows: readonly Change[];
-  /** For `items`, or null if they are there already. */
-  readonly json: string | null;
+interface Chunk {
+  readonly rows: readonly ItemChange[];
+  /** For `items`, unless they are there already. */
+  readonly json?: string;
 }
 
 /** The chunks of each call. */
@@ -54,67 +46,43 @@ export function appendingFrom(start: string): string {
     ) ends cross join staged_pages using (part) where ${IS_STAGED}`;
 }
 
-const stage = statement<
-  Upload & { now: number; entries: number; json: string | null; page: string }
->(
-  `insert or ignore into staged_pages (model_uid, upload, part, created_at, entries, items, page)
-   values (:uid, :upload, :parts, :now, :entries, :json, :page)`,
-);
-const requireWhole = statement<Upload>(
-  refusing(`when not exists (select 1 from models where uid = :uid)
-    or (select count(*) from staged_pages where ${IS_STAGED}) != :parts then 'outdated'`),
-);
-const discard = statement<Upload>(`delete from staged_pages where ${IS_STAGED}`);
+const STAGE = `insert or ignore into staged_pages (model_uid, upload, part, created_at, entries, items, page)
+  values (:uid, :upload, :parts, :now, :entries, :json, :page)`;
+const REQUIRE_WHOLE = refusing(`when not exists (select 1 from models where uid = :uid)
+  or (select count(*) from staged_pages where ${IS_STAGED}) != :parts then 'outdated'`);
+const DISCARD = `delete from staged_pages where ${IS_STAGED}`;
 
-/** Stages the calls' chunks, the last in one batch with `commit`. Gives the rows of commit's last query. */
+/** Stages the calls' chunks, the last in one batch with `commit`. Gives the row of commit's last query. */
 export async function commitChunks<Row>(
-  cluster: Cluster,
-  uid: string,
-  calls: AsyncIterable<readonly Chunk<ItemChange>[]>,
-  commit: (upload: Upload) => readonly [...Query<unknown>[], Query<Row>] | undefined,
+  { main }: Cluster,
+  calls: AsyncIterable<Chunk[]>,
+  commit: string[],
+  values: { uid: string; evenIfEmpty?: true } & Record<string, unknown>,
+  meanings?: Meanings,
 ): Promise<Row | undefined> {
-  const upload = { uid, upload: randomTag(), parts: 0 };
-  let staging: Query<never>[] = [];
+  const upload = { ...values, upload: randomTag(), parts: 0 };
+  let staging: Query[] = [];
   let hasSent = false;
   try {
     for await (const chunks of calls) {
       hasSent ||= staging.length > 0;
-      if (staging.length > 0) await cluster.connection.batch(staging);
+      if (staging.length > 0) await main.batch(staging);
       staging = chunks.map(({ rows, json }) => {
         upload.parts++;
-        return stage({
-          ...upload,
-          now: Date.now(),
-          entries: rows.length,
-          json,
-          page: packPage(rows),
-        });
+        return query(STAGE, { ...upload, entries: rows.length, json, page: packPage(rows) });
       });
     }
-    const writes = commit(upload);
-    if (!writes) return undefined;
-    const results = await cluster.connection.batch([
-      ...staging,
-      requireWhole(upload),
-      ...writes,
-      discard(upload),
-    ]);
-    return results.at(-2)?.results[0] as Row;
+    if (upload.parts === 0 && !values.evenIfEmpty) return undefined;
+    const last = [...staging, ...queries([REQUIRE_WHOLE, ...commit, DISCARD], upload)];
+    return (await main.batch(last, meanings)).at(-2)?.results[0] as Row;
   } catch (error) {
-    if (hasSent) await cluster.connection.batch([discard(upload)]);
-    throw refusalIn(error) === "outdated" ? new Outdated() : error;
+    if (hasSent) await main.run(DISCARD, upload);
+    throw error;
   }
 }
 
-interface Extent {
-  readonly logEnd: number;
-  readonly packedTo: number | null;
-}
-
-const selectExtent = statement<{ uid: string }, Extent>(
-  "select log_end logEnd, packed_to packedTo from models where uid = :uid",
-);
-
+export const LOG_COLUMNS =
+  "log_start logStart, log_end logEnd, packed_to packedTo, items_revision itemsRevision";
 const LOG_START = "(select log_start from models where uid = :uid)";
 
 const REPLACE = [
@@ -124,17 +92,16 @@ const REPLACE = [
    ), :logEnd) where uid = :uid`,
   `delete from item_pages where model_uid = :uid and ends_at <= ${LOG_START}`,
   `update models set log_start = log_start - coalesce(${STAGED_BYTES}, 0) where uid = :uid`,
-].map((text) => statement<Upload & Extent>(text));
-const append = statement<Upload>(appendingFrom(LOG_START));
+  appendingFrom(LOG_START),
+];
 
-async function* readAll(cluster: Cluster, target: Target): AsyncGenerator<Chunk<ItemChange>[]> {
+async function* readAll(cluster: Cluster, target: Target): AsyncGenerator<Chunk[]> {
   for (let cursor: string | null = ""; cursor !== null; ) {
     const page = { limit: 10 * LIMITS.page, cursor };
-    const { rows, next } = await listItems(cluster.main, target.uid, page);
+    const { rows, next } = await listItems(cluster, target.uid, page);
     for (const chunks of toCalls(target, rows, ({ id, values, meta }) => id + values + meta))
       yield chunks.map((chunk) => ({
         rows: chunk.rows.map((row) => ({ ...row, values: JSON.parse(row.values) })),
-        json: null,
       }));
     cursor = next as string | null;
   }
@@ -145,22 +112,23 @@ async function* readAll(cluster: Cluster, target: Target): AsyncGenerator<Chunk<
  * stay in the log after it, and set right whatever was read too early.
  */
 export async function compactLog(cluster: Cluster, target: Target): Promise<void> {
-  const [[extent]] = await cluster.connection.run([], selectExtent(target));
-  if (!extent) return;
-  await commitChunks(cluster, target.uid, readAll(cluster, target), (upload) => [
-    ...REPLACE.map((each) => each({ ...upload, ...extent })),
-    append(upload),
-  ]).catch((error) => {
+  const { uid } = target;
+  const [head] = await cluster.main.run<object>(
+    `select ${LOG_COLUMNS} from models where uid = :uid`,
+    target,
+  );
+  if (!head) return;
+  const values = { ...head, uid, evenIfEmpty: true } as const;
+  await commitChunks(cluster, readAll(cluster, target), REPLACE, values).catch((error) => {
     // Another request has done it.
     if (!(error instanceof Outdated)) throw error;
   });
 }
 
-const deleteAbandoned = statement<{ before: number }>(
-  "delete from staged_pages where rowid in (select rowid from staged_pages where created_at < :before limit 200)",
-);
+const EXPIRE =
+  "delete from staged_pages where rowid in (select rowid from staged_pages where created_at < :before limit 200)";
 
 /** What requests that died had staged. */
-export async function expireStaged(cluster: Cluster, now: number): Promise<void> {
-  await cluster.connection.batch([deleteAbandoned({ before: now - ABANDONED_MILLISECONDS })]);
+export async function expireStaged({ main }: Cluster, now: number): Promise<void> {
+  await main.run(EXPIRE, { before: now - ABANDONED_MILLISECONDS });
 }

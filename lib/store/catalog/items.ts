@@ -1,12 +1,12 @@
 // Reading items by id, as they were sent.
-import { and, eq, gt, type SQL, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import type { Item } from "../../model/items.ts";
 import { Problem, quote } from "../../problem.ts";
-import type { Database } from "../database.ts";
-import { type Page, type PageRequest, readPage } from "../pages.ts";
+import { IS_AFTER, type PageRequest, paged, readPage } from "../pages.ts";
 import { items } from "../schema.ts";
+import type { Cluster } from "../shards/cluster.ts";
 
-export type ItemRow = typeof items.$inferSelect;
+type ItemRow = Pick<typeof items.$inferSelect, "id" | "values" | "meta">;
 
 export function noItem(id: string): Problem {
   return new Problem("not-found", `There is no item ${quote(id)}.`);
@@ -20,22 +20,24 @@ export function toItem({ id, values, meta }: ItemRow): Item {
   return missing.length > 0 ? { ...item, missing } : item;
 }
 
+const [ALL, LISTED] = [IS_AFTER, "id in (select value from json_each(:ids))"].map((isWanted) =>
+  paged({
+    table: "items",
+    columns: 'id, item_values "values", meta',
+    key: "model_uid, id",
+    where: `model_uid = :uid and ${isWanted}`,
+    bytes: "bytes + octet_length(item_values)",
+  }),
+);
+
 /** In the order of their ids. Without `ids`, all of the model's. */
-export function listItems(
-  db: Database,
-  uid: string,
-  { limit, cursor = "" }: PageRequest,
-  ids?: readonly string[],
-): Promise<Page<ItemRow>> {
-  const isListed: SQL | undefined =
-    ids && sql`${items.id} in (select value from json_each(${JSON.stringify(ids)}))`;
-  const where = and(eq(items.modelUid, uid), isListed, gt(items.id, cursor));
-  return readPage(db, items, where, sql`bytes + octet_length(item_values)`, limit);
+export function listItems({ main }: Cluster, uid: string, page: PageRequest, ids?: string[]) {
+  return readPage<ItemRow>(main, ids ? LISTED : ALL, { ...page, uid, ids: JSON.stringify(ids) });
 }
 
-export async function readItem(db: Database, uid: string, id: string): Promise<Item> {
+export async function readItem({ db }: Cluster, uid: string, id: string): Promise<Item> {
   const isItem = and(eq(items.modelUid, uid), eq(items.id, id));
-  const row = await db.select().from(items).where(isItem).get();
+  const [row] = await db.select().from(items).where(isItem);
   if (!row) throw noItem(id);
   return toItem(row);
 }

@@ -1,5 +1,4 @@
 import { Buffer } from "node:buffer";
-import { and, eq, gt, inArray, type SQL, sql } from "drizzle-orm";
 import type { Values } from "../../attributes/kind.ts";
 import type { LayoutDefinition } from "../../layout/definition.ts";
 import { compileLayout, type Layout, noLayout } from "../../layout/layout.ts";
@@ -8,12 +7,14 @@ import { LIMITS } from "../../limits.ts";
 import type { Model } from "../../model/model.ts";
 import { Problem } from "../../problem.ts";
 import { createCache, makeRoom } from "../cache.ts";
-import type { Database, Statement } from "../database.ts";
-import { type Page, type PageRequest, readPage, toPage } from "../pages.ts";
-import { layouts, type ModelRow, models } from "../schema.ts";
+import { countModelChange } from "../guard.ts";
+import { IS_AFTER, type PageRequest, paged, readPage } from "../pages.ts";
+import { refusing } from "../refusals.ts";
+import type { ModelRow } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
 import { randomTag } from "../tags.ts";
-import { countModelChange } from "../tenants/changes.ts";
+
+type LayoutRow = { id: string; definition: string };
 
 interface Source {
   readonly cluster: Cluster;
@@ -33,20 +34,19 @@ function cellsOf({ factorCount }: Model, options: number): number {
   return options * (factorCount + CELLS_PER_OPTION);
 }
 
-function isLayout(uid: string, id: string): SQL | undefined {
-  return and(eq(layouts.modelUid, uid), eq(layouts.id, id));
-}
+const REVISE = ["update models set layouts_revision = :tag where uid = :uid", countModelChange()];
 
-function revising(db: Database, uid: string): Statement[] {
-  return [
-    db.update(models).set({ layoutsRevision: randomTag() }).where(eq(models.uid, uid)),
-    countModelChange(db, uid),
-  ];
-}
+const PUT = [
+  refusing(
+    `when (select count(*) from layouts where model_uid = :uid and id != :id) >= ${LIMITS.layouts} then 'full'`,
+  ),
+  "insert or replace into layouts select uid, :id, :text from models where uid = :uid",
+  ...REVISE,
+];
 
 /** The definition must have passed `checkLayout`. */
 export async function putLayout(
-  { cluster: { main: db }, stored: { uid, model } }: Source,
+  { cluster, stored: { uid, model } }: Source,
   id: string,
   definition: LayoutDefinition,
 ): Promise<void> {
@@ -60,70 +60,54 @@ export async function putLayout(
     const detail = `With this model's factors, a layout has at most ${most} options. Offer fewer, or split it.`;
     throw new Problem("too-large", detail);
   }
-  const others = sql`(select count(*) from ${layouts} where model_uid = ${uid} and id != ${id})`;
-  const [written] = await db.batch([
-    db
-      .insert(layouts)
-      .select(
-        sql`select uid, ${id}, ${text} from ${models} where uid = ${uid} and ${others} < ${LIMITS.layouts}`,
-      )
-      .onConflictDoUpdate({
-        target: [layouts.modelUid, layouts.id],
-        set: { definition: sql`excluded.definition` },
-      })
-      .returning({ id: layouts.id }),
-    ...revising(db, uid),
-  ]);
-  if (written.length > 0) return;
-  throw new Problem(
-    "too-large",
-    `A model holds at most ${LIMITS.layouts} layouts. Delete one first.`,
-  );
+  const detail = `A model holds at most ${LIMITS.layouts} layouts. Delete one first.`;
+  const full = () => new Problem("too-large", detail);
+  await cluster.main.run(PUT, { uid, id, text, tag: randomTag() }, { full });
 }
 
-export async function readLayout(db: Database, uid: string, id: string): Promise<LayoutDefinition> {
-  const row = await db.select().from(layouts).where(isLayout(uid, id)).get();
+function readRows({ cluster, stored: { uid } }: Source, ids: string[]): Promise<LayoutRow[]> {
+  const text =
+    "select * from layouts where model_uid = :uid and id in (select value from json_each(:ids))";
+  return cluster.primary.run(text, { uid, ids: JSON.stringify(ids) });
+}
+
+export async function readLayout(source: Source, id: string): Promise<LayoutDefinition> {
+  const [row] = await readRows(source, [id]);
   if (!row) throw noLayout(id);
   return JSON.parse(row.definition);
 }
 
-export async function listLayouts(
-  db: Database,
-  uid: string,
-  { limit, cursor = "" }: PageRequest,
-): Promise<Page<{ id: string }>> {
-  const rows = await db
-    .select({ id: layouts.id })
-    .from(layouts)
-    .where(and(eq(layouts.modelUid, uid), gt(layouts.id, cursor)))
-    .orderBy(layouts.id)
-    .limit(limit + 1);
-  return toPage(rows, limit, ({ id }) => id);
+export async function deleteLayout(source: Source, id: string): Promise<void> {
+  await readLayout(source, id);
+  const texts = ["delete from layouts where model_uid = :uid and id = :id", ...REVISE];
+  await source.cluster.main.run(texts, { uid: source.stored.uid, id, tag: randomTag() });
 }
 
-export async function deleteLayout(db: Database, uid: string, id: string): Promise<void> {
-  const found = await db.select({ id: layouts.id }).from(layouts).where(isLayout(uid, id)).get();
-  if (!found) throw noLayout(id);
-  await db.batch([db.delete(layouts).where(isLayout(uid, id)), ...revising(db, uid)]);
+const LISTING = {
+  table: "layouts",
+  key: "model_uid, id",
+  where: `model_uid = :uid and ${IS_AFTER}`,
+};
+
+export function listLayouts({ cluster, stored: { uid } }: Source, page: PageRequest) {
+  return readPage(cluster.main, paged({ ...LISTING, columns: "id" }), { ...page, uid });
 }
 
 /** The values of the options in one page of layouts, which is usually all of them. */
-export async function readLayoutValues(db: Database, uid: string): Promise<Values[]> {
-  const size = sql`octet_length(definition)`;
-  const { rows } = await readPage(db, layouts, eq(layouts.modelUid, uid), size, LIMITS.layouts);
+export async function readLayoutValues(cluster: Cluster, uid: string): Promise<Values[]> {
+  const text = paged({ ...LISTING, columns: "definition", bytes: "octet_length(definition)" });
+  const rows = await cluster.primary.run<LayoutRow>(text, { uid, limit: LIMITS.layouts });
   const options = rows.flatMap(({ definition }) => createTree(JSON.parse(definition).root).options);
   return options.map(({ values }) => values);
 }
 
 /** Those of the layouts that exist, in the order of `ids`, as far as they fit together. One always does. */
-async function loadFitting({ cluster, stored }: Source, ids: readonly string[]) {
-  const { uid, model, fitRevision, layoutsRevision } = stored;
+async function loadFitting(source: Source, ids: readonly string[]) {
+  const { model, fitRevision, layoutsRevision } = source.stored;
   const keyOf = (id: string): string => `${fitRevision}.${layoutsRevision}/${id}`;
   const known = new Map(ids.map((id) => [id, compiled.get(keyOf(id))]));
   const missing = [...known.keys()].filter((id) => !known.get(id));
-  const isMissing = and(eq(layouts.modelUid, uid), inArray(layouts.id, missing));
-  const rows =
-    missing.length > 0 ? await cluster.primary.select().from(layouts).where(isMissing) : [];
+  const rows = missing.length > 0 ? await readRows(source, missing) : [];
   const found = new Map<string, Layout>();
   let cells = 0;
   for (const [id, kept] of known) {

@@ -1,100 +1,113 @@
-import { and, eq, gt, type SQL, sql } from "drizzle-orm";
+import { and, eq } from "drizzle-orm";
 import { stringify } from "safe-stable-stringify";
 import { LIMITS } from "../../limits.ts";
 import { itemCapacity } from "../../model/catalog.ts";
 import type { ModelDefinition } from "../../model/definition.ts";
 import { createModel } from "../../model/model.ts";
 import { Problem, quote } from "../../problem.ts";
-import { type Database, transact } from "../database.ts";
-import { type Page, type PageRequest, readPage } from "../pages.ts";
-import { type ModelRow, models, projects } from "../schema.ts";
+import { countModelChange } from "../guard.ts";
+import { IS_AFTER, type PageRequest, paged, readPage } from "../pages.ts";
+import { columnsOf } from "../query.ts";
+import { refusing } from "../refusals.ts";
+import { type ModelRow, models } from "../schema.ts";
+import type { Cluster } from "../shards/cluster.ts";
 import { randomTag } from "../tags.ts";
-import { countModelChange } from "../tenants/changes.ts";
-import { deletingModels } from "../tenants/deletions.ts";
-import { droppingPopulation } from "./populations.ts";
+import { DELETE_MODELS } from "../tenants/deletions.ts";
+import { DROP_POPULATION } from "./populations.ts";
 
 export function noModel(id: string, mend = "PUT /v1/models/{model} makes one."): Problem {
   return new Problem("not-found", `There is no model ${quote(id)}. ${mend}`);
 }
 
-function isModel(projectId: string, id: string): SQL | undefined {
-  return and(eq(models.projectId, projectId), eq(models.id, id));
+export const MODEL_COLUMNS = columnsOf(models, "models");
+
+/** As those columns give it. */
+export type RawModel = Omit<ModelRow, "definition" | "scales"> & {
+  readonly definition: string;
+  readonly scales: string | null;
+};
+
+export function parseModel<Row extends RawModel>(
+  row: Row,
+  known?: ModelRow,
+): Omit<Row, keyof ModelRow> & ModelRow {
+  const definition =
+    known?.revision === row.revision ? known.definition : JSON.parse(row.definition);
+  return { ...row, definition, scales: JSON.parse(row.scales ?? "null") };
 }
 
-function changedMeanwhile(): Problem {
-  return new Problem("conflict", "The model changed while this file was read. Send it again.");
+async function findRow(
+  { db }: Cluster,
+  project: string,
+  id: string,
+): Promise<ModelRow | undefined> {
+  const isModel = and(eq(models.projectId, project), eq(models.id, id));
+  return (await db.select().from(models).where(isModel))[0];
 }
 
-/** The columns of `models` after `revision`. */
-const NEW_MODEL = sql.raw("'', '', null, null, null, null, 0, 0, 0, 0, 0, 0, 0");
+const IS_MODEL = "project_id = :project and id = :id";
+
+const PUT = [
+  refusing(`when (select count(*) from models where project_id = :project and id != :id) >= ${LIMITS.models} then 'full'
+    when (select revision not in (coalesce(:replaced, revision), :revision) from models where ${IS_MODEL}) then 'clash'`),
+  `insert into models (project_id, id, uid, definition, revision, item_count, catalog_bytes)
+   select id, :id, :newUid, :definition, :revision, 0, 0 from projects where id = :project and deleted_at is null
+   on conflict (project_id, id) do update set definition = :definition, revision = :revision`,
+  countModelChange(IS_MODEL),
+];
+
+const REFUSED = {
+  full: () =>
+    new Problem("too-large", `A project has at most ${LIMITS.models} models. Delete one first.`),
+  clash: () =>
+    new Problem("conflict", "The model changed while this file was read. Send it again."),
+};
 
 /** Creates or replaces a model. Its items, users and answers stay. With `only`, it replaces no other definition. */
 export async function putModel(
-  db: Database,
-  projectId: string,
+  cluster: Cluster,
+  project: string,
   id: string,
   definition: ModelDefinition,
   only?: ModelDefinition,
-): Promise<ModelRow> {
-  const previous = await db.select().from(models).where(isModel(projectId, id)).get();
+): Promise<void> {
+  const previous = await findRow(cluster, project, id);
   // An app may put its model at every start, which should not drop every user's cached weights.
-  if (previous && stringify(previous.definition) === stringify(definition)) return previous;
-  if (only && stringify(previous?.definition) !== stringify(only)) throw changedMeanwhile();
+  if (stringify(previous?.definition) === stringify(definition)) return;
+  if (only && stringify(previous?.definition) !== stringify(only)) throw REFUSED.clash();
   createModel(definition);
   if (previous && previous.itemCount > itemCapacity(definition)) {
     const detail = `this many can describe ${itemCapacity(definition)} items, and the model has ${previous.itemCount}; use fewer, or delete items`;
     throw new Problem("invalid", detail, ["attributes"]);
   }
   // New presets would count for nothing beside a population that was fitted without them.
-  const hasNewPrior =
-    previous && stringify(previous.definition.prior) !== stringify(definition.prior);
-  const others = sql`(select count(*) from ${models} where project_id = ${projectId} and id != ${id})`;
-  const revision = randomTag();
-  const putting = db
-    .insert(models)
-    .select(
-      sql`select id, ${id}, ${randomTag()}, ${JSON.stringify(definition)}, ${revision}, ${NEW_MODEL}
-        from ${projects} where id = ${projectId} and deleted_at is null and ${others} < ${LIMITS.models}`,
-    )
-    .onConflictDoUpdate({
-      target: [models.projectId, models.id],
-      set: { definition, revision },
-      ...(only && previous && { setWhere: eq(models.revision, previous.revision) }),
-    });
-  const present = sql`(select uid from ${models} where ${isModel(projectId, id)})`;
-  const [[row]] = await transact(
-    db,
-    [
-      ...(hasNewPrior ? droppingPopulation(db, previous.uid) : []),
-      putting,
-      countModelChange(db, present),
-    ],
-    [db.select().from(models).where(isModel(projectId, id))],
-  );
-  if (only && row?.revision !== revision) throw changedMeanwhile();
-  if (row) return row;
-  throw new Problem(
-    "too-large",
-    `A project has at most ${LIMITS.models} models. Delete one first.`,
-  );
+  const hasNewPrior = stringify(previous?.definition.prior) !== stringify(definition.prior);
+  const tags = {
+    uid: previous?.uid,
+    replaced: only && previous?.revision,
+    newUid: randomTag(),
+    revision: randomTag(),
+  };
+  const values = { ...tags, project, id, definition: JSON.stringify(definition) };
+  await cluster.main.run([...PUT, ...(hasNewPrior ? DROP_POPULATION : [])], values, REFUSED);
 }
 
-export function listModels(
-  db: Database,
-  projectId: string,
-  { limit, cursor = "" }: PageRequest,
-): Promise<Page<ModelRow>> {
-  const where = and(eq(models.projectId, projectId), gt(models.id, cursor));
-  return readPage(db, models, where, sql`octet_length(definition)`, limit);
+const LISTING = paged({
+  table: "models",
+  columns: MODEL_COLUMNS,
+  key: "project_id, id",
+  where: `project_id = :project and ${IS_AFTER}`,
+  bytes: "octet_length(definition)",
+});
+
+export async function listModels({ main }: Cluster, project: string, page: PageRequest) {
+  const { rows, next } = await readPage<RawModel>(main, LISTING, { ...page, project });
+  return { rows: rows.map((row) => parseModel(row)), next };
 }
 
 /** Its rows are left for `sweep`. */
-export async function deleteModel(db: Database, projectId: string, id: string): Promise<void> {
-  const found = await db
-    .select({ uid: models.uid })
-    .from(models)
-    .where(isModel(projectId, id))
-    .get();
+export async function deleteModel(cluster: Cluster, project: string, id: string): Promise<void> {
+  const found = await findRow(cluster, project, id);
   if (!found) throw noModel(id);
-  await db.batch(deletingModels(db, projectId, eq(models.uid, found.uid)));
+  await cluster.main.run(DELETE_MODELS, { project, uid: found.uid });
 }

@@ -1,35 +1,24 @@
 // The rows that belong to a bucket: copying them to another database, and purging the originals.
 import type { Connection } from "../connection.ts";
 import { PAGE_BYTES } from "../pages.ts";
-import { jsonChunks, statement } from "../statement.ts";
+import { jsonChunks, query } from "../query.ts";
 import { BUCKET_STATES } from "./schema.ts";
 
 const ROWS_PER_COPY = 2000;
 const ROWS_PER_PURGE = 5000;
 
 /** How far a copy has come: the table, and the key of the last row of it. */
-interface Progress {
-  readonly table: number;
-  readonly model_uid: string;
-  readonly user_id: string;
-  readonly version: number;
-  readonly user_hash: string;
-}
-
-const START: Omit<Progress, "table"> = { model_uid: "", user_id: "", version: 0, user_hash: "" };
+const START = { table: 0, model_uid: "", user_id: "", version: 0, user_hash: "" };
 
 /** A caller that was overtaken finds the bucket live, and so cannot bring an erased user back. */
-const IS_INCOMING = `exists (select 1 from buckets where bucket = :bucket and state = ${BUCKET_STATES.incoming})`;
+const IS_INCOMING = `bucket = :bucket and state = ${BUCKET_STATES.incoming}`;
 
-/** `select` must give the `columns` in their order. */
-function copier(table: string, columns: string, select: string) {
+/** `read` must give the `columns` in their order. */
+function copier(table: string, columns: string, read: string) {
   const values = columns.split(",").map((_, index) => `value ->> ${index}`);
-  return {
-    read: statement<Progress & { bucket: number }, Partial<Progress>>(select),
-    write: statement<{ bucket: number; rows: string }>(
-      `insert or ignore into ${table} (${columns}) select ${values} from json_each(:rows) where ${IS_INCOMING}`,
-    ),
-  };
+  const write = `insert or ignore into ${table} (${columns}) select ${values} from json_each(:rows)
+    where exists (select 1 from buckets where ${IS_INCOMING})`;
+  return { read, write };
 }
 
 const ANSWER_COLUMNS = "model_uid, user_id, version, id, fingerprint, created_at, body";
@@ -64,10 +53,6 @@ const COPIERS = [
   ),
 ];
 
-const noteProgress = statement<{ bucket: number; copied: string }>(
-  `update buckets set copied = :copied where bucket = :bucket and state = ${BUCKET_STATES.incoming}`,
-);
-
 /** Copies the page after `copied` from a frozen bucket. Gives the new progress, or null at the end. */
 export async function copyPage(
   source: Connection,
@@ -75,16 +60,16 @@ export async function copyPage(
   bucket: number,
   copied: string | null,
 ): Promise<string | null> {
-  let progress: Progress = copied === null ? { ...START, table: 0 } : JSON.parse(copied);
+  let progress: typeof START = copied === null ? START : JSON.parse(copied);
   for (; progress.table < COPIERS.length; progress = { ...START, table: progress.table + 1 }) {
     const { read, write } = COPIERS[progress.table];
-    const [rows] = await source.run([], read({ ...progress, bucket }));
+    const rows = await source.run<object>(read, { ...progress, bucket });
     if (rows.length === 0) continue;
     const next = JSON.stringify({ ...progress, ...rows.at(-1) }, Object.keys(progress));
     const chunks = jsonChunks(rows, (row) => JSON.stringify(Object.values(row)));
     await target.batch([
-      ...Array.from(chunks, ({ json }) => write({ bucket, rows: json })),
-      noteProgress({ bucket, copied: next }),
+      ...Array.from(chunks, ({ json }) => query(write, { bucket, rows: json })),
+      query(`update buckets set copied = :next where ${IS_INCOMING}`, { bucket, next }),
     ]);
     return next;
   }
@@ -94,8 +79,8 @@ export async function copyPage(
 const FIRST_USERS = `(select model_uid, id from users where shard_key = :bucket
   order by model_uid, id limit ${ROWS_PER_PURGE})`;
 
-/** Answers are found through their user, who therefore goes last. */
-const PURGES = [
+/** Deletes some rows of a bucket that is gone. Answers are found through their user, who goes last. */
+export const PURGE = [
   `delete from answers where (model_uid, user_id, version) in (
      select answers.model_uid, user_id, version from ${FIRST_USERS} owner
      cross join answers on answers.model_uid = owner.model_uid and user_id = owner.id
@@ -104,10 +89,4 @@ const PURGES = [
      select 1 from answers where model_uid = users.model_uid and user_id = users.id)`,
   `delete from erasures where shard_key = :bucket and user_hash in (
      select user_hash from erasures where shard_key = :bucket limit ${ROWS_PER_PURGE})`,
-].map((text) => statement<{ bucket: number }>(text));
-
-/** Deletes some rows of a bucket that is gone. False once there were none. */
-export async function purgePage(source: Connection, bucket: number): Promise<boolean> {
-  const results = await source.batch(PURGES.map((purge) => purge({ bucket })));
-  return results.some(({ meta }) => meta.changes > 0);
-}
+];

@@ -1,9 +1,9 @@
 // The deployment's databases, as one request sees them. The main one holds projects, keys and
 // models. Users are spread over all of them: see placement.ts.
 
+import { drizzle, type SqliteRemoteDatabase } from "drizzle-orm/sqlite-proxy";
 import { Problem } from "../../problem.ts";
 import { Connection, Cost } from "../connection.ts";
-import { type Database, openDatabase } from "../database.ts";
 
 export interface DatabaseBindings {
   readonly DB: D1Database;
@@ -24,7 +24,7 @@ export class Cluster {
   /** D1's bookmarks, by the name of their database's binding. */
   readonly #sent: ReadonlyMap<string, string>;
   #mayLag: boolean;
-  #main: Database | undefined;
+  #db: SqliteRemoteDatabase | undefined;
 
   /** Without a bookmark, reads start at the primary, so that nobody gets stale data unasked. */
   constructor(bindings: DatabaseBindings, bookmarks = "") {
@@ -45,20 +45,23 @@ export class Cluster {
     return this.#mayLag;
   }
 
-  /** To the main database. */
-  get connection(): Connection {
+  get main(): Connection {
     return this.at(0);
   }
 
-  get main(): Database {
-    this.#main ??= openDatabase(this.at(0));
-    return this.#main;
+  /** The main database, for a read that must not come from a replica that lags. */
+  get primary(): Connection {
+    this.main.catchUp();
+    return this.main;
   }
 
-  /** The main database, for a read that must not come from a replica that lags. */
-  get primary(): Database {
-    this.at(0).catchUp();
-    return this.main;
+  /** Drizzle on the main database. */
+  get db(): SqliteRemoteDatabase {
+    this.#db ??= drizzle(async (sql, params) => {
+      const [{ results }] = await this.main.batch([{ sql, params }]);
+      return { rows: results.map((row) => Object.values(row as object)) };
+    });
+    return this.#db;
   }
 
   /** Those that were sent, moved on by what this request has read and written. */

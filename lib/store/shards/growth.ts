@@ -5,16 +5,14 @@
 //
 // Its users can be read throughout, and written except while it is frozen.
 
-import { and, eq, lt } from "drizzle-orm";
 import { z } from "zod";
 import { Problem } from "../../problem.ts";
 import type { Connection } from "../connection.ts";
-import { statement } from "../statement.ts";
-import { copyPage, purgePage } from "./bucket-rows.ts";
+import { copyPage, PURGE } from "./bucket-rows.ts";
 import type { Cluster } from "./cluster.ts";
 import { readSizes } from "./health.ts";
 import { BUCKETS, bucketsToMove, homeAmong, type Placement, readPlacement } from "./placement.ts";
-import { BUCKET_STATES, placement as placementTable } from "./schema.ts";
+import { BUCKET_STATES, type buckets } from "./schema.ts";
 
 /** Of an invocation's 1,000. Past the first no bucket is begun, so that few are left frozen. */
 const TRIPS = { toBegin: 300, toFinish: 600 };
@@ -38,16 +36,16 @@ export async function readGrowth(cluster: Cluster): Promise<z.infer<typeof growt
   return { bound, inUse: placement.from, bucketsLeft: bucketsToMove(plan).length, done, sizes };
 }
 
-const claim = statement<{ position: number }>(
+const CLAIM = [
   `insert or ignore into placement (id, position, from_count, to_count, cursor)
    select 0, :position, 1, 1, 0 where :position = 0 or not exists (select 1 from projects)`,
-);
-const selectPosition = statement<object, { position: number }>("select position from placement");
+  "select position from placement",
+];
 
 /** One database under two names would have its buckets copied onto themselves, and then purged. */
 async function checkDistinct(cluster: Cluster, count: number): Promise<void> {
   for (const [position, database] of cluster.first(count).entries()) {
-    const [[found]] = await database.run([claim({ position })], selectPosition({}));
+    const [found] = await database.run<{ position: number }>(CLAIM, { position });
     if (found?.position === position) continue;
     const use = found ? `as ${cluster.at(found.position).name}` : "by another deployment";
     const detail = `The database bound as ${database.name} is in use ${use}. Bind a new one, and keep the others under their names.`;
@@ -55,20 +53,12 @@ async function checkDistinct(cluster: Cluster, count: number): Promise<void> {
   }
 }
 
-interface BucketRow {
-  readonly growth: number;
-  readonly state: number;
-  readonly copied: string | null;
-}
-
-const advance = statement<{ bucket: number; growth: number; state: number }>(
+const ADVANCE = [
   `insert into buckets (bucket, growth, state) values (:bucket, :growth, :state)
    on conflict do update set growth = :growth, state = :state, copied = null
    where (growth, state) < (:growth, :state)`,
-);
-const selectBucket = statement<{ bucket: number }, BucketRow>(
-  "select growth, state, copied from buckets where bucket = :bucket",
-);
+  "select * from buckets where bucket = :bucket",
+];
 
 /** False if the trips ran out first. */
 async function moveBucket(
@@ -78,14 +68,9 @@ async function moveBucket(
 ): Promise<boolean> {
   const source = cluster.at(homeAmong(from, bucket));
   const target = cluster.at(homeAmong(growth, bucket));
-  const mark = async (database: Connection, state: number): Promise<BucketRow> => {
-    const [[row]] = await database.run(
-      [advance({ bucket, growth, state })],
-      selectBucket({ bucket }),
-    );
-    return row;
-  };
-  const arrival = await mark(target, BUCKET_STATES.incoming);
+  const mark = (database: Connection, state: number) =>
+    database.run<typeof buckets.$inferSelect>(ADVANCE, { bucket, growth, state });
+  const [arrival] = await mark(target, BUCKET_STATES.incoming);
   if (arrival.growth === growth && arrival.state === BUCKET_STATES.incoming) {
     await mark(source, BUCKET_STATES.frozen);
     for (let copied = arrival.copied; ; ) {
@@ -96,31 +81,30 @@ async function moveBucket(
     await mark(target, BUCKET_STATES.live);
   }
   await mark(source, BUCKET_STATES.gone);
-  while (await purgePage(source, bucket)) if (cluster.cost.trips >= TRIPS.toFinish) return false;
-  return true;
+  return source.deleteAll(PURGE, { bucket }, TRIPS.toFinish);
 }
 
 /** Does a bounded share of the work of spreading users over every database that is bound. */
 export async function grow(cluster: Cluster): Promise<void> {
   const { main } = cluster;
-  const { from, to, cursor } = placementTable;
   const before = await readPlacement(cluster);
   const count = Math.max(before.to, Math.min(cluster.size, BUCKETS));
   if (before.from === count) return;
   await checkDistinct(cluster, count);
-  await main
-    .update(placementTable)
-    .set({ to: count })
-    .where(and(eq(from, to), lt(to, count)));
+  await main.run(
+    "update placement set to_count = max(to_count, :count) where from_count = to_count",
+    { count },
+  );
   const placement = await readPlacement(cluster);
-  const isSameGrowth = and(eq(from, placement.from), eq(to, placement.to));
+  const update = (change: string, bucket?: number) =>
+    main.run(`update placement set ${change} where from_count = :from and to_count = :to`, {
+      ...placement,
+      bucket,
+    });
   for (const bucket of bucketsToMove(placement)) {
     if (cluster.cost.trips >= TRIPS.toBegin) return;
     if (!(await moveBucket(cluster, placement, bucket))) return;
-    await main
-      .update(placementTable)
-      .set({ cursor: bucket + 1 })
-      .where(and(isSameGrowth, lt(cursor, bucket + 1)));
+    await update("cursor = max(cursor, :bucket + 1)", bucket);
   }
-  await main.update(placementTable).set({ from: placement.to, cursor: 0 }).where(isSameGrowth);
+  await update("from_count = to_count, cursor = 0");
 }

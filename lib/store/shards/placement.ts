@@ -2,7 +2,6 @@
 // when one is added: see growth.ts.
 
 import type { Connection } from "../connection.ts";
-import { statement } from "../statement.ts";
 import type { Cluster } from "./cluster.ts";
 import { BUCKET_STATES } from "./schema.ts";
 
@@ -52,19 +51,13 @@ function homeOf({ from, to, cursor }: Placement, bucket: number): number {
   return homeAmong(bucket < cursor ? to : from, bucket);
 }
 
-/** What the guard's SQL needs to tell whether a database holds a user. */
-export interface ShardParams {
-  readonly shardKey: number;
-  /** The state of a bucket that the database has no row for. */
-  readonly unlisted: number;
-}
-
 export interface Shard {
   /** The database that holds the user. */
   readonly home: Connection;
   /** Any that the user has left, and that may have yet to purge them. */
   readonly former: readonly Connection[];
-  readonly params: ShardParams;
+  /** For the guard. `unlisted` is the state of a bucket that the database has no row for. */
+  readonly params: { readonly shardKey: number; readonly unlisted: number };
 }
 
 /**
@@ -101,13 +94,7 @@ export function bucketsToMove({ from, to, cursor }: Placement): number[] {
   );
 }
 
-export const selectPlacement = statement<object, Placement>(
-  'select from_count "from", to_count "to", cursor from placement',
-)({});
-
-const selectGone = statement<{ bucket: number }, object>(
-  `select 1 from buckets where bucket = :bucket and state = ${BUCKET_STATES.gone}`,
-);
+export const SELECT_PLACEMENT = 'select from_count "from", to_count "to", cursor from placement';
 
 /** A bucket has moved once its old database says so, which is before the cursor passes it. */
 export async function confirmPlacement(
@@ -116,13 +103,14 @@ export async function confirmPlacement(
 ): Promise<Placement> {
   const [bucket] = bucketsToMove(placement);
   if (bucket === undefined) return placement;
-  const [gone] = await cluster.at(homeOf(placement, bucket)).run([], selectGone({ bucket }));
+  const text = `select 1 from buckets where bucket = :bucket and state = ${BUCKET_STATES.gone}`;
+  const gone = await cluster.at(homeOf(placement, bucket)).run(text, { bucket });
   return gone.length > 0 ? { ...placement, cursor: bucket + 1 } : placement;
 }
 
 /** As the main database has it, and so not confirmed. */
 export async function readPlacement(cluster: Cluster): Promise<Placement> {
-  const [[placement = ONE_DATABASE]] = await cluster.connection.run([], selectPlacement);
+  const [placement = ONE_DATABASE] = await cluster.main.run<Placement>(SELECT_PLACEMENT);
   return placement;
 }
 

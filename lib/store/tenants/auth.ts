@@ -1,9 +1,28 @@
 // What a key opens. An isolate remembers it, and guard.ts tells when that memory is out of date.
+import { Problem } from "../../problem.ts";
 import { createCache } from "../cache.ts";
-import { prepareModel, type StoredModel } from "../catalog/stored-model.ts";
+import { readModel, type StoredModel } from "../catalog/stored-model.ts";
 import type { Cluster } from "../shards/cluster.ts";
-import { confirmPlacement, type Placement, selectPlacement } from "../shards/placement.ts";
-import { admit, type KeyOwner, selectKeyOwner } from "./keys.ts";
+import { confirmPlacement, type Placement, SELECT_PLACEMENT } from "../shards/placement.ts";
+import { PROJECT_COLUMNS, type Project } from "./projects.ts";
+
+export interface KeyOwner extends Project {
+  readonly revokedAt: number | null;
+  readonly projectChanges: number;
+}
+
+export const SELECT_OWNER = `select ${PROJECT_COLUMNS}, revoked_at revokedAt,
+    coalesce((select count from change_counts where project_id = id and model_uid = ''), 0) projectChanges
+  from keys join projects on id = project_id where hash = :keyHash`;
+
+/** The project that a key opens. */
+export function admit(owner: KeyOwner | undefined): KeyOwner {
+  if (owner?.revokedAt === null) return owner;
+  const detail = owner
+    ? "The key has been revoked, and its tokens with it. Use another of the project's keys."
+    : "This is not the key of any project. POST /v1/projects, with the admin key, makes one.";
+  throw new Problem("unauthorized", detail);
+}
 
 export interface AuthRequest {
   readonly cluster: Cluster;
@@ -42,14 +61,13 @@ export async function loadAuth(request: AuthRequest): Promise<Auth<StoredModel |
   const { cluster, keyHash, modelId } = request;
   const loadedAt = Date.now();
   const known = storedModels.get(auths.get(keyOf(request))?.uid ?? "");
-  const { queries, finish } = prepareModel(cluster, { uid: null, keyHash, modelId }, known);
-  const [[owner], [placed], ...rows] = await cluster.connection.run(
-    [],
-    selectKeyOwner({ keyHash }),
-    selectPlacement,
-    ...queries,
+  const others = [SELECT_OWNER, SELECT_PLACEMENT];
+  const [stored, [owner], [placed]] = await readModel<[KeyOwner, Placement]>(
+    cluster,
+    { keyHash, modelId },
+    known,
+    others,
   );
-  const stored = await finish(...rows);
   if (!stored) auths.delete(keyOf(request));
   const auth = { project: admit(owner), placement: await confirmPlacement(cluster, placed) };
   if (!stored) return { ...auth, stored };

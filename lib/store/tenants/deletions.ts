@@ -1,11 +1,7 @@
 // A deleted model is gone at once, and its rows are then swept away in bounded steps.
-import { and, eq, type SQL, sql } from "drizzle-orm";
-import type { Database, Statement } from "../database.ts";
-import { deletions, models } from "../schema.ts";
+import { COUNT_PROJECT_CHANGE } from "../guard.ts";
 import type { Cluster } from "../shards/cluster.ts";
 import { deleteEverywhere, publishChanges } from "../shards/everywhere.ts";
-import { statement } from "../statement.ts";
-import { countProjectChange } from "./changes.ts";
 
 /** The tables that a model owns rows of: the rest of the key, and how many rows a step deletes. */
 const OWNED: [string, string, number][] = [
@@ -18,40 +14,35 @@ const OWNED: [string, string, number][] = [
   ["reports", "kind, part", 10],
 ];
 
-const SWEEPS = [
+const IS_DELETED = "project_id = :project and model_uid = :uid";
+
+const SWEEP = [
   ...OWNED.map(
     ([table, key, rows]) => `delete from ${table} where (model_uid, ${key}) in
-      (select model_uid, ${key} from ${table} where model_uid = :modelUid limit ${rows})`,
+      (select model_uid, ${key} from ${table} where model_uid = :uid limit ${rows})`,
   ),
-  "delete from change_counts where project_id = :projectId and model_uid = :modelUid",
-].map((text) => statement<{ projectId: string; modelUid: string }>(text));
+  `delete from change_counts where ${IS_DELETED}`,
+];
 
-/** Deletes those of a project's models that match, and notes them for `sweep`. */
-export function deletingModels(
-  db: Database,
-  projectId: string,
-  which?: SQL,
-): [Statement, ...Statement[]] {
-  const matches = and(eq(models.projectId, projectId), which);
-  return [
-    db.insert(deletions).select(sql`select project_id, uid from ${models} where ${matches}`),
-    db.delete(models).where(matches),
-    countProjectChange(db, projectId),
-  ];
-}
+const GOING = "models where project_id = :project and uid = coalesce(:uid, uid)";
+
+/** Deletes the model `:uid` or, without one, all of the project's, and notes them for `sweep`. */
+export const DELETE_MODELS = [
+  `insert into deletions (project_id, model_uid) select project_id, uid from ${GOING}`,
+  `delete from ${GOING}`,
+  COUNT_PROJECT_CHANGE,
+];
+
+const SELECT_DELETED = `select project_id project, model_uid uid from deletions
+  where project_id = coalesce(:project, project_id) limit :trips`;
 
 /** Sweeps the deleted models of one project, or of any, until the request has made `trips` in all. */
 export async function sweep(cluster: Cluster, trips: number, project?: string): Promise<void> {
-  const db = cluster.main;
-  const which = project === undefined ? undefined : eq(deletions.projectId, project);
-  for (const deletion of await db.select().from(deletions).where(which).limit(trips)) {
+  const { main } = cluster;
+  for (const model of await main.run<{ project: string }>(SELECT_DELETED, { project, trips })) {
     // Once every database knows of the deletion, no request that began earlier can add a row.
-    await publishChanges(cluster, deletion.projectId);
-    const deletes = SWEEPS.map((each) => each(deletion));
-    if (!(await deleteEverywhere(cluster, deletes, trips))) return;
-    const { projectId, modelUid } = deletion;
-    await db
-      .delete(deletions)
-      .where(and(eq(deletions.projectId, projectId), eq(deletions.modelUid, modelUid)));
+    await publishChanges(cluster, model.project);
+    if (!(await deleteEverywhere(cluster, SWEEP, model, trips))) return;
+    await main.run(`delete from deletions where ${IS_DELETED}`, model);
   }
 }

@@ -1,79 +1,79 @@
-import { and, eq, gt, isNull, type SQL } from "drizzle-orm";
+import { and, eq, isNull, type SQL } from "drizzle-orm";
 import { Problem, quote } from "../../problem.ts";
-import { type Database, transact } from "../database.ts";
-import { type Page, type PageRequest, toPage } from "../pages.ts";
-import { keys, projects } from "../schema.ts";
+import { COUNT_PROJECT_CHANGE } from "../guard.ts";
+import { IS_AFTER, type PageRequest, paged, readPage } from "../pages.ts";
+import { columnsOf, query } from "../query.ts";
+import { projects } from "../schema.ts";
+import type { Cluster } from "../shards/cluster.ts";
 import { hash } from "../tags.ts";
-import { countProjectChange } from "./changes.ts";
-import { deletingModels } from "./deletions.ts";
-import { addingKey, replayedTooLate, selectKey } from "./keys.ts";
+import { DELETE_MODELS } from "./deletions.ts";
+import { replayedTooLate } from "./keys.ts";
 
 export type Project = typeof projects.$inferSelect;
-export type Settings = Partial<Omit<Project, "id" | "createdAt" | "deletedAt">>;
+type Settings = Partial<Omit<Project, "id" | "createdAt" | "deletedAt">>;
+
+export const PROJECT_COLUMNS = columnsOf(projects, "projects");
 
 function isProject(id: string): SQL | undefined {
   return and(eq(projects.id, id), isNull(projects.deletedAt));
 }
 
-function found(id: string, [project]: Project[]): Project {
-  if (!project) throw new Problem("not-found", `There is no project ${quote(id)}.`);
-  return project;
-}
+const ADD_FIRST_KEY = `insert or ignore into keys (hash, project_id, name, created_at)
+  select :keyHash, id, 'First key', :now from projects where id = :id and deleted_at is null`;
+const SELECT_OPENED = `select ${PROJECT_COLUMNS} from keys join projects on id = project_id
+  where hash = :keyHash and revoked_at is null`;
 
 /** The id comes from the first key, so that making a project again with that key makes no second one. */
 export async function createProject(
-  db: Database,
+  { db, main }: Cluster,
   settings: Settings & { name: string },
   keyHash: string,
 ): Promise<Project> {
   const id = `p_${hash(keyHash).slice(0, 20)}`;
-  const [[project], [key]] = await transact(
-    db,
-    [
-      db
-        .insert(projects)
-        .values({ ...settings, id, createdAt: Date.now() })
-        .onConflictDoNothing(),
-      addingKey(db, id, keyHash, "First key"),
-    ],
-    [db.select().from(projects).where(isProject(id)), selectKey(db, keyHash)],
+  const adding = db.insert(projects).values({ ...settings, id, createdAt: Date.now() });
+  const [, [project]] = await main.runEach<[never, Project]>(
+    [ADD_FIRST_KEY, SELECT_OPENED],
+    { id, keyHash },
+    [adding.onConflictDoNothing().toSQL()],
   );
-  if (key?.revokedAt !== null) throw replayedTooLate();
+  if (!project) throw replayedTooLate();
   return project;
 }
 
-export async function readProject(db: Database, id: string): Promise<Project> {
-  return found(id, await db.select().from(projects).where(isProject(id)));
+export async function readProject({ db }: Cluster, id: string): Promise<Project> {
+  const [project] = await db.select().from(projects).where(isProject(id));
+  if (!project) throw new Problem("not-found", `There is no project ${quote(id)}.`);
+  return project;
 }
 
-export async function updateProject(db: Database, id: string, changes: Settings): Promise<Project> {
-  const project = await readProject(db, id);
+export async function updateProject(cluster: Cluster, id: string, changes: Settings) {
+  const project = await readProject(cluster, id);
   if (Object.keys(changes).length === 0) return project;
-  const updating = db.update(projects).set(changes).where(isProject(id)).returning();
-  return found(id, ...(await transact(db, [countProjectChange(db, id)], [updating])));
+  const updating = cluster.db.update(projects).set(changes).where(isProject(id));
+  await cluster.main.batch([updating.toSQL(), query(COUNT_PROJECT_CHANGE, { project: id })]);
+  return readProject(cluster, id);
 }
+
+const LISTING = paged({
+  table: "projects",
+  columns: PROJECT_COLUMNS,
+  key: "id",
+  where: `${IS_AFTER} and (:which = 'all' or deleted_at is null)`,
+});
 
 /** Deleted projects may still owe for their usage. */
-export async function listProjects(
-  db: Database,
-  { limit, cursor = "" }: PageRequest,
-  which: "live" | "all",
-): Promise<Page<Project>> {
-  const rows = await db
-    .select()
-    .from(projects)
-    .where(and(gt(projects.id, cursor), which === "live" ? isNull(projects.deletedAt) : undefined))
-    .orderBy(projects.id)
-    .limit(limit + 1);
-  return toPage(rows, limit, ({ id }) => id);
+export function listProjects({ main }: Cluster, page: PageRequest, which: "live" | "all") {
+  return readPage<Project>(main, LISTING, { ...page, which });
 }
 
+const DELETE = [
+  "update projects set deleted_at = :now where id = :project and deleted_at is null",
+  "delete from keys where project_id = :project",
+  ...DELETE_MODELS,
+];
+
 /** Its name and its usage stay, for the last bill. */
-export async function deleteProject(db: Database, id: string): Promise<void> {
-  await readProject(db, id);
-  await db.batch([
-    db.update(projects).set({ deletedAt: Date.now() }).where(isProject(id)),
-    db.delete(keys).where(eq(keys.projectId, id)),
-    ...deletingModels(db, id),
-  ]);
+export async function deleteProject(cluster: Cluster, project: string): Promise<void> {
+  await readProject(cluster, project);
+  await cluster.main.run(DELETE, { project });
 }

@@ -1,24 +1,11 @@
 // The meter. An answer is counted in the batch that stores it, and so beside its user.
 import { sum } from "../../math/vector.ts";
-import { refused } from "../guard.ts";
+import { REFUSALS } from "../refusals.ts";
 import type { Scope } from "../scope.ts";
 import { allowanceAt } from "../shards/allowance.ts";
 import type { Cluster } from "../shards/cluster.ts";
 import { queryEverywhere } from "../shards/everywhere.ts";
-import { statement } from "../statement.ts";
 import type { Project } from "./projects.ts";
-
-export interface Billing {
-  /** In UTC, as 2027-01-31. */
-  readonly day: string;
-  /** Per 1,000 answers. It is stored, so that a new price leaves the past as it was. */
-  readonly price: number;
-  /** What the monthly cap leaves for this database, or null without a cap. */
-  readonly allowance: number | null;
-  /** With a token: the day again, and the most that the user's tokens may send in it. */
-  readonly spentDay: string | null;
-  readonly dailyAllowance: number | null;
-}
 
 export interface UsageRow {
   readonly project: string;
@@ -41,9 +28,7 @@ export function spentToday(uid: string, userHash: string): string {
     + (select total(spent) from erasures where shard_key = :shardKey and user_hash = ${userHash} and spent_day = :day))`;
 }
 
-const selectMonth = statement<{ project: string; day: string }, { answers: number }>(
-  `select ${MONTH_SO_FAR} answers`,
-);
+const SELECT_MONTH = `select ${MONTH_SO_FAR} answers`;
 
 /** For answers that take several batches, so that the cap refuses them before any is stored. */
 export async function requireAllowance(
@@ -52,36 +37,40 @@ export async function requireAllowance(
   answers: number,
 ): Promise<void> {
   if (monthlyCap === null || answers === 0) return;
-  const counts = await queryEverywhere(cluster, selectMonth({ project: id, day: today() }));
-  if (sum(counts.map(({ row }) => row.answers)) + answers > monthlyCap) throw refused("capped");
+  const counts = await queryEverywhere<UsageRow>(cluster, SELECT_MONTH, {
+    project: id,
+    day: today(),
+  });
+  if (sum(counts.map((each) => each.answers)) + answers > monthlyCap) throw REFUSALS.capped();
 }
 
-export async function prepareBilling(scope: Scope, defaultPrice: number): Promise<Billing> {
-  const { id: project, monthlyCap, pricePer1000, dailyAllowance } = scope.project;
+export async function prepareBilling(scope: Scope, defaultPrice: number) {
+  const { id: project, monthlyCap: cap, pricePer1000, dailyAllowance } = scope.project;
   const day = today();
-  const allowance =
-    monthlyCap === null
-      ? null
-      : await allowanceAt(scope, monthlyCap, selectMonth({ project, day }));
-  const spentDay = scope.claims ? day : null;
-  return { day, price: pricePer1000 ?? defaultPrice, allowance, spentDay, dailyAllowance };
+  return {
+    day,
+    /** Per 1,000 answers. It is stored, so that a new price leaves the past as it was. */
+    price: pricePer1000 ?? defaultPrice,
+    /** What the monthly cap leaves for this database. */
+    allowance: cap === null ? null : await allowanceAt(scope, cap, SELECT_MONTH, { project, day }),
+    /** With a token, whose answers count against the `dailyAllowance`. */
+    spentDay: scope.claims && day,
+    dailyAllowance,
+  };
 }
 
-const selectUsage = statement<{ projects: string; first: string; last: string }, UsageRow>(
-  `select project_id project, day, price, answers from json_each(:projects) cross join usage
-   where project_id = value and day between :first and :last`,
-);
+const SELECT_USAGE = `select project_id project, day, price, answers from json_each(:projects) cross join usage
+  where project_id = value and day between :from and :to`;
 
 /** By project, day and price, in that order. */
 export async function readUsage(
   cluster: Cluster,
   projects: readonly string[],
-  first: string,
-  last: string,
+  period: { from: string; to: string },
 ): Promise<UsageRow[]> {
-  const query = selectUsage({ projects: JSON.stringify(projects), first, last });
+  const values = { ...period, projects: JSON.stringify(projects) };
   const totals = new Map<string, UsageRow>();
-  for (const { row } of await queryEverywhere(cluster, query)) {
+  for (const row of await queryEverywhere<UsageRow>(cluster, SELECT_USAGE, values)) {
     const key = `${row.project} ${row.day} ${row.price}`;
     totals.set(key, { ...row, answers: row.answers + (totals.get(key)?.answers ?? 0) });
   }

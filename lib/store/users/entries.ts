@@ -1,12 +1,13 @@
 // The statements that add entries to logs, and that undo them. They take any users of one database.
 
 import { LIMITS } from "../../limits.ts";
-import type { Connection } from "../connection.ts";
-import { type Guard, refusing, writeRefusals } from "../guard.ts";
+import { type Guard, writeRefusals } from "../guard.ts";
+import { jsonChunks, type Query, queries } from "../query.ts";
+import { refusing } from "../refusals.ts";
+import type { Scope } from "../scope.ts";
 import { shardKeyOf, shardState } from "../shards/placement.ts";
-import { jsonChunks, type Query, statement } from "../statement.ts";
-import { type Billing, MONTH_SO_FAR, spentToday } from "../tenants/usage.ts";
-import { IS_AS_KNOWN, type KnownParams, knownParams } from "./history.ts";
+import { MONTH_SO_FAR, spentToday } from "../tenants/usage.ts";
+import { IS_AS_KNOWN } from "./history.ts";
 
 export interface EntryKey {
   readonly userId: string;
@@ -19,31 +20,6 @@ export interface Entry extends EntryKey {
   readonly createdAt: number;
   /** The answer as JSON, or null for one that was undone. */
   readonly body: string | null;
-}
-
-/** The state that a user will have if their log is as remembered, and all the entries are new. */
-export interface Guess extends KnownParams {
-  readonly guessVersion: number | null;
-  readonly guessKey: string | null;
-  readonly guessCache: string | null;
-}
-
-const NO_GUESS = {
-  ...knownParams(undefined),
-  guessVersion: null,
-  guessKey: null,
-  guessCache: null,
-};
-
-interface Append extends Guard, Guess {
-  readonly user: string;
-  readonly spentDay: string | null;
-  /** `[user, id, fingerprint, shardKey]` for each entry. */
-  readonly keys: string;
-  /** `[user, id, createdAt, fingerprint, body]` for each entry. */
-  readonly entries: string;
-  /** Each user's shard key, by id. */
-  readonly shardKeys: string;
 }
 
 const IS_STORED =
@@ -61,10 +37,8 @@ const SURVEY = `from (select count(*) - count(fingerprint) fresh,
 
 const REFUSALS = `${writeRefusals("held")} when clash then 'clash'`;
 
-const guardFree = statement<Append>(refusing(REFUSALS, SURVEY));
-
 /** A retry adds nothing, so it passes even at the cap. */
-const guardBilled = statement<Append & Billing>(
+const BILL = [
   refusing(
     `${REFUSALS} when longest >= ${LIMITS.userVersions} then 'full'
      when :allowance is not null and fresh > 0 and fresh + ${MONTH_SO_FAR} > :allowance then 'capped'
@@ -72,24 +46,19 @@ const guardBilled = statement<Append & Billing>(
        and fresh + ${spentToday(":uid", ":userHash")} > :dailyAllowance then 'spent'`,
     SURVEY,
   ),
-);
-
-const bill = statement<Append & Billing>(
   `insert into usage (project_id, day, price, answers)
    select :project, :day, :price, count(*) from json_each(:keys) sent
    where not exists (select 1 from answers where ${IS_STORED}) having count(*) > 0
    on conflict do update set answers = answers + excluded.answers`,
-);
+];
+const GUARD = [refusing(REFUSALS, SURVEY)];
 
-const insertAnswers = statement<Append>(
+/** D1 bills by the row, so the day's count and a guessed state go in the one write of the user's. */
+const APPEND = [
   `insert into answers (model_uid, user_id, id, created_at, fingerprint, body, version)
    select :uid, value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4,
      ${versionOf("sent.value ->> 0")} + row_number() over (partition by value ->> 0 order by key)
    from json_each(:entries) sent where not exists (select 1 from answers where ${IS_STORED})`,
-);
-
-/** D1 bills by the row, so the day's count and the cached state go in this one write of the user's. */
-const countAnswers = statement<Append>(
   `insert into users (model_uid, id, shard_key, epoch, version, answer_count, spent_day, spent, cache_key, cache)
    select :uid, user_id, owner.value, hex(randomblob(12)), max(version), count(body), :spentDay, count(:spentDay),
      iif(:knownMark is null and max(version) = :guessVersion, :guessKey, null), :guessCache
@@ -99,7 +68,7 @@ const countAnswers = statement<Append>(
    on conflict do update set version = excluded.version, answer_count = answer_count + excluded.answer_count,
      spent_day = coalesce(:spentDay, spent_day), spent = iif(spent_day != :spentDay, 0, spent) + excluded.spent,
      cache_key = iif(excluded.version = :guessVersion and ${IS_AS_KNOWN}, :guessKey, null), cache = :guessCache`,
-);
+];
 
 function keyJson({ userId, id, fingerprint }: EntryKey): string {
   return JSON.stringify([userId, id, fingerprint, shardKeyOf(userId)]);
@@ -114,36 +83,29 @@ function entryJson({ userId, id, createdAt, fingerprint, body }: Entry): string 
  * They undo their batch if the guard fails or an id is taken by another answer.
  */
 export function* appending(
-  guard: Guard & { user: string },
+  guard: Guard,
   entries: Iterable<Entry>,
-  billing?: Billing,
-  guess: Guess = NO_GUESS,
-): Generator<Query<never>[]> {
+  billing?: object,
+): Generator<Query[]> {
   for (const { rows, json } of jsonChunks(entries, entryJson)) {
     const owners = [...new Set(rows.map(({ userId }) => userId))];
     const shardKeys = JSON.stringify(Object.fromEntries(owners.map((id) => [id, shardKeyOf(id)])));
     const sent = { keys: `[${rows.map(keyJson)}]`, entries: json, shardKeys };
-    const params = { ...guard, ...guess, ...sent, spentDay: billing?.spentDay ?? null };
-    const billed = billing && { ...params, ...billing };
-    const checks = billed ? [guardBilled(billed), bill(billed)] : [guardFree(params)];
-    yield [...checks, insertAnswers(params), countAnswers(params)];
+    yield queries([...(billing ? BILL : GUARD), ...APPEND], { ...guard, ...billing, ...sent });
   }
 }
 
-const selectStored = statement<{ uid: string; keys: string }, { place: number; same: number }>(
-  `select sent.key place, fingerprint = sent.value ->> 2 same
-   from json_each(:keys) sent cross join answers on ${IS_STORED}`,
-);
+const SELECT_STORED = `select sent.key place, fingerprint = sent.value ->> 2 same
+  from json_each(:keys) sent cross join answers on ${IS_STORED}`;
 
 /** For each key whose id the log has seen, undone or not: whether that was the same answer. */
 export async function findStored<Key extends EntryKey>(
-  home: Connection,
-  uid: string,
+  { home, guard: { uid } }: Scope,
   keys: Iterable<Key>,
 ): Promise<Map<Key, boolean>> {
   const stored = new Map<Key, boolean>();
   for (const { rows, json } of jsonChunks(keys, keyJson)) {
-    const [found] = await home.run([], selectStored({ uid, keys: json }));
+    const found = await home.run<Record<string, number>>(SELECT_STORED, { uid, keys: json });
     for (const { place, same } of found) stored.set(rows[place], same === 1);
   }
   return stored;
@@ -152,19 +114,11 @@ export async function findStored<Key extends EntryKey>(
 const STANDING = `answers indexed by answers_by_id where model_uid = :uid and user_id = :user
   and id in (select value from json_each(:ids)) and body is not null`;
 
-const UNDO = [
+/** Undoing one of `:ids` again changes nothing. These need a guard before them. */
+export const UNDO = [
   `update users set version = version + undone, answer_count = answer_count - undone
    from (select count(*) undone from ${STANDING})
    where model_uid = :uid and id = :user and undone > 0`,
   `update answers set body = null where model_uid = :uid and user_id = :user
    and version in (select version from ${STANDING})`,
-].map((text) => statement<{ uid: string; user: string; ids: string }>(text));
-
-/** Undoing an answer again changes nothing. These need a guard before them. */
-export function undoing(
-  { uid, user }: { uid: string; user: string },
-  ids: readonly string[],
-): Query<never>[] {
-  if (ids.length === 0) return [];
-  return UNDO.map((each) => each({ uid, user, ids: JSON.stringify(ids) }));
-}
+];

@@ -52,9 +52,7 @@ export function markAt(version: string): string {
     and version <= ${version} order by version desc limit 1)`;
 }
 
-export type KnownParams = ReturnType<typeof knownParams>;
-
-export function knownParams({ mark = null, version = 0, answerCount = 0 }: Partial<LogState> = {}) {
+export function knownParams({ mark, version, answerCount }: LogState) {
   return { knownMark: mark, knownVersion: version, knownUndone: version - answerCount };
 }
 
@@ -75,6 +73,15 @@ export function selectHistory(since: string): string {
   );
   return windows.join(" union all ");
 }
+
+/** The items that a log has answered about. It is `shownOptions` in SQL, so that no values are read out. */
+export const SELECT_SEEN = `select shown.value ->> 'id' id, max(json_array_length(options) = 1) isCard from (
+    select version, coalesce(body -> 'options', '[' || (body -> 'item') || ']',
+      json_array(body -> 'before', body -> 'after')) options
+    from answers where model_uid = :uid and user_id = :user and version <= :version),
+  json_each(options) shown
+  where shown.value ->> 'id' is not null
+  group by 1 order by max(version) desc limit ${LIMITS.items}`;
 
 /** Joins the rows of `selectHistory` to what was known. It empties `rows`, to free their text. */
 export function extendHistory(known: History, rows: HistoryRow[], newest: number): History {

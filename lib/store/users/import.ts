@@ -7,62 +7,44 @@ import { fingerprintOf } from "../../answers/identify.ts";
 import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
 import { Problem, quote } from "../../problem.ts";
-import { explainRefusal } from "../guard.ts";
+import { jsonChunks } from "../query.ts";
 import { type ModelScope, type Scope, scopeOf } from "../scope.ts";
-import { jsonChunks, statement } from "../statement.ts";
 import { hash } from "../tags.ts";
 import { prepareBilling, requireAllowance } from "../tenants/usage.ts";
 import { appending, type Entry, type EntryKey, findStored } from "./entries.ts";
 
 type Keyed<Input> = EntryKey & { readonly input: Input };
 
-/** A body is made only when its batch is next, since it may hold many items' values. */
-function* toEntries<Input>(
-  keys: Keyed<Input>[],
-  resolve: (input: Input) => Answer,
-): Generator<Entry> {
-  const createdAt = Date.now();
-  for (const key of keys) yield { ...key, createdAt, body: JSON.stringify(resolve(key.input)) };
-}
-
-const selectFull = statement<{ uid: string; counts: string }, { id: string }>(
-  `select users.id from json_each(:counts) cross join users
-   where model_uid = :uid and users.id = value ->> 0 and version + (value ->> 1) > ${LIMITS.userVersions} limit 1`,
-);
+const SELECT_FULL = `select users.id from json_each(:counts) cross join users
+  where model_uid = :uid and users.id = value ->> 0 and version + (value ->> 1) > ${LIMITS.userVersions} limit 1`;
 
 async function requireRoom({ home, stored }: Scope, keys: readonly EntryKey[]): Promise<void> {
   const byUser = Map.groupBy(keys, ({ userId }) => userId);
   for (const { json } of jsonChunks(Array.from(byUser, ([user, own]) => [user, own.length]))) {
-    const [[full]] = await home.run([], selectFull({ uid: stored.uid, counts: json }));
+    const [full] = await home.run<{ id: string }>(SELECT_FULL, { uid: stored.uid, counts: json });
     if (!full) continue;
     const detail = `Respondent ${quote(full.id)} would pass ${LIMITS.userVersions} answers and undos. Nothing was stored; set "userPrefix", or erase that user.`;
     throw new Problem("too-large", detail);
   }
 }
 
-const selectBodies = statement<{ uid: string; keys: string }, { body: string | null }>(
-  `select (select body from answers where model_uid = :uid and user_id = sent.value ->> 0
-     and answers.id = sent.value ->> 1 and octet_length(body) <= 2 * (sent.value ->> 2)) body
-   from json_each(:keys) sent order by sent.key`,
-);
+const SELECT_BODIES = `select (select body from answers where model_uid = :uid and user_id = sent.value ->> 0
+    and answers.id = sent.value ->> 1 and octet_length(body) <= 2 * (sent.value ->> 2)) body
+  from json_each(:keys) sent order by sent.key`;
 
-/** Of answers that were once sent in another form, as exported ones were: the first that also says something else. */
-async function findClash<Input>(
-  { home, stored }: Scope,
-  keys: readonly Keyed<Input>[],
-  resolve: (input: Input) => Answer,
-): Promise<EntryKey | undefined> {
-  const bodyOf = ({ input }: Keyed<Input>): string => stringify(resolve(input));
-  for (const { rows } of jsonChunks(keys, bodyOf)) {
-    const sized = rows.map((key) => [key.userId, key.id, Buffer.byteLength(bodyOf(key))]);
-    const [found] = await home.run(
-      [],
-      selectBodies({ uid: stored.uid, keys: JSON.stringify(sized) }),
-    );
-    const clash = rows.find(
-      (key, at) => stringify(JSON.parse(found[at].body ?? "null")) !== bodyOf(key),
-    );
-    if (clash) return clash;
+/** Answers that were once sent in another form, as exported ones were, must still say the same. */
+async function requireSame({ home, stored }: Scope, entries: Iterable<Entry>): Promise<void> {
+  const plain = (body: string | null) => stringify(JSON.parse(body ?? "null"));
+  for (const { rows } of jsonChunks(entries, ({ body }) => String(body))) {
+    const sized = rows.map(({ userId, id, body }) => [userId, id, Buffer.byteLength(String(body))]);
+    const found = await home.run<Entry>(SELECT_BODIES, {
+      uid: stored.uid,
+      keys: JSON.stringify(sized),
+    });
+    const clash = rows.find(({ body }, at) => plain(found[at].body) !== plain(body));
+    if (!clash) continue;
+    const detail = `Respondent ${quote(clash.userId)} already has a different answer ${quote(clash.id)}. Nothing was stored; give this study another name, or erase that user.`;
+    throw new Problem("conflict", detail);
   }
 }
 
@@ -74,11 +56,15 @@ export async function importAnswers<Input extends { id: string }>(
   defaultPrice: number,
   onChecked: (created: number) => Promise<void>,
 ): Promise<void> {
+  const createdAt = Date.now();
+  // A body is made only when its batch is next, since it may hold many items' values.
+  function* toEntries(keys: Keyed<Input>[]): Generator<Entry> {
+    for (const key of keys) yield { ...key, createdAt, body: JSON.stringify(resolve(key.input)) };
+  }
   const parts: [Scope, Keyed<Input>[]][] = [];
-  for (const [home, own] of Map.groupBy(
-    users,
-    ({ user }) => scopeOf(scope, { userId: user }).home,
-  )) {
+  const byHome = Map.groupBy(users, ({ user }) => scopeOf(scope, { userId: user }).home);
+  for (const own of byHome.values()) {
+    const part = scopeOf(scope, { userId: own[0].user });
     const keys = own.flatMap(({ user: userId, answers }) =>
       answers.map((input) => ({
         userId,
@@ -87,15 +73,8 @@ export async function importAnswers<Input extends { id: string }>(
         input,
       })),
     );
-    const stored = await findStored(home, scope.stored.uid, keys);
-    const part = scopeOf(scope, { userId: own[0].user });
-    const unlike = keys.filter((key) => stored.get(key) === false);
-    const clash = await findClash(part, unlike, resolve);
-    if (clash) {
-      const { userId, id } = clash;
-      const detail = `Respondent ${quote(userId)} already has a different answer ${quote(id)}. Nothing was stored; give this study another name, or erase that user.`;
-      throw new Problem("conflict", detail);
-    }
+    const stored = await findStored(part, keys);
+    await requireSame(part, toEntries(keys.filter((key) => stored.get(key) === false)));
     parts.push([part, keys.filter((key) => !stored.has(key))]);
   }
   const created = parts.reduce((total, [, keys]) => total + keys.length, 0);
@@ -104,7 +83,7 @@ export async function importAnswers<Input extends { id: string }>(
   await onChecked(created);
   for (const [part, keys] of parts) {
     const billing = await prepareBilling(part, defaultPrice);
-    for (const batch of appending(part.guard, toEntries(keys, resolve), billing))
-      await part.home.batch(batch).catch(explainRefusal);
+    for (const batch of appending(part.guard, toEntries(keys), billing))
+      await part.home.batch(batch);
   }
 }

@@ -7,11 +7,12 @@ import { LIMITS } from "../../limits.ts";
 import { sum } from "../../math/vector.ts";
 import { Problem } from "../../problem.ts";
 import type { LoggedUser } from "../../stages/user.ts";
-import { guardWrite, refusing } from "../guard.ts";
+import { GUARD_WRITE } from "../guard.ts";
+import { queries } from "../query.ts";
+import { refusing } from "../refusals.ts";
 import type { Scope } from "../scope.ts";
-import { statement } from "../statement.ts";
 import { prepareBilling } from "../tenants/usage.ts";
-import { appending, type Entry, findStored, undoing } from "./entries.ts";
+import { appending, type Entry, findStored, UNDO } from "./entries.ts";
 import { guessState, readSnapshot, type Snapshot, type Solved } from "./snapshot.ts";
 
 /** Of answers whose state goes in their own write. More are solved after it, which takes less memory. */
@@ -42,12 +43,13 @@ export function toEntries(
 
 /** Which of a request's ids the log has seen, undone answers included. Refuses one that is taken. */
 export async function findStoredIds(
-  { home, stored, userId }: Scope,
+  scope: Scope,
   fingerprints: Fingerprints,
 ): Promise<Set<string>> {
+  const { userId } = scope;
   const keys = [...fingerprints].map(([id, fingerprint]) => ({ userId, id, fingerprint }));
   const ids = new Set<string>();
-  for (const [{ id }, isSame] of await findStored(home, stored.uid, keys)) {
+  for (const [{ id }, isSame] of await findStored(scope, keys)) {
     if (!isSame) throw idTaken(id);
     ids.add(id);
   }
@@ -65,9 +67,9 @@ export async function appendAnswers(
   const size = sum(entries.map(({ body }) => body?.length ?? 0));
   const hasWritten = size > 0 && size <= GUESSED_CHARACTERS;
   const guess = hasWritten ? guessState(scope, entries, solve) : undefined;
-  const writes = [...appending(scope.guard, entries, billing, guess)].flat();
+  const writes = [...appending(scope.guard, entries, { ...billing, ...guess })].flat();
   try {
-    return { ...(await readSnapshot(scope, "history", writes, guess)), hasWritten };
+    return { ...(await readSnapshot(scope, "history", { writes, guess })), hasWritten };
   } catch (error) {
     // The batch says that an id is taken, but not which.
     if (error instanceof Problem && error.kind === "conflict")
@@ -76,16 +78,12 @@ export async function appendAnswers(
   }
 }
 
-const requireAnswer = statement<{ uid: string; user: string; id: string }>(
-  refusing(
-    "when not exists (select 1 from answers where model_uid = :uid and user_id = :user and id = :id) then 'absent'",
-  ),
+const REQUIRE_ANSWER = refusing(
+  "when not exists (select 1 from answers where model_uid = :uid and user_id = :user and id = :id) then 'absent'",
 );
 
-export async function undoAnswer(scope: Scope, id: string): Promise<Snapshot> {
-  const { guard } = scope;
-  const writes = [guardWrite(guard), requireAnswer({ ...guard, id }), ...undoing(guard, [id])];
-  return readSnapshot(scope, "history", writes).catch((error: unknown) => {
-    throw error instanceof Problem && error.kind === "not-found" ? noAnswer(id) : error;
-  });
+export function undoAnswer(scope: Scope, id: string): Promise<Snapshot> {
+  const values = { ...scope.guard, id, ids: JSON.stringify([id]) };
+  const writes = queries([GUARD_WRITE, REQUIRE_ANSWER, ...UNDO], values);
+  return readSnapshot(scope, "history", { writes, meanings: { absent: () => noAnswer(id) } });
 }

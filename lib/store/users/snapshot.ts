@@ -4,17 +4,16 @@ import { Buffer } from "node:buffer";
 import type { Progress } from "../../ask/progress.ts";
 import { ALGORITHM_VERSION, type Fit } from "../../learn/solve.ts";
 import { sum } from "../../math/vector.ts";
-import type { LoggedUser } from "../../stages/user.ts";
+import type { LoggedUser, Seen } from "../../stages/user.ts";
 import { createCache, makeRoom } from "../cache.ts";
 import { contentsRevision } from "../catalog/stored-model.ts";
-import { explainRefusal, type Guard, IS_USER, READ_REFUSAL, refused } from "../guard.ts";
-import type { Refusal } from "../schema.ts";
+import { IS_USER, READ_REFUSAL } from "../guard.ts";
+import { type Query, queries } from "../query.ts";
+import { type Meanings, REFUSALS, type Refusal } from "../refusals.ts";
 import type { Scope } from "../scope.ts";
-import { type Query, statement } from "../statement.ts";
 import { randomTag } from "../tags.ts";
-import type { Entry, Guess } from "./entries.ts";
+import type { Entry } from "./entries.ts";
 import * as log from "./history.ts";
-import { seenItems } from "./seen.ts";
 import { decodeSolved, encodeSolved } from "./solved.ts";
 
 /** Progress depends on the items and the layouts too, so a fit may outlast it. */
@@ -42,6 +41,8 @@ interface Known extends log.LogState {
   readonly epoch: string | null;
   readonly history?: log.History | undefined;
   readonly solved?: (Solved & { readonly key: string; readonly bytes: number }) | undefined;
+  /** The items in the log when it had this many answers. */
+  readonly older?: { readonly seen: Seen[]; readonly answerCount: number } | undefined;
 }
 
 interface Head extends log.LogState {
@@ -52,14 +53,10 @@ interface Head extends log.LogState {
   readonly cache: string | null;
 }
 
-/** What follows the version at the start of a cache key: if the fit is current, and if the need is met. */
-type Keys = Record<"fitKey" | "neededKey" | "knownKey" | "guessKey", string | null>;
-type Params = Guard & log.KnownParams & Keys & { user: string; hasHistory: number };
-
 /** A history's text, what that is parsed into, and the solver's program, against the text. */
 const HISTORY_WORK = 6;
 /** In memory: a parsed answer and its factors against its JSON, and what comes beside that. */
-const BYTES = { perStoredByte: 3, perAnswer: 512, perUser: 2048 };
+const BYTES = { perStoredByte: 3, perAnswer: 512, perUser: 2048, perItem: 80 };
 const NEWCOMER: Known = { epoch: null, mark: null, version: 0, answerCount: 0, history: [] };
 
 const memory = createCache<Known>("user");
@@ -69,20 +66,18 @@ const isRemembered = (key: string): string =>
   `instr(:knownKey, users.version || ${key}) = 1 and ${log.IS_AS_KNOWN}`;
 const IS_GUESSED = `cache_key = :guessKey and ${isCached("'.'")}`;
 
-const selectHead = statement<Params, Head>(
+/** `:fitKey` and `:neededKey` follow the version in a cache key, if the fit is current and if the need is met. */
+const READ = [
   `select ${READ_REFUSAL} refusal, epoch, ${log.markAt("users.version")} mark, coalesce(version, 0) version,
      coalesce(answer_count, 0) answerCount, ${log.EXTENDS_KNOWN} extendsKnown, cache_key cacheKey,
      case when ${IS_GUESSED} or ${isRemembered("coalesce(:neededKey, :fitKey)")} then null
        when ${isCached(":fitKey")} then cache end cache
    from (select 1) left join users on ${IS_USER}`,
-);
-
-// As a bound on the key, and not a filter, this spares reading what is not needed.
-const selectLog = statement<Params, log.HistoryRow>(
+  // As a bound on the key, and not a filter, this spares reading what is not needed.
   log.selectHistory(`case when ${IS_GUESSED} then version
     when :hasHistory and ${log.EXTENDS_KNOWN} then :knownVersion
     when ${isCached(":neededKey")} or ${isRemembered(":neededKey")} then version else 0 end`),
-);
+];
 
 /** A cache key is the user's version followed by one of these. */
 function keysOf({ stored }: Scope): Record<"fit" | "state", string> {
@@ -95,24 +90,31 @@ function recall({ stored, userId }: Scope): Known {
 }
 
 function remember({ stored, userId }: Scope, known: Known): void {
-  const { history = [], solved } = known;
+  const { history = [], solved, older } = known;
   const answers = sum(history.map(({ size }) => BYTES.perStoredByte * size + BYTES.perAnswer));
-  memory.set(`${stored.uid}/${userId}`, known, BYTES.perUser + answers + (solved?.bytes ?? 0));
+  const items = sum((older?.seen ?? []).map(({ id }) => BYTES.perItem + id.length));
+  memory.set(
+    `${stored.uid}/${userId}`,
+    known,
+    BYTES.perUser + answers + items + (solved?.bytes ?? 0),
+  );
 }
 
 function toUser(id: string, { version, answerCount, history = [] }: Known): LoggedUser {
   return { id, version, answerCount, history: history.map(({ answer }) => answer) };
 }
 
-/** `after` is what to remember if the guess proves right. */
-type Guessed = Guess & { readonly after: Known };
+type Guess = ReturnType<typeof guessState>;
 
-/** Solves a user before new entries are stored, so that one write can hold both. */
+/**
+ * Solves a user before new entries are stored, so that one write can hold both. That is right if their
+ * log is as remembered and all the entries are new, and `after` is then what to remember.
+ */
 export function guessState(
   scope: Scope,
   entries: readonly Entry[],
   solve: (user: LoggedUser) => Solved,
-): Guessed | undefined {
+) {
   const known = recall(scope);
   if (!known.history || known.history.some(({ answer }) => answer.id === entries[0].id)) return;
   const rows = entries.map(({ body }, index) => ({
@@ -121,29 +123,17 @@ export function guessState(
     body: body as string,
   }));
   const [version, answerCount] = [known.version + rows.length, known.answerCount + rows.length];
-  const later = {
-    ...known,
-    version,
-    answerCount,
-    history: log.extendHistory(known.history, rows, version),
-  };
+  const history = log.extendHistory(known.history, rows, version);
+  const later = { ...known, version, answerCount, history };
   const { fit, progress } = solve(toUser(scope.userId, later));
-  const [key, cache] = [
-    version + keysOf(scope).state + randomTag(),
-    encodeSolved({ fit, progress }),
-  ];
-  const after = { ...later, solved: { fit, progress, key, bytes: cache.length } };
-  return {
-    ...log.knownParams(known),
-    guessVersion: version,
-    guessKey: key,
-    guessCache: cache,
-    after,
-  };
+  const guessKey = version + keysOf(scope).state + randomTag();
+  const guessCache = encodeSolved({ fit, progress });
+  const after = { ...later, solved: { fit, progress, key: guessKey, bytes: guessCache.length } };
+  return { ...log.knownParams(known), guessVersion: version, guessKey, guessCache, after };
 }
 
 /** A snapshot's two queries, and what makes it from their rows. */
-export function prepareSnapshot(scope: Scope, need: Need, guess?: Guessed) {
+export function prepareSnapshot(scope: Scope, need: Need, guess?: Guess) {
   const keys = keysOf(scope);
   const known = need === "log" ? NEWCOMER : recall(scope);
   const neededKey = need === "fit" || need === "state" ? keys[need] : null;
@@ -152,13 +142,14 @@ export function prepareSnapshot(scope: Scope, need: Need, guess?: Guessed) {
     ...log.knownParams(known),
     fitKey: need === "log" ? null : keys.fit,
     neededKey,
-    knownKey: known.solved?.key ?? null,
-    guessKey: guess?.guessKey ?? null,
-    hasHistory: Number(known.history !== undefined),
+    knownKey: known.solved?.key,
+    guessKey: guess?.guessKey,
+    hasHistory: known.history !== undefined,
   };
-  const finish = ([head]: Head[], rows: log.HistoryRow[]): Snapshot => {
+  const finish = (results: D1Result[]): Snapshot => {
+    const [[head], rows] = results.map((each) => each.results) as [Head[], log.HistoryRow[]];
     const { refusal, extendsKnown, cacheKey: key, cache, ...state } = head;
-    if (refusal) throw refused(refusal);
+    if (refusal) throw REFUSALS[refusal]();
     const isGuessed = key === guess?.guessKey && state.version === guess.guessVersion;
     const kept = isGuessed ? guess.after : extendsKnown ? known : undefined;
     const solved: Known["solved"] =
@@ -166,11 +157,8 @@ export function prepareSnapshot(scope: Scope, need: Need, guess?: Guessed) {
     const has = (part: string | null) => part && solved?.key.startsWith(state.version + part);
     makeRoom(HISTORY_WORK * sum(rows.map(({ size }) => size)));
     const start = kept?.history ?? (has(neededKey) ? undefined : []);
-    const now = {
-      ...state,
-      solved,
-      history: start && log.extendHistory(start, rows, state.version),
-    };
+    const history = start && log.extendHistory(start, rows, state.version);
+    const now = { ...state, solved, history, older: kept?.older };
     const isNew = now.history !== known.history || solved !== known.solved;
     if (state.epoch === null) forgetUser(scope.stored.uid, scope.userId);
     else if (need !== "log" && isNew) remember(scope, now);
@@ -178,46 +166,56 @@ export function prepareSnapshot(scope: Scope, need: Need, guess?: Guessed) {
     const progress = has(keys.state) ? solved?.progress : undefined;
     return { ...toUser(scope.userId, now), epoch: state.epoch, fit, progress };
   };
-  return { queries: [selectHead(params), selectLog(params)] as const, finish };
+  return { batch: queries(READ, params), finish };
 }
 
 /** One round trip, which runs `writes` first. Those must start with a guard. */
 export async function readSnapshot(
   scope: Scope,
   need: Need,
-  writes: readonly Query<unknown>[] = [],
-  guess?: Guessed,
+  { writes = [], guess, meanings }: { writes?: Query[]; guess?: Guess; meanings?: Meanings } = {},
 ): Promise<Snapshot> {
-  const { queries, finish } = prepareSnapshot(scope, need, guess);
-  const snapshot = finish(...(await scope.home.run(writes, ...queries).catch(explainRefusal)));
+  const { batch, finish } = prepareSnapshot(scope, need, guess);
+  const snapshot = finish((await scope.home.batch([...writes, ...batch], meanings)).slice(-2));
   // So a request that is refused after heavy work does not do that work again.
   scope.isFresh ||= !scope.cluster.mayLag;
+  scope.cluster.cost.onAccept();
   return snapshot;
 }
 
-const updateCache = statement<
-  Guard & { user: string; epoch: string; version: number; key: string; cache: string }
->(
-  `update users set cache_key = :key, cache = :cache
-   where ${IS_USER} and epoch = :epoch and version = :version`,
-);
+/** Adds `older`, where the history has begun to forget. It costs a round trip once for each history's length. */
+export async function withOlder(scope: Scope, user: Snapshot, isNeeded = false): Promise<Snapshot> {
+  const { epoch, version, answerCount, history } = user;
+  if (!isNeeded || history.length >= answerCount) return user;
+  const isSame = (known: Known): boolean => known.epoch === epoch && known.version === version;
+  const known = recall(scope);
+  if (isSame(known) && known.older && answerCount - known.older.answerCount < history.length)
+    return { ...user, older: known.older.seen };
+  const seen = await scope.home.run<Seen>(log.SELECT_SEEN, { ...scope.guard, version });
+  if (recall(scope) === known && isSame(known))
+    remember(scope, { ...known, older: { seen, answerCount } });
+  return { ...user, older: seen };
+}
 
-/** Does nothing if the user has moved on or been erased, so a late write does no harm. */
-export async function cacheSolved(
+const UPDATE_CACHE = `update users set cache_key = :key, cache = :cache
+  where ${IS_USER} and epoch = :epoch and version = :version`;
+
+/** After the reply. A write that is lost costs only a solve, and one that is late does nothing. */
+export function cacheSolved(
   scope: Scope,
   { epoch, version, hasWritten }: Snapshot,
   { fit, progress }: Solved,
-): Promise<void> {
+): void {
   if (epoch === null) return;
   const key = version + keysOf(scope)[progress ? "state" : "fit"];
   const [known, cache] = [recall(scope), encodeSolved({ fit, progress })];
   if (known.epoch === epoch && known.version === version)
     remember(scope, { ...known, solved: { fit, progress, key, bytes: cache.length } });
-  if (!hasWritten)
-    await scope.home.batch([updateCache({ ...scope.guard, epoch, version, key, cache })]);
+  const values = { ...scope.guard, epoch, version, key, cache };
+  if (!hasWritten) scope.cluster.cost.defer(scope.home.run(UPDATE_CACHE, values));
 }
 
 /** Other isolates' copies can no longer be reached, since the epoch is gone. They stay until evicted. */
 export function forgetUser(uid: string, userId: string): void {
-  for (const cache of [memory, seenItems]) cache.delete(`${uid}/${userId}`);
+  memory.delete(`${uid}/${userId}`);
 }
