@@ -4,7 +4,7 @@ import { build } from "esbuild";
 import { expect, it } from "vitest";
 import { clientTypes, TYPES_FILE } from "../scripts/client-types.ts";
 
-it("the client is under 6.5 KB gzipped, and needs no package", async () => {
+it("the client is under 7 KB gzipped, and needs no package", async () => {
   const { outputFiles, metafile } = await build({
     entryPoints: ["lib/client/index.ts"],
     bundle: true,
@@ -13,7 +13,7 @@ it("the client is under 6.5 KB gzipped, and needs no package", async () => {
     metafile: true,
     write: false,
   });
-  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(6500);
+  expect(gzipSync(outputFiles[0].contents).length).toBeLessThan(7000);
   expect(Object.keys(metafile.inputs).filter((file) => !file.startsWith("lib/"))).toEqual([]);
 });
 

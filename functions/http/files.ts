@@ -17,7 +17,9 @@ import type { AppContext } from "./env.ts";
 export const flag = z.stringbool().meta({ type: "boolean" }).optional();
 
 export const importFlags = {
-  dryRun: flag.describe("Stores nothing, and reports on the file. The model need not exist."),
+  dryRun: flag.describe(
+    "Checks what is sent, and stores nothing. For a file, the model need not exist.",
+  ),
   createModel: flag.describe("Makes the model from the file, if it does not exist."),
 };
 

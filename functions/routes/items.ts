@@ -120,11 +120,12 @@ export const items = [
     reply: ["All the items are stored, unless this was a dry run.", upsertedSchema],
     run(upload, { query, body, context }) {
       if (isFile(context)) return importCatalog(context, upload, query);
-      const [stray] = Object.keys(context.req.query());
+      const stray = Object.keys(context.req.query()).find((name) => name !== "dryRun");
       if (stray)
         throw new Problem("invalid", 'is for a file, sent as "Content-Type: text/csv"', [stray]);
       const model = requireModel(upload);
       checkItems(model.stored.model, body);
+      if (query.dryRun) return { created: 0, updated: 0, total: model.stored.itemCount };
       return withScope(model, (scope) => upsertItems(scope, body));
     },
   }),

@@ -368,7 +368,7 @@ export interface Api {
            */
           generateIds?: boolean | string;
           /**
-           * Stores nothing, and reports on the file. The model need not exist.
+           * Checks what is sent, and stores nothing. For a file, the model need not exist.
            */
           dryRun?: boolean;
           /**
@@ -5989,7 +5989,7 @@ export interface Api {
            */
           userPrefix?: string;
           /**
-           * Stores nothing, and reports on the file. The model need not exist.
+           * Checks what is sent, and stores nothing. For a file, the model need not exist.
            */
           dryRun?: boolean;
           /**

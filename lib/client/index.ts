@@ -2,7 +2,7 @@
 import { memoryStorage } from "./storage.ts";
 import { createTransport, type TransportOptions } from "./transport.ts";
 import type { Input, Reply, Route } from "./types.ts";
-import { UPSERT, upsertInParts } from "./upload.ts";
+import { UPSERT, upsert } from "./upload.ts";
 import { createUser, type UserClient, type UserOptions } from "./user.ts";
 
 export { moveSlider } from "../sliders/coupling.ts";
@@ -30,7 +30,7 @@ export function createClient(options: ClientOptions): Client {
   return {
     call: async (route, ...[input]) =>
       route === UPSERT
-        ? (upsertInParts(send, input as never) as never)
+        ? (upsert(send, input as never) as never)
         : (await send(route, input ?? ({} as never))).reply,
     user: (model, user, own) =>
       createUser(send, { model, user }, { onRefused, ...own, storage: own?.storage ?? storage }),

@@ -23,6 +23,8 @@ export interface TransportOptions {
 export class RatherError extends Error {
   readonly status: number;
   readonly problem: Partial<Problem>;
+  /** Set if a list of items failed while its parts were being stored: how many of the first are. */
+  declare stored?: number;
 
   constructor(status: number, problem: Partial<Problem>, cause?: unknown) {
     super(problem.detail ?? `Rather replied with status ${status}.`, { cause });

@@ -169,22 +169,6 @@ describe("requests", () => {
     ]);
   });
 
-  it("are split where items pass the limit on a body, and name a faulty item by its place in all", async () => {
-    const shop = await createShop();
-    const fetch = vi.fn(direct);
-    const { call } = connect({ key: shop.key, fetch });
-    const meta = "€".repeat(4000);
-    const items = Array.from({ length: 400 }, (_, id) => ({ ...ITEMS[0], id: String(id), meta }));
-    const upload = (body) => call("POST /v1/models/{model}/items", { path: { model: "m" }, body });
-    expect(await upload([...items, ITEMS[0]])).toEqual({ created: 400, updated: 1, total: 404 });
-    const sizes = fetch.mock.calls.map(([, { body }]) => new TextEncoder().encode(body).length);
-    expect(sizes.map((size) => size < 4 * 2 ** 20)).toEqual([true, true]);
-    await expect(upload([...items, { id: "x", values: { price: "dear" } }])).rejects.toMatchObject({
-      message: expect.stringContaining("[400].values"),
-      problem: { field: expect.stringContaining("[400].values") },
-    });
-  });
-
   it("count once when their reply is lost, and give up on a try that hangs", async () => {
     const shop = await createShop();
     let tries = 0;
@@ -203,6 +187,52 @@ describe("requests", () => {
       (await client.call("POST /v1/models/{model}/users/{user}/answers", { path, body })).answers,
     ).toBe(2);
     expect((await client.call("GET /v1/keys")).keys).toHaveLength(2);
+  });
+});
+
+describe("items that pass the limit on a body", () => {
+  const meta = "€".repeat(4000);
+  const items = Array.from({ length: 400 }, (_, id) => ({ ...ITEMS[0], id: String(id), meta }));
+
+  async function openShop(fetch = direct) {
+    const shop = await createShop();
+    const { call } = connect({ key: shop.key, fetch, retries: 0 });
+    const upload = (body) => call("POST /v1/models/{model}/items", { path: { model: "m" }, body });
+    return { upload, added: async () => (await shop.ok("GET", "")).itemCount - ITEMS.length };
+  }
+
+  it("are sent in parts", async () => {
+    const { upload } = await openShop();
+    expect(await upload([...items, ITEMS[0]])).toEqual({ created: 400, updated: 1, total: 404 });
+  });
+
+  it.each([
+    [{ id: "x", values: { price: "dear" } }, "[400].values.price", "must be"],
+    [items[3], "[400].id", '"3" is also the id of item [3]'],
+    [items[399], "[400].id", '"399" is also the id of item [399]'],
+  ])("are all refused for one that is faulty, by its place: %#", async (item, field, reason) => {
+    const { upload, added } = await openShop();
+    await expect(upload([...items, item])).rejects.toMatchObject({
+      status: 422,
+      message: expect.stringContaining(`${field}: ${reason}`),
+      problem: { field },
+    });
+    expect(await added()).toBe(0);
+  });
+
+  it.each([
+    ["gets no reply", offline, "the next 200 may be"],
+    ["is refused", (target, init) => direct(target, { ...init, body: "{}" }), "the rest are not"],
+  ])("say how many are stored when the second part %s", async (_, fail, rest) => {
+    let writes = 0;
+    const { upload, added } = await openShop((target, init) =>
+      (target.includes("dryRun") || writes++ === 0 ? direct : fail)(target, init),
+    );
+    await expect(upload(items)).rejects.toMatchObject({
+      message: expect.stringContaining(`The first 200 items are stored, and ${rest}.`),
+      stored: 200,
+    });
+    expect(await added()).toBe(200);
   });
 });
 

@@ -153,8 +153,12 @@ describe("a catalog", () => {
     expect(items[1].meta).toEqual({ name: "Kept" });
   });
 
-  it("as JSON refuses a file's options, so that a dry run is never taken for an upsert", async () => {
-    expectProblem(await (await createShop()).send("POST", "/items?dryRun=true", []), 422, "dryRun");
+  it("as JSON stores nothing in a dry run, and refuses a file's other options", async () => {
+    const shop = await createShop();
+    const [item] = (await shop.ok("GET", "/items")).items;
+    const reply = await shop.ok("POST", "/items?dryRun=true", [{ ...item, id: "new" }]);
+    expect(reply).toEqual({ created: 0, updated: 0, total: (await shop.ok("GET", "")).itemCount });
+    expectProblem(await shop.send("POST", "/items?replace=true", []), 422, "replace");
   });
 });
 
