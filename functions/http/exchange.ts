@@ -10,6 +10,8 @@ import { Meter } from "./rates.ts";
 const BOOKMARK_HEADER = "Rather-Bookmark";
 const COST_HEADER = "Rather-Cost";
 export const ERASURE_HEADER = "Rather-Erasure";
+/** Tells a device whether the crowd's scores that it holds are current. */
+export const PRIOR_HEADER = "Rather-Prior";
 
 export const exchange = createMiddleware<Env>(async (context, next) => {
   const start = performance.now();
@@ -47,6 +49,7 @@ const anyOrigin = cors({
     BOOKMARK_HEADER,
     COST_HEADER,
     ERASURE_HEADER,
+    PRIOR_HEADER,
     "ETag",
     "Link",
     "Retry-After",

@@ -2,6 +2,7 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { idSchema } from "../../lib/model/fields.ts";
 import { describeIssues } from "../../lib/model/issues.ts";
+import type { ModelScope } from "../../lib/store/scope.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
 import { countSteps } from "../../lib/work.ts";
@@ -10,6 +11,7 @@ import type { Access } from "./access.ts";
 import { readJson, withBody } from "./body.ts";
 import { shortener } from "./brief.ts";
 import type { AppContext, Env } from "./env.ts";
+import { PRIOR_HEADER } from "./exchange.ts";
 import { formatQuery, replyWithTable, type Table, wantsCsv } from "./tables.ts";
 
 /** To make a reply, perhaps shorten it, and write it as JSON. */
@@ -32,6 +34,8 @@ export interface Declaration {
   readonly isBrief?: true;
   /** The reply has an ETag, and is a 304 while that is current. */
   readonly isTagged?: true;
+  /** The reply holds a user's state, so a header names the prior that it rests on. */
+  readonly hasState?: true;
   readonly csv?: unknown;
 }
 
@@ -110,6 +114,7 @@ export function route<
       context.var.meter.check();
       const result = await spec.run(scope, input);
       if (!reply) return context.body(null, 204);
+      if (spec.hasState) context.header(PRIOR_HEADER, (scope as ModelScope).stored.fitRevision);
       if (csv && wantsCsv(context))
         return replyWithTable(context, csv[0], csv[1](result, scope), result as object);
       return replyWith(context, spec, shorten ? shorten(result, input.body) : result);

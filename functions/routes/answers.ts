@@ -67,6 +67,7 @@ export const answers = [
     body: answersRequest,
     reply: ["All the answers stand. The state, and the next question.", answeredSchema],
     isBrief: true,
+    hasState: true,
     async run(scope, { body, query, context }) {
       let made = 0;
       // The same in a second run, which must not store the answers twice.
@@ -88,6 +89,7 @@ export const answers = [
     query,
     reply: ["The state without the answer, and the next question.", stepSchema],
     isBrief: true,
+    hasState: true,
     async run(scope, { params, query }) {
       const snapshot = await withOlder(
         scope,

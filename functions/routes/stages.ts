@@ -63,6 +63,7 @@ export const stages = [
     reply: ["The user's state, with an ETag.", stateSchema],
     isBrief: true,
     isTagged: true,
+    hasState: true,
     run: loadState,
   }),
   route(access.user, `POST ${USER}/solve`, {

@@ -18,17 +18,18 @@ export async function deliver(
   { send, path, query, next }: Destination,
   batch: readonly Queued[],
   waitingSince: Since,
-): Promise<Answered> {
+): Promise<{ reply: Answered; headers: Headers }> {
   const [{ action, erasure, served }] = batch;
   // Either header lets the service refuse what was said before an erasure. The first needs no clock.
-  const headers: ExtraHeaders = (isRetry): ReturnType<ExtraHeaders> => {
+  const dating: ExtraHeaders = (isRetry): ReturnType<ExtraHeaders> => {
     const since = waitingSince(isRetry);
     if (erasure) return { [ERASURE]: erasure };
     return since ? { [QUEUED]: `${since},${Date.now()}` } : undefined;
   };
   if ("undo" in action) {
     const input = { path: { ...path, id: action.undo }, query };
-    return { ids: [], ...(await send(`DELETE ${USER}/answers/{id}`, input, headers)).reply };
+    const { reply, headers } = await send(`DELETE ${USER}/answers/{id}`, input, dating);
+    return { reply: { ids: [], ...reply }, headers };
   }
 
   const before = batch.map((each) => each.served ?? (each.action as typeof action).answer);
@@ -43,8 +44,12 @@ export async function deliver(
       const answer = { ...form, next: request };
       const body = isAlone ? answer : [...before, answer];
       try {
-        const { reply } = await send(`POST ${USER}/answers`, { path, query, body }, headers);
-        return request ? reply : { ...reply, question: null };
+        const { reply, headers } = await send(
+          `POST ${USER}/answers`,
+          { path, query, body },
+          dating,
+        );
+        return { reply: request ? reply : { ...reply, question: null }, headers };
       } catch (error) {
         if (!isInvalid(error as RatherError)) throw error;
         refusal = error;

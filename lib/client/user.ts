@@ -1,4 +1,5 @@
 // One user of one model: their routes, their queue, and their cached weights.
+import { afterRead, afterStep, type Cached } from "./cached.ts";
 import { deliver, ERASURE } from "./delivery.ts";
 import { createInterview } from "./interview.ts";
 import { type Action, createQueue, type Queued, type Refusal, type Since } from "./queue.ts";
@@ -69,21 +70,6 @@ export interface UserClient {
   erase(): Promise<void>;
 }
 
-interface Cached {
-  readonly state: State;
-  readonly tag?: string | null;
-}
-
-/** A partial state, with the crowd's scores from an earlier one. They serve while there is no network. */
-function withCrowd(state: State, earlier: State): State {
-  const weights = Object.entries(state.weights).map(([name, weight]) => [
-    name,
-    typeof weight === "object" ? { ...(earlier.weights[name] as object), ...weight } : weight,
-  ]);
-  const appeal = { ...earlier.appeal, ...state.appeal };
-  return { ...state, weights: Object.fromEntries(weights), appeal };
-}
-
 export function createUser(
   send: Send,
   path: { model: string; user: string },
@@ -128,7 +114,7 @@ export function createUser(
   async function deliverAndNote(batch: readonly Queued[], since: Since): Promise<Answered> {
     const { count, ...request } = lastRequest;
     const next = { ...query, ahead, ...request };
-    const reply = await deliver({ send: sendAsUser, path, query, next }, batch, since);
+    const { reply, headers } = await deliver({ send: sendAsUser, path, query, next }, batch, since);
     const {
       question,
       ids,
@@ -143,8 +129,7 @@ export function createUser(
       ...state
     } = reply;
     writes++;
-    const whole = state.partial && (await recall<Cached>("state"))?.state;
-    const kept = whole ? { state: withCrowd(state, whole) } : { state };
+    const kept = afterStep(state, headers, state.partial && (await recall("state")));
     await Promise.all([folder.keep("state", kept), noteServed([question])]);
     return reply;
   }
@@ -168,7 +153,7 @@ export function createUser(
     try {
       const { reply, headers } = await sendAsUser(`GET ${USER}/weights`, { path }, () => condition);
       const state = reply ?? known?.state;
-      if (writes === before) await folder.keep("state", { state, tag: headers.get("ETag") });
+      if (writes === before) await folder.keep("state", afterRead(state, headers, known));
       return state;
     } catch (error) {
       if (known && (error as RatherError).isTransient) return known.state;

@@ -1,6 +1,6 @@
 // A population with more appeals than an answer's reply carries, or than one fit can reach.
 import { env } from "cloudflare:workers";
-import { expect, it } from "vitest";
+import { expect, it, vi } from "vitest";
 import { fitPopulation } from "../../lib/learn/population/refit.ts";
 import { readModel } from "../../lib/store/catalog/stored-model.ts";
 import { Cluster } from "../../lib/store/shards/cluster.ts";
@@ -32,21 +32,39 @@ async function openCrowded() {
   return shop;
 }
 
-it("a device gets the service's scores after a partial state, and keeps the crowd's offline", async () => {
+it("a device gets the service's scores, and downloads the crowd's only when it lacks them", async () => {
   const [shop, network] = [await openCrowded(), switchedNetwork()];
   await shop.ok("POST", "/population");
-  const user = connect({ key: shop.key, fetch: network.fetch, retries: 0 }).user("m", "new");
-  const expectSame = async (served) => {
+  const fetch = vi.fn(network.fetch);
+  const user = connect({ key: shop.key, fetch, retries: 0 }).user("m", "new");
+  /** Gives how many requests it took. */
+  const expectSame = async () => {
+    const served = await shop.ok("POST", "/users/new/rank", { items: ["i7", "i8", "i9", "i11"] });
+    fetch.mockClear();
     const scores = new Map((await user.rankOnDevice(items)).map(({ id, score }) => [id, score]));
     for (const { id, score } of served.items) expect(scores.get(id)).toBeCloseTo(score, 9);
+    return fetch.mock.calls.length;
   };
   expect(await user.answer({ type: "like", item: "i7" })).toMatchObject({ partial: true });
-  await expectSame(await user.rank());
+  expect(await expectSame()).toBe(1);
+  const { ids } = await user.answer({ type: "dislike", item: "i8" });
+  expect(await expectSame()).toBe(0);
   expect(Object.keys((await user.weights()).appeal)).toHaveLength(items.length);
-  await user.answer({ type: "dislike", item: "i8" });
-  const served = await user.rank();
+  await user.answer({ type: "like", item: "i9" });
+  expect(await expectSame()).toBe(0);
+
+  // The device has this user's own score for that item, and not the crowd's.
+  await user.undo(ids[0]);
+  expect(await expectSame()).toBe(1);
+
+  await shop.ok("POST", "/users/other/answers", { type: "like", item: "i11" });
+  await shop.ok("POST", "/population");
+  await user.answer({ type: "like", item: "i12" });
+  expect(await expectSame()).toBe(1);
+
+  await user.answer({ type: "dislike", item: "i13" });
   network.isUp = false;
-  await expectSame(served);
+  await expectSame();
 });
 
 it("a fit that cannot reach every user goes on where the last one stopped", async () => {
