@@ -169,7 +169,7 @@ it.for([
   "keeps one answer when its replies are lost and %s card is chosen",
   async ([, key, chosen], { open }) => {
     const user = `lost-${key}`;
-    const page = await open({ model: "phones", user }, { expected: /ERR_FAILED/ });
+    const page = await open({ model: "phones", user }, { expected: /ERR_FAILED/, isRouted: true });
     await expectAnswers(page, 0);
     const names = await page.locator(".card h3").allTextContents();
     await page.route(/answers$/, (route) => route.fetch().then(() => route.abort()));

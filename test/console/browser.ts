@@ -111,16 +111,18 @@ const withBrowser = test.extend({
 
   /**
    * Takes an address, or the fields of its fragment. `expected` matches errors that a test causes, and
-   * `onPicture` answers the requests to PICTURES.
+   * `onPicture` answers the requests to PICTURES. A test that calls `page.route` sets `isRouted`.
    */
   async open({ browser }, use) {
     const faults = [];
-    await use(async (place, { expected, onPicture, ...device } = {}) => {
+    await use(async (place, { expected, onPicture, isRouted, ...device } = {}) => {
       const context = await browser.newContext({ reducedMotion: "reduce", ...device });
       const page = await context.newPage();
       page.setDefaultTimeout(20_000);
       const fields = { key: server.EXAMPLE_KEY, ...(typeof place === "object" && place) };
       if (onPicture) await page.route(`${PICTURES}/*`, onPicture);
+      // A page's first route takes hold a moment late, and a request could slip past it.
+      if (isRouted) await page.route(/^$/, () => {});
       page.on("pageerror", (error) => faults.push(error.stack));
       page.on("console", (message) => {
         if (message.type() === "error" && !expected?.test(message.text()))

@@ -30,7 +30,7 @@ async function importStudy(page, name) {
 
 it("takes an empty project from a CSV with problems to its first answer", async ({ open }) => {
   const { key, client } = await newProject();
-  const page = await open({ key });
+  const page = await open({ key }, { isRouted: true });
   await page.getByRole("link", { name: "Import a CSV" }).click();
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();
@@ -146,7 +146,7 @@ it("keeps a file under review through another view and a reload", async ({ open 
 it("gives the model as shown when an import's reply is lost and it is tried again", async ({
   open,
 }) => {
-  const { page, client } = await openEmpty(open, { expected: /ERR_FAILED/ });
+  const { page, client } = await openEmpty(open, { expected: /ERR_FAILED/, isRouted: true });
   await drop(page, "bikes.csv", BIKES);
   await page.getByLabel("Better end of price").selectOption("lower");
   const csv = { path: { model: "bikes" }, query: { createModel: true }, csv: BIKES };

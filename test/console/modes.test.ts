@@ -21,7 +21,7 @@ const names = (page) => page.locator(".card h3");
 
 it("shows the next question while the answer is still on its way", async ({ open }) => {
   const { question } = await clientOf().user("phones", "quick").question();
-  const page = await open({ model: "phones", user: "quick" });
+  const page = await open({ model: "phones", user: "quick" }, { isRouted: true });
   await expectAnswers(page, 0);
   const held = Promise.withResolvers();
   await page.route(/answers$/, (route) => held.promise.then(() => route.continue()));

@@ -69,7 +69,7 @@ it("tells unnamed keys apart, and marks the one in use", async ({ open }) => {
 });
 
 it("shows a cost in a unit that is no currency", async ({ open }) => {
-  const page = await open({ view: "data" });
+  const page = await open({ view: "data" }, { isRouted: true });
   await page.route(/usage/, async (route) => {
     const response = await route.fetch();
     await route.fulfill({ response, json: { ...(await response.json()), currency: "credits" } });
