@@ -1,34 +1,47 @@
-// `npm run bench:soak`: mixed traffic from many devices. It fails on an error, on a lost or doubly
-// billed answer, and on memory that goes on growing.
+// `npm run bench:soak [-- CALLS_PER_PHASE]`: mixed traffic from many devices, which goes on until the
+// cache has been full for some phases. It fails on an error, on a lost or doubly billed answer, and on
+// memory that grows with a full cache, or that stays when the cache is emptied.
 import { createClient, type UserClient } from "../lib/client/index.ts";
 import { randomIndex } from "../lib/math/random.ts";
-import { SIZES } from "./latency/sizes.ts";
+import { drawChoices, SIZES } from "./latency/sizes.ts";
 import { World } from "./latency/world.ts";
 import { startMeter } from "./memory/meter.ts";
-import { printMachine, printTable } from "./report.ts";
+import { TRACE_FLAGS } from "./memory/trace.ts";
+import { mean, printMachine, printTable } from "./report.ts";
 
 const USERS = 1000;
 const AT_ONCE = 32;
-const PHASES = 10;
-/** The first argument sets another, for a shorter run. */
-const CALLS_PER_PHASE = Number(process.argv[2] ?? 5000);
-/** Over the second half, by which time erasures balance answers, and the cached histories are steady. */
+const CALLS_PER_PHASE = Number(process.argv[2] ?? 4000);
+const PHASES = { whileFull: 6, most: 40 };
+/** A fit makes room for itself, and the cache then has to fill again. */
+const PHASES_PER_FIT = 3;
+const FULL = 0.97;
+/** Of memory at rest, from the first half of the phases with a full cache to the second. */
 const MOST_GROWTH = 1.05;
+/** What may stay beside the code at its start: compiled code, and the rates' 20,000 callers. */
+const MOST_LEFT_MEGABYTES = 6;
+/** A newcomer's device sends these at once, as after a time offline. */
+const QUEUED_ANSWERS = 20;
 
 interface Device {
-  readonly id: string;
-  readonly user: UserClient;
+  id: string;
+  user: UserClient;
   /** The ids of the answers that should stand. */
   standing: string[];
 }
 
-const meter = await startMeter();
+// Only memory at rest is measured, so V8 collects as it does in production.
+const meter = await startMeter(
+  "bench/memory/plain-worker.ts",
+  TRACE_FLAGS.filter((flag) => !/global|semi-space/.test(flag)),
+);
 const world = new World(SIZES[0], String(Date.now()));
 const { random, items, attributes } = world;
 const [url, model] = [meter.url(), world.modelId()];
 const server = createClient({ url, key: meter.key, retries: 0 });
 const pick = <T>(list: readonly T[]): T => list[randomIndex(list.length, random)];
 let sent = 0;
+let users = 0;
 
 async function answer(device: Device, body: Parameters<UserClient["answer"]>[0]): Promise<void> {
   const id = `n${sent++}`;
@@ -45,6 +58,27 @@ function choose(device: Device): Promise<void> {
     options: [items[first].id, items[first + 1].id],
     chosen: pick([0, 1]),
   });
+}
+
+async function checkAnswers({ id: user, standing }: Device): Promise<void> {
+  const { answers } = await server.call("GET /v1/models/{model}/users/{user}/export", {
+    path: { model, user },
+  });
+  if (answers.map(({ id }) => id).join() !== standing.join())
+    failures.push(`${user} has other answers`);
+}
+
+/** Its user leaves for good, and stays in the cache until newer ones push them out. */
+async function passOn(device: Device): Promise<void> {
+  await checkAnswers(device);
+  Object.assign(device, createDevice());
+  const queued = drawChoices(attributes, items, QUEUED_ANSWERS, random).map((choice) => ({
+    ...choice,
+    id: `n${sent++}`,
+    options: choice.options.map(({ id }) => id),
+  }));
+  await meter.send("POST", `/v1/models/${model}/users/${device.id}/answers`, queued);
+  device.standing = queued.map(({ id }) => id);
 }
 
 /** Each with how often it comes. */
@@ -83,11 +117,13 @@ const CALLS: [number, (device: Device) => Promise<unknown>][] = [
       answer(device, { type: "slider", attribute: attributes[0].name, to: 100 * random() }),
   ],
   [5, async ({ user, standing }) => standing.length > 0 && user.undo(standing.pop() ?? "")],
-  [8, (device) => device.user.erase().then(() => device.standing.splice(0))],
+  [10, passOn],
+  [3, (device) => device.user.erase().then(() => device.standing.splice(0))],
 ];
 const MIX = CALLS.flatMap(([share, call]) => Array<typeof call>(share).fill(call));
 
-function createDevice(id: string): Device {
+function createDevice(): Device {
+  const id = `device${users++}`;
   const token = async (): Promise<string> =>
     (await server.call("POST /v1/tokens", { body: { model, user: id } })).token;
   const strict: typeof fetch = async (...request) => {
@@ -104,48 +140,55 @@ function createDevice(id: string): Device {
 
 const failures: string[] = [];
 const rows: number[][] = [];
+const whileFull: number[] = [];
+const atRest = async (): Promise<number> => (await meter.measure(async () => {})).megabytes;
 try {
   await world.install(meter.send);
   const billedBefore = (await server.call("GET /v1/usage")).total.answers;
-  const devices = Array.from({ length: USERS }, (_, index) => createDevice(`device${index}`));
+  const devices = Array.from({ length: USERS }, createDevice);
   const lanes = Object.values(Object.groupBy(devices, (_, index) => index % AT_ONCE)) as Device[][];
-  for (let phase = 1; phase <= PHASES; phase++) {
+  const atStart = await atRest();
+  rows.push([0, 0, 0, 0, 0, atStart]);
+  for (let phase = 1; whileFull.length < PHASES.whileFull && phase <= PHASES.most; phase++) {
     let left = CALLS_PER_PHASE;
     const run = async (lane: Device[]): Promise<void> => {
       while (left-- > 0) await pick(MIX)(pick(lane)).catch((error) => failures.push(String(error)));
     };
     const path = { model };
-    const { megabytes } = await meter.measure(() =>
-      Promise.all([
-        ...lanes.map(run),
-        server.call("POST /v1/models/{model}/items", {
-          path,
-          body: [{ ...pick(items), meta: random() }],
-        }),
-        server.call("POST /v1/models/{model}/population", { path }),
-      ]),
-    );
-    const atRest = await meter.measure(async () => {});
-    rows.push([phase * CALLS_PER_PHASE, sent, failures.length, megabytes, atRest.megabytes]);
+    await Promise.all([
+      ...lanes.map(run),
+      server.call("POST /v1/models/{model}/items", {
+        path,
+        body: [{ ...pick(items), meta: random() }],
+      }),
+      phase % PHASES_PER_FIT === 0 && server.call("POST /v1/models/{model}/population", { path }),
+    ]);
+    const { cacheShare } = await meter.send<{ cacheShare: number }>("GET", "/collect");
+    const megabytes = await atRest();
+    if (cacheShare > FULL) whileFull.push(megabytes);
+    rows.push([phase * CALLS_PER_PHASE, users, sent, failures.length, 100 * cacheShare, megabytes]);
+    console.error(rows.at(-1)?.map(Math.round).join(" | "));
   }
-  for (const { id: user, standing } of devices) {
-    const { answers } = await server.call("GET /v1/models/{model}/users/{user}/export", {
-      path: { model, user },
-    });
-    if (answers.map(({ id }) => id).join() !== standing.join())
-      failures.push(`${user} has other answers`);
-  }
+  for (const device of devices) await checkAnswers(device);
   const billed = (await server.call("GET /v1/usage")).total.answers - billedBefore;
   if (billed !== sent) failures.push(`${billed} answers were billed, and ${sent} sent`);
-  if (rows[PHASES - 1][4] > MOST_GROWTH * rows[PHASES / 2 - 1][4])
-    failures.push("Memory goes on growing");
+  const [early, late] = [
+    whileFull.slice(0, PHASES.whileFull / 2),
+    whileFull.slice(PHASES.whileFull / 2),
+  ];
+  if (whileFull.length < PHASES.whileFull) failures.push("The cache did not stay full");
+  else if (mean(late) > MOST_GROWTH * mean(early)) failures.push("Memory goes on growing");
+  await meter.forget();
+  const emptied = await atRest();
+  rows.push([...rows[rows.length - 1].slice(0, -2), 0, emptied]);
+  if (emptied > atStart + MOST_LEFT_MEGABYTES) failures.push("Memory stays without the cache");
 } finally {
   await meter.stop();
 }
 printMachine();
 printTable(
-  `${USERS} users, ${AT_ONCE} at a time`,
-  ["Calls", "Answers", "Errors", "Peak MB", "MB at rest"],
+  `${USERS} devices, ${AT_ONCE} at a time`,
+  ["Calls", "Users", "Answers", "Errors", "Cache, % full", "MB at rest"],
   rows.map((row) => row.map((value) => Math.round(10 * value) / 10)),
 );
 console.log(

@@ -25,7 +25,7 @@ const copies = Number(flags.copies);
 // A fit's memory is level for seconds, so a full collection for each 64 MB of new objects finds it.
 const traceFlags = TRACE_FLAGS.map((flag) => flag.replace(/(?<=semi-space-size=)\d+/, "64"));
 const service = await (flags.memory
-  ? startMeter("bench/apps/worker.ts", traceFlags)
+  ? startMeter("bench/memory/plain-worker.ts", traceFlags)
   : startService());
 const { send } = service;
 

@@ -1,15 +1,11 @@
 // The app, with a full collection wherever its memory may have peaked. V8 reports each one.
 import type { Bindings } from "../../functions/http/env.ts";
-import worker from "../../functions/index.ts";
-import { forgetAll } from "../../lib/store/cache.ts";
+import worker from "./plain-worker.ts";
 
 /** From `--expose-gc`. */
 declare function gc(): void;
 
 const BYTES_BETWEEN_COLLECTIONS = 4_000_000;
-/** V8's reports are buffered 4 KB at a time, which these fill. */
-const COLLECTIONS_TO_FLUSH = 4;
-
 const D1_MILLISECONDS = 2;
 
 let allocated = 0;
@@ -56,13 +52,6 @@ function withLatency(db: D1Database): D1Database {
 }
 
 export default {
-  fetch: (request, env, context) => {
-    const { pathname } = new URL(request.url);
-    // A log line could land in the middle of one of V8's.
-    if (pathname.startsWith("/v1/"))
-      return worker.fetch(request, { ...env, LOG: "failures", DB: withLatency(env.DB) }, context);
-    if (pathname === "/forget") forgetAll();
-    for (let count = 0; count < COLLECTIONS_TO_FLUSH; count++) gc();
-    return Response.json({});
-  },
+  fetch: (request, env, context) =>
+    worker.fetch(request, { ...env, DB: withLatency(env.DB) }, context),
 } satisfies ExportedHandler<Bindings>;

@@ -33,6 +33,11 @@ export function makeRoom(bytes: number): void {
   while (entries.size > 0 && entries.calculatedSize + bytes > CACHE_BYTES) entries.pop();
 }
 
+/** How full it is, from 0 to 1. */
+export function cacheShare(): number {
+  return entries.calculatedSize / CACHE_BYTES;
+}
+
 /** Leaves the isolate as if it had just started. */
 export function forgetAll(): void {
   entries.clear();
