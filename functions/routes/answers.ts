@@ -2,6 +2,7 @@ import { z } from "@hono/zod-openapi";
 import { identify, type Sent, type Submission } from "../../lib/answers/identify.ts";
 import type { Answer } from "../../lib/answers/index.ts";
 import type { Contents } from "../../lib/candidates/source.ts";
+import { fitUser } from "../../lib/learn/user.ts";
 import { Problem } from "../../lib/problem.ts";
 import {
   answeredOf,
@@ -79,7 +80,9 @@ export const answers = [
       const fresh = await resolveNew(scope, contents, submission);
       const entries = toEntries(scope.userId, fresh, submission.fingerprints);
       const price = defaultPrice(context.env);
-      const stored = await appendAnswers(scope, entries, price, (user) => solve(contents, user));
+      const stored = await appendAnswers(scope, entries, price, (user, need) =>
+        need === "fit" ? { fit: fitUser(contents.model, user.history) } : solve(contents, user),
+      );
       const user = await withOlder(scope, stored, needsOlder(submission, query));
       return answeredOf(contents, solveUser(scope, contents, user), submission, query);
     },

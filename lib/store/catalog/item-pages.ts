@@ -47,12 +47,15 @@ function packColumn(values: readonly unknown[]): Column {
   return { ...packNumbers(codes), table: [...places.keys()] };
 }
 
-function unpackColumn({ type, scale, data, table }: Column): ArrayLike<unknown> {
-  const { buffer } = new Uint8Array(Buffer.from(data, "base64"));
-  const numbers = new Float64Array(new ARRAYS[type](buffer));
-  if (table) return Array.from(numbers, (place) => table[place]);
+/** A page has a column for each attribute, and to allocate for each takes longer than to decode it. */
+function unpackColumn({ type, scale, data, table }: Column, bytes: Buffer, numbers: Float64Array) {
+  bytes.write(data, "base64");
+  numbers.set(new ARRAYS[type](bytes.buffer as ArrayBuffer, 0, numbers.length));
   if (scale > 1) for (let row = 0; row < numbers.length; row++) numbers[row] /= scale;
-  return numbers;
+  if (!table) return numbers;
+  const values = Array(numbers.length);
+  for (let row = 0; row < numbers.length; row++) values[row] = table[numbers[row]];
+  return values;
 }
 
 /** It does not depend on the model, which may change. */
@@ -75,6 +78,12 @@ export function packPage(changes: readonly ItemChange[]): string {
 
 export function unpackPage(page: string): CatalogChange {
   const { columns, ...change } = JSON.parse(page);
-  const unpack = ([name, column]: [string, Column]) => [name, unpackColumn(column)];
+  const rows = change.ids.length;
+  const bytes = Buffer.from(new Float64Array(rows).buffer);
+  const cells = new Float64Array(rows * columns.length);
+  const unpack = ([name, column]: [string, Column], at: number) => [
+    name,
+    unpackColumn(column, bytes, cells.subarray(at * rows, (at + 1) * rows)),
+  ];
   return { ...change, values: Object.fromEntries(columns.map(unpack)) };
 }

@@ -6,14 +6,13 @@ import type { Answer } from "../../answers/index.ts";
 import { LIMITS } from "../../limits.ts";
 import { sum } from "../../math/vector.ts";
 import { Problem } from "../../problem.ts";
-import type { LoggedUser } from "../../stages/user.ts";
 import { GUARD_WRITE } from "../guard.ts";
 import { queries } from "../query.ts";
 import { refusing } from "../refusals.ts";
 import type { Scope } from "../scope.ts";
 import { prepareBilling } from "../tenants/usage.ts";
 import { appending, type Entry, findStored, UNDO } from "./entries.ts";
-import { guessState, readSnapshot, type Snapshot, type Solved } from "./snapshot.ts";
+import { guessState, readSnapshot, type Snapshot, type Solver } from "./snapshot.ts";
 
 /** Of answers whose state goes in their own write. More are solved after it, which takes less memory. */
 const GUESSED_CHARACTERS = 400_000;
@@ -61,7 +60,7 @@ export async function appendAnswers(
   scope: Scope,
   entries: readonly Entry[],
   defaultPrice: number,
-  solve: (user: LoggedUser) => Solved,
+  solve: Solver,
 ): Promise<Snapshot> {
   const billing = await prepareBilling(scope, defaultPrice);
   const size = sum(entries.map(({ body }) => body?.length ?? 0));

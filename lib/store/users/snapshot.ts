@@ -104,17 +104,15 @@ function toUser(id: string, { version, answerCount, history = [] }: Known): Logg
   return { id, version, answerCount, history: history.map(({ answer }) => answer) };
 }
 
+export type Solver = (user: LoggedUser, need: "fit" | "state") => Solved;
+
 type Guess = ReturnType<typeof guessState>;
 
 /**
  * Solves a user before new entries are stored, so that one write can hold both. That is right if their
  * log is as remembered and all the entries are new, and `after` is then what to remember.
  */
-export function guessState(
-  scope: Scope,
-  entries: readonly Entry[],
-  solve: (user: LoggedUser) => Solved,
-) {
+export function guessState(scope: Scope, entries: readonly Entry[], solve: Solver) {
   const known = recall(scope);
   if (!known.history || known.history.some(({ answer }) => answer.id === entries[0].id)) return;
   const rows = entries.map(({ body }, index) => ({
@@ -125,8 +123,10 @@ export function guessState(
   const [version, answerCount] = [known.version + rows.length, known.answerCount + rows.length];
   const history = log.extendHistory(known.history, rows, version);
   const later = { ...known, version, answerCount, history };
-  const { fit, progress } = solve(toUser(scope.userId, later));
-  const guessKey = version + keysOf(scope).state + randomTag();
+  // A user who is not remembered is seldom new, so that guess is not worth a pass over the catalog.
+  const need = known === NEWCOMER ? "fit" : "state";
+  const { fit, progress } = solve(toUser(scope.userId, later), need);
+  const guessKey = version + keysOf(scope)[need] + randomTag();
   const guessCache = encodeSolved({ fit, progress });
   const after = { ...later, solved: { fit, progress, key: guessKey, bytes: guessCache.length } };
   return { ...log.knownParams(known), guessVersion: version, guessKey, guessCache, after };
