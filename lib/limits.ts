@@ -20,6 +20,8 @@ export const LIMITS = {
   rankingBytes: 26 * MEGABYTE,
   /** Of its ids and meta, where each object, array and key counts for more, since it is parsed. */
   rankingMeta: 8 * MEGABYTE,
+  /** Of a catalog and the items that a request lists, which are copied beside it. */
+  listingBytes: 88 * MEGABYTE,
   idLength: 200,
   nameLength: 100,
   factors: 256,

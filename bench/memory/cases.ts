@@ -23,9 +23,13 @@ type Request = () => Promise<Reply>;
 export interface Bench extends Meter {
   /** Sends the requests at once, and adds a row to the table. */
   readonly row: (name: string, ...requests: Request[]) => Promise<void>;
+  /** The same, for input past a limit. */
+  readonly refusal: Bench["row"];
 }
 
 const CHUNKED = { "Transfer-Encoding": "chunked" };
+/** Beside the fullest catalog, to the nearest thousand below the limit. */
+const LISTED = 70_000;
 const MOVE = { type: "slider", attribute: "a0", to: 80 };
 
 async function createModel(bench: Bench, id: string, attributes: Attribute[], items: Item[] = []) {
@@ -52,34 +56,36 @@ function choices(count: number, size: number, option: (index: number) => unknown
 async function bodies(bench: Bench): Promise<void> {
   const attributes = numbers(10, { default: 0 });
   let count = 0;
-  const upload = async (name: string, body: string, headers?: Record<string, string>) => {
-    const { post } = await createModel(bench, `body${count++}`, attributes);
-    await bench.row(name, post("/items", body, headers));
-  };
+  const uploading =
+    (row: Bench["row"]) => async (name: string, body: string, headers?: Record<string, string>) => {
+      const { post } = await createModel(bench, `body${count++}`, attributes);
+      await row(name, post("/items", body, headers));
+    };
+  const [upload, refused] = [uploading(bench.row), uploading(bench.refusal)];
   const withMeta = (meta: (index: number) => string, most: number = LIMITS.items): string =>
     fill((index) => `{"id":"${index}","values":{},"meta":${meta(index)}}`, most);
   const quotes = (): string => `"€${'\\"'.repeat(4000)}"`;
   const keys = (item: number): string => `{${times(50, (key) => `"${item}.${key}":0`)}}`;
   const items = fill((index) => JSON.stringify(drawItem(attributes, index)));
-  await upload("Over 4 MiB", " ".repeat(LIMITS.jsonBytes + 1));
-  await upload(
+  await refused("Over 4 MiB", " ".repeat(LIMITS.jsonBytes + 1));
+  await refused(
     "4 MiB of `[]`",
     fill(() => "[]"),
   );
-  await upload(
+  await refused(
     "4 MiB of `{}`",
     fill(() => "{}"),
   );
-  await upload(
+  await refused(
     "4 MiB of `{}`, with no length",
     fill(() => "{}"),
     CHUNKED,
   );
-  await upload(
+  await refused(
     "4 MiB of nesting",
     "[".repeat(LIMITS.jsonBytes / 2) + "]".repeat(LIMITS.jsonBytes / 2),
   );
-  await upload(
+  await refused(
     "100,000 items with 10 mistakes each",
     fill(() => `{"missing":[${times(8, () => 0)}]}`, LIMITS.items),
   );
@@ -169,9 +175,9 @@ async function fullCatalog(bench: Bench): Promise<void> {
   const other = await createModel(bench, "other", attributes, items);
   const best = full.post("/users/u/rank", { limit: 10 });
   const ids = items.map(({ id }) => id);
-  const warm = async (name: string, request: Request): Promise<void> => {
+  const warm = async (name: string, request: Request, row = bench.row): Promise<void> => {
     await best();
-    await bench.row(name, request);
+    await row(name, request);
   };
   await bench.row("Fullest catalog, cold", best);
   await bench.forget();
@@ -180,16 +186,32 @@ async function fullCatalog(bench: Bench): Promise<void> {
   await warm("A second one in its place", otherBest);
   await bench.forget();
   await bench.row("Both, cold and at once", best, otherBest);
-  await warm("Ranked whole", full.post("/users/u/rank", {}));
-  await warm("Ranked whole, with `explain`", full.post("/users/u/rank", { explain: true }));
-  await warm("Its best 30,000", full.post("/users/u/rank", { limit: 30_000 }));
-  await warm("100,000 listed ids", full.post("/users/u/rank", { items: ids, limit: 10 }));
+  await warm("Ranked whole", full.post("/users/u/rank", {}), bench.refusal);
   await warm(
-    "40,000 listed ids",
-    full.post("/users/u/rank", { items: ids.slice(0, 40_000), limit: 10 }),
+    "Ranked whole, with `explain`",
+    full.post("/users/u/rank", { explain: true }),
+    bench.refusal,
+  );
+  await warm("Its best 30,000", full.post("/users/u/rank", { limit: 30_000 }));
+  await warm(
+    "100,000 listed ids",
+    full.post("/users/u/rank", { items: ids, limit: 10 }),
+    bench.refusal,
+  );
+  await warm(
+    "As many listed ids as fit",
+    full.post("/users/u/rank", { items: ids.slice(0, LISTED), limit: 10 }),
   );
   const inline = items.map(() => ({ values: {} }));
-  await warm("100,000 inline items", full.post("/users/u/rank", { items: inline, limit: 10 }));
+  await warm(
+    "As many inline items as fit",
+    full.post("/users/u/rank", { items: inline.slice(0, LISTED), limit: 10 }),
+  );
+  const empty = await createModel(bench, "empty", attributes);
+  await warm(
+    "100,000 inline items beside it",
+    empty.post("/users/u/rank", { items: inline, limit: 10 }),
+  );
   await warm(
     "A 4 MiB upload into it",
     full.post(
@@ -250,7 +272,7 @@ async function emptyObjects(bench: Bench): Promise<void> {
   const { post } = await createModel(bench, "objects", attributes, items.slice(1000));
   for (let start = 0; start < 1000; start += 100)
     await post("/items", items.slice(start, start + 100))();
-  await bench.row(
+  await bench.refusal(
     "Fullest catalog, 1,000 items with 5,000 `{}` each",
     post("/users/u/rank", { limit: 1000 }),
   );
@@ -272,7 +294,10 @@ async function layouts(bench: Bench): Promise<void> {
     5,
     times(8, () => ({})),
   );
-  await bench.row("Putting 9,698 options of 256 factors", put("/layouts/0", drawLayout(1920, 5)));
+  await bench.refusal(
+    "Putting 9,698 options of 256 factors",
+    put("/layouts/0", drawLayout(1920, 5)),
+  );
   await bench.row("Putting 6,466 of them", put("/layouts/0", largest));
   await bench.row(
     "Rendering that, near the work bound",
@@ -282,13 +307,20 @@ async function layouts(bench: Bench): Promise<void> {
   for (let id = 1; id < LIMITS.layoutsPerRequest; id++) await put(`/layouts/${id}`, largest)();
   await bench.forget();
   await bench.row("A solve, in a model with 10 of them", post("/users/u/solve", {}));
-  await bench.row(
+  await bench.refusal(
     "A question that names 2",
     post("/users/u/question", { layouts: times(2, String) }),
   );
-  await bench.row(
+  await bench.refusal(
     "A question that names all 10",
     post("/users/u/question", { layouts: times(10, String) }),
+  );
+  await bench.forget();
+  const nodes = await createModel(bench, "nodes", attributes);
+  await nodes.put("/layouts/0", drawLayout(1920, 3))();
+  await bench.row(
+    "A question about 1,969 nodes of 256 attributes",
+    nodes.post("/users/u/question", {}),
   );
   await bench.forget();
   const bare = await createModel(bench, "bare", attributes);
@@ -296,7 +328,7 @@ async function layouts(bench: Bench): Promise<void> {
     id: `${id}`,
     options: times(20, (index) => ({ values: { a0: id + index } })),
   }));
-  await bench.row(
+  await bench.refusal(
     "2,000 constituents of 20 options",
     bare.post("/users/u/question", { constituents }),
   );
@@ -311,7 +343,7 @@ async function histories(bench: Bench): Promise<void> {
     times(1000, (index) => drawItem(attributes, index)),
   );
   const byId = (index: number): string => `i${index % 1000}`;
-  await bench.row(
+  await bench.refusal(
     "1,000 answers of 10 options, 256 factors",
     post("/users/u/answers", choices(1000, 10, byId)),
   );
@@ -338,7 +370,7 @@ async function histories(bench: Bench): Promise<void> {
     times(capacity - 1000, (index) => drawItem([], 1000 + index, meta)),
   );
   await bench.row("The same, with the fullest catalog", post("/users/u/solve", {}));
-  await bench.row("175 more answers, with both", post("/users/u/answers", choices(175, 10, byId)));
+  await bench.row("300 more answers, with both", post("/users/u/answers", choices(300, 10, byId)));
   await bench.forget();
   for (let user = 0; user < 50; user++)
     await post(`/users/${user}/answers`, choices(8, 10, byId))();
@@ -358,8 +390,8 @@ async function pages(bench: Bench): Promise<void> {
   );
   await bench.row("A page of 1,000 of the largest items", get("/items?limit=1000"));
   await bench.row("Loading them", post("/users/u/rank", { limit: 10 }));
-  await bench.row("Ranking as many as fit", post("/users/u/rank", { limit: 550 }));
-  await bench.row("Ranking them whole", post("/users/u/rank", {}));
+  await bench.row("Ranking as many as fit", post("/users/u/rank", { limit: 100 }));
+  await bench.refusal("Ranking them whole", post("/users/u/rank", {}));
   await bench.forget();
   const crowd = await createModel(bench, "crowd", attributes);
   const rows = times(1400, (index) => `${index >> 1},1,${index % 2},${index % 7}`);

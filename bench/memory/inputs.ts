@@ -99,6 +99,8 @@ export function drawDiamonds(): Item[] {
 
 /** Panels of 40 controls, whose sizes never tie and whose larger widgets score more. */
 export function drawLayout(controls: number, widgets: number, meta?: unknown): LayoutDefinition {
+  // Its own, since how hard a search is must not depend on what was drawn before.
+  const random = seededRandom("layout");
   const control = (id: string): LayoutNode => ({
     id,
     options: times(widgets, (index) => {

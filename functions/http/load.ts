@@ -15,6 +15,7 @@ import {
   type Solved,
   withOlder,
 } from "../../lib/store/users/snapshot.ts";
+import { checkListed } from "./sizes.ts";
 
 /** Costs no round trip on a warm isolate. `named` are the layouts that the request names. */
 export async function loadContents(
@@ -32,8 +33,10 @@ export async function loadContents(
 }
 
 /** For a stage that needs no layouts. */
-export async function loadItems(scope: ModelScope): Promise<Pick<Contents, "model" | "catalog">> {
-  return { model: scope.stored.model, catalog: await loadCatalog(scope) };
+export async function loadItems(scope: ModelScope, { items }: { items?: unknown[] } = {}) {
+  const catalog = await loadCatalog(scope);
+  checkListed(scope.stored, items);
+  return { model: scope.stored.model, catalog };
 }
 
 /** Takes what is cached, and works out the rest. */

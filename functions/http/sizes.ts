@@ -7,6 +7,7 @@ import { type Catalog, itemCapacity } from "../../lib/model/catalog.ts";
 import type { ModelDefinition } from "../../lib/model/definition.ts";
 import { Problem } from "../../lib/problem.ts";
 import type { QuestionInput } from "../../lib/stages/question.ts";
+import { makeRoom } from "../../lib/store/cache.ts";
 import type { ModelRow } from "../../lib/store/schema.ts";
 
 /** Characters of a ranked item beside its id and its meta, and of a share beside its name. */
@@ -18,18 +19,36 @@ const PARSED: Record<string, number> = { "{": 16, "[": 16, ":": 8 };
 /** This many rows fit beside any catalog, whatever their `meta`. */
 const SHORT_RANKING = 100;
 
+/** A listed value with what scoring adds to it, and one in an answer with its text. */
+const BYTES_PER = { listed: 10, answered: 64 };
+
+function heldBy({ definition, itemCount, catalogBytes }: ModelRow): number {
+  return catalogBytes + Float64Array.BYTES_PER_ELEMENT * itemCount * definition.attributes.length;
+}
+
+/** Just after the catalog is loaded, so that it is the one entry of the cache that stays. */
+export function checkListed(stored: ModelRow, items: readonly unknown[] = []): void {
+  const perItem = BYTES_PER.listed * stored.definition.attributes.length;
+  const most = Math.floor((LIMITS.listingBytes - heldBy(stored)) / perItem);
+  if (items.length > most) {
+    const detail = `beside this catalog, a request has room to list ${most} items; list fewer, or use "where" and "exclude"`;
+    throw new Problem("too-large", detail, ["items"]);
+  }
+  makeRoom(perItem * items.length, 1);
+}
+
 /** `catalog` has the rows. It is the model's, or one that the request lists. */
 export function checkRanking(
-  { definition: { attributes }, itemCount, catalogBytes }: ModelRow,
+  stored: ModelRow,
   catalog: Catalog,
   rows: ArrayLike<number>,
   { explain = false, values = false }: { explain?: boolean; values?: boolean } = {},
 ): void {
   if (rows.length <= SHORT_RANKING) return;
+  const { attributes } = stored.definition;
   const named = sum(attributes.map(({ name }) => name.length + CHARACTERS.share));
   const perRow = CHARACTERS.item + (Number(explain) + Number(values)) * named;
-  const held = catalogBytes + Float64Array.BYTES_PER_ELEMENT * itemCount * attributes.length;
-  const room = LIMITS.rankingBytes - held / REPLY_COPIES;
+  const room = LIMITS.rankingBytes - heldBy(stored) / REPLY_COPIES;
   for (let at = 0, own = 0; at < rows.length; at++) {
     const meta = catalog.metaTextAt(rows[at]);
     own += meta.length + (catalog.ids[rows[at]]?.length ?? 0);
@@ -43,9 +62,11 @@ export function checkRanking(
 
 function checkAnswers({ attributes }: ModelDefinition, answers: readonly object[]): void {
   const options = sum(answers.map((each) => ("options" in each ? (each.options as []).length : 2)));
-  if (options * attributes.length <= LIMITS.answerCells) return;
-  const detail = `These answers hold over ${LIMITS.answerCells} values, as options times attributes. Send fewer answers at a time.`;
-  throw new Problem("too-large", detail);
+  if (options * attributes.length > LIMITS.answerCells) {
+    const detail = `These answers hold over ${LIMITS.answerCells} values, as options times attributes. Send fewer answers at a time.`;
+    throw new Problem("too-large", detail);
+  }
+  makeRoom(BYTES_PER.answered * options * attributes.length, 1);
 }
 
 export function checkConstituents(
@@ -69,6 +90,8 @@ export function checkSubmission(
   const inputs = sent.map(({ input }) => input);
   checkAnswers(stored.definition, inputs);
   checkConstituents(stored.definition, next?.request.constituents);
+  for (const each of [...inputs, next?.request ?? {}])
+    if ("items" in each) checkListed(stored, each.items as unknown[]);
   const last = inputs.at(-1);
   const listed = (last && "items" in last && last.items) || [];
   const rows = listed.map((item) => (typeof item === "string" ? catalog.rowOf(item) : -1) ?? -1);

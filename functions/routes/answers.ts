@@ -77,11 +77,14 @@ export const answers = [
       const contents = await loadContents(scope, layoutsNamed(submission));
       checkSubmission(scope.stored, contents.catalog, submission);
       checkNext(contents, submission);
-      const fresh = await resolveNew(scope, contents, submission);
-      const entries = toEntries(scope.userId, fresh, submission.fingerprints);
-      const price = defaultPrice(context.env);
-      const stored = await appendAnswers(scope, entries, price, (user, need) =>
-        need === "fit" ? { fit: fitUser(contents.model, user.history) } : solve(contents, user),
+      const { fingerprints } = submission;
+      // No variable holds the answers, whose values may take tens of megabytes.
+      const stored = await appendAnswers(
+        scope,
+        toEntries(scope.userId, await resolveNew(scope, contents, submission), fingerprints),
+        defaultPrice(context.env),
+        (user, need) =>
+          need === "fit" ? { fit: fitUser(contents.model, user.history) } : solve(contents, user),
       );
       const user = await withOlder(scope, stored, needsOlder(submission, query));
       return answeredOf(contents, solveUser(scope, contents, user), submission, query);

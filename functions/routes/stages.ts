@@ -19,7 +19,7 @@ import {
 } from "../http/load.ts";
 import { route } from "../http/route.ts";
 import { MODEL, USER } from "../http/routes.ts";
-import { checkConstituents, checkRanking } from "../http/sizes.ts";
+import { checkConstituents, checkListed, checkRanking } from "../http/sizes.ts";
 
 const query = z.object({
   items: z
@@ -43,7 +43,7 @@ const comparisons = [
     ...input,
     reply: ["The trade-offs R among the items.", sliders.tradeoffsSchema],
     run: async (scope, { body, query }) =>
-      sliders.tradeoffsOf(await loadItems(scope), body ?? fromQuery(query)),
+      sliders.tradeoffsOf(await loadItems(scope, body), body ?? fromQuery(query)),
   }),
   route(access.user, `${method} ${USER}/sliders`, {
     id: `${verb}Sliders`,
@@ -52,7 +52,7 @@ const comparisons = [
     isBrief: true,
     async run(scope, { body, query }) {
       const user = await loadFitted(scope, "history", body);
-      return sliders.slidersOf(await loadItems(scope), user, body ?? fromQuery(query));
+      return sliders.slidersOf(await loadItems(scope, body), user, body ?? fromQuery(query));
     },
   }),
 ]);
@@ -85,6 +85,7 @@ export const stages = [
       checkConstituents(scope.stored.definition, body.constituents);
       const user = await loadUser(scope, "history", body);
       const contents = await loadContents(scope, body.layouts);
+      checkListed(scope.stored, body.items);
       return questionOf(contents, solveUser(scope, contents, user), body);
     },
   }),
@@ -95,7 +96,7 @@ export const stages = [
     isBrief: true,
     async run(scope, { body }) {
       const user = await loadFitted(scope, "fit", body);
-      return rank.rankingOf(await loadItems(scope), user, body, (catalog, rows) =>
+      return rank.rankingOf(await loadItems(scope, body), user, body, (catalog, rows) =>
         checkRanking(scope.stored, catalog, rows, body),
       );
     },
@@ -107,7 +108,7 @@ export const stages = [
     isBrief: true,
     async run(scope, { body }) {
       const user = await loadFitted(scope, "fit", body);
-      return rank.bestOf(await loadItems(scope), user, body);
+      return rank.bestOf(await loadItems(scope, body), user, body);
     },
   }),
   route(access.user, `POST ${USER}/render`, {

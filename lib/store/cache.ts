@@ -28,9 +28,9 @@ export function createCache<Value extends object>(name: string): Cache<Value> {
   };
 }
 
-/** Before a large step: forgets the oldest entries, until the step fits in the cache's memory. */
-export function makeRoom(bytes: number): void {
-  while (entries.size > 0 && entries.calculatedSize + bytes > CACHE_BYTES) entries.pop();
+/** Before a large step: forgets the oldest entries, until the step fits in the cache's memory or `kept` are left. */
+export function makeRoom(bytes: number, kept = 0): void {
+  while (entries.size > kept && entries.calculatedSize + bytes > CACHE_BYTES) entries.pop();
 }
 
 /** How full it is, from 0 to 1. */

@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
+import { checkListed } from "../../functions/http/sizes.ts";
 import { LIMITS } from "../../lib/limits.ts";
 import { forgetAll } from "../../lib/store/cache.ts";
 import { dumpDatabase, intercept, measure } from "./databases.ts";
@@ -284,4 +285,13 @@ it("uploads whose bodies stall keep nobody from being served", async () => {
   expect((await ok("POST", "/items", large)).created).toBe(large.length);
   for (const { writable } of streams) await writable.close();
   expect((await Promise.all(stalled)).map(({ status }) => status)).toEqual([400, 400, 400]);
+});
+
+it("lets a request list all of a large catalog, but not of the fullest", () => {
+  const stored = { definition: { attributes: Array(50) }, itemCount: 100_000 };
+  const list = (catalogBytes, count) => () =>
+    checkListed({ ...stored, catalogBytes }, Array(count));
+  expect(list(1e6, 100_000)).not.toThrow();
+  expect(list(16 * 2 ** 20, 70_000)).not.toThrow();
+  expect(list(16 * 2 ** 20, 100_000)).toThrow(/^items: .* room to list 70994 items/);
 });

@@ -4,11 +4,12 @@ import type { LayoutDefinition } from "../../layout/definition.ts";
 import { compileLayout, type Layout, noLayout } from "../../layout/layout.ts";
 import { createTree } from "../../layout/tree.ts";
 import { LIMITS } from "../../limits.ts";
+import { compareIds } from "../../model/catalog.ts";
 import type { Model } from "../../model/model.ts";
 import { Problem } from "../../problem.ts";
 import { createCache, makeRoom } from "../cache.ts";
 import { countModelChange } from "../guard.ts";
-import { IS_AFTER, type PageRequest, paged, readPage } from "../pages.ts";
+import { IS_AFTER, type Page, type PageRequest, paged, readPage } from "../pages.ts";
 import { refusing } from "../refusals.ts";
 import type { ModelRow } from "../schema.ts";
 import type { Cluster } from "../shards/cluster.ts";
@@ -21,8 +22,8 @@ interface Source {
   readonly stored: ModelRow & { model: Model; fitRevision: string; layoutIds: readonly string[] };
 }
 
-/** An option's factors are kept sparse, for the search, and in full, for questions. */
-const BYTES_PER_CELL = 24;
+/** An option's factors are kept sparse, for the search, and in full, for questions, a column for each node and attribute. */
+const BYTES = { perCell: 24, perColumn: 100 };
 /** Beside its factors, an option's own objects and its `meta` count as this many more. */
 const CELLS_PER_OPTION = 16;
 
@@ -65,14 +66,28 @@ export async function putLayout(
   await cluster.main.run(PUT, { uid, id, text, tag: randomTag() }, { full });
 }
 
-function readRows({ cluster, stored: { uid } }: Source, ids: string[]): Promise<LayoutRow[]> {
-  const text =
-    "select * from layouts where model_uid = :uid and id in (select value from json_each(:ids))";
-  return cluster.primary.run(text, { uid, ids: JSON.stringify(ids) });
+const LISTING = {
+  table: "layouts",
+  key: "model_uid, id",
+  columns: "id, definition",
+  bytes: "octet_length(definition)",
+};
+const ALL = { ...LISTING, where: `model_uid = :uid and ${IS_AFTER}` };
+const LISTED = paged({
+  ...LISTING,
+  where: "model_uid = :uid and id in (select value from json_each(:ids))",
+});
+
+function readRows({ cluster, stored: { uid } }: Source, ids: string[]) {
+  return readPage<LayoutRow>(cluster.primary, LISTED, {
+    uid,
+    ids: JSON.stringify(ids),
+    limit: ids.length,
+  });
 }
 
 export async function readLayout(source: Source, id: string): Promise<LayoutDefinition> {
-  const [row] = await readRows(source, [id]);
+  const [row] = (await readRows(source, [id])).rows;
   if (!row) throw noLayout(id);
   return JSON.parse(row.definition);
 }
@@ -83,45 +98,42 @@ export async function deleteLayout(source: Source, id: string): Promise<void> {
   await source.cluster.main.run(texts, { uid: source.stored.uid, id, tag: randomTag() });
 }
 
-const LISTING = {
-  table: "layouts",
-  key: "model_uid, id",
-  where: `model_uid = :uid and ${IS_AFTER}`,
-};
-
 export function listLayouts({ cluster, stored: { uid } }: Source, page: PageRequest) {
-  return readPage(cluster.main, paged({ ...LISTING, columns: "id" }), { ...page, uid });
+  return readPage(cluster.main, paged({ ...ALL, columns: "id", bytes: "0" }), { ...page, uid });
 }
 
 /** The values of the options in one page of layouts, which is usually all of them. */
 export async function readLayoutValues(cluster: Cluster, uid: string): Promise<Values[]> {
-  const text = paged({ ...LISTING, columns: "definition", bytes: "octet_length(definition)" });
-  const rows = await cluster.primary.run<LayoutRow>(text, { uid, limit: LIMITS.layouts });
+  const rows = await cluster.primary.run<LayoutRow>(paged(ALL), { uid, limit: LIMITS.layouts });
   const options = rows.flatMap(({ definition }) => createTree(JSON.parse(definition).root).options);
   return options.map(({ values }) => values);
 }
 
-/** Those of the layouts that exist, in the order of `ids`, as far as they fit together. One always does. */
+/** Those of the layouts that exist, in the order of their ids, as far as they fit together. One always does. */
 async function loadFitting(source: Source, ids: readonly string[]) {
   const { model, fitRevision, layoutsRevision } = source.stored;
   const keyOf = (id: string): string => `${fitRevision}.${layoutsRevision}/${id}`;
-  const known = new Map(ids.map((id) => [id, compiled.get(keyOf(id))]));
-  const missing = [...known.keys()].filter((id) => !known.get(id));
-  const rows = missing.length > 0 ? await readRows(source, missing) : [];
+  const known = new Map(ids.toSorted(compareIds).map((id) => [id, compiled.get(keyOf(id))]));
   const found = new Map<string, Layout>();
+  let page: Page<LayoutRow> = { rows: [], next: "" };
   let cells = 0;
   for (const [id, kept] of known) {
-    const text = rows.find((row) => row.id === id)?.definition;
+    if (!kept && page.next !== null && compareIds(id, page.next) > 0)
+      page = await readRows(
+        source,
+        [...known.keys()].filter((each) => !known.get(each) && compareIds(each, id) >= 0),
+      );
+    const text = page.rows.find((row) => row.id === id)?.definition;
     if (!kept && !text) continue;
     const definition: LayoutDefinition = text && JSON.parse(text);
-    const own = cellsOf(model, (kept ?? createTree(definition.root)).options.length);
-    cells += own;
+    const { options, nodes } = kept ?? createTree(definition.root);
+    cells += cellsOf(model, options.length);
     if (cells > LIMITS.layoutCells && found.size > 0) return { found, isAll: false };
-    if (!kept) makeRoom(BYTES_PER_CELL * own);
-    found.set(
-      id,
-      kept ?? compiled.set(keyOf(id), compileLayout(model, definition), BYTES_PER_CELL * own),
-    );
+    const bytes =
+      BYTES.perCell * cellsOf(model, options.length) +
+      BYTES.perColumn * nodes.length * model.fields.size;
+    if (!kept) makeRoom(bytes);
+    found.set(id, kept ?? compiled.set(keyOf(id), compileLayout(model, definition), bytes));
   }
   return { found, isAll: true };
 }

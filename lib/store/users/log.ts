@@ -55,10 +55,10 @@ export async function findStoredIds(
   return ids;
 }
 
-/** Stores and bills the answers that are new: all of them or, if any is refused, none. */
+/** Stores and bills the answers that are new: all of them or, if any is refused, none. It empties `entries`. */
 export async function appendAnswers(
   scope: Scope,
-  entries: readonly Entry[],
+  entries: Entry[],
   defaultPrice: number,
   solve: Solver,
 ): Promise<Snapshot> {
@@ -66,13 +66,16 @@ export async function appendAnswers(
   const size = sum(entries.map(({ body }) => body?.length ?? 0));
   const hasWritten = size > 0 && size <= GUESSED_CHARACTERS;
   const guess = hasWritten ? guessState(scope, entries, solve) : undefined;
-  const writes = [...appending(scope.guard, entries, { ...billing, ...guess })].flat();
+  const fingerprints = new Map(entries.map(({ id, fingerprint }) => [id, fingerprint]));
+  const writes = [...appending(scope.guard, entries.splice(0), { ...billing, ...guess })].flat();
   try {
+    // So much text is let go before the history is read, since the two may not fit in memory together.
+    if (size > GUESSED_CHARACTERS) await scope.home.batch(writes.splice(0));
     return { ...(await readSnapshot(scope, "history", { writes, guess })), hasWritten };
   } catch (error) {
     // The batch says that an id is taken, but not which.
     if (error instanceof Problem && error.kind === "conflict")
-      await findStoredIds(scope, new Map(entries.map(({ id, fingerprint }) => [id, fingerprint])));
+      await findStoredIds(scope, fingerprints);
     throw error;
   }
 }
