@@ -1,21 +1,22 @@
-// `npm run bench:rates [-- --flood TEXT]`: what heavy requests take and are charged. With `--flood`, also
-// what another project sees while those whose names hold the text are sent as fast as the rate allows.
-import { setTimeout } from "node:timers/promises";
+// `npm run bench:rates [-- --flood TEXT --users 4]`: what heavy requests take and are charged. With `--flood`,
+// what another project sees while users send those whose names hold the text as fast as the rate allows.
 import { parseArgs } from "node:util";
 import { times, uploadItems } from "../memory/inputs.ts";
-import { printMachine, printTable, quantile } from "../report.ts";
+import { printMachine, printTable } from "../report.ts";
 import { type Reply, startService } from "../service.ts";
 import { type Case, drawCases, type Request } from "./cases.ts";
+import { flood } from "./flood.ts";
 
-const { values: flags } = parseArgs({ options: { flood: { type: "string", multiple: true } } });
+const { values: flags } = parseArgs({
+  options: { flood: { type: "string", multiple: true }, users: { type: "string", default: "4" } },
+});
 
 const DEFAULT_RATE = 500;
 /** The first of a request's runs warm it up. A slow one stops early. */
 const RUNS = { most: 30, milliseconds: 1500 };
-const FLOOD = { users: 2, milliseconds: 15_000, pause: 50 };
-const QUIET_MILLISECONDS = 3000;
-/** Between the other project's requests: one straight after another, and fifty a second. */
-const GAPS = [0, 20];
+/** What the other project sends. Its code is compiled before its quiet time is taken. */
+const RANKING: Request = ["", "rank", () => ({ limit: 10 })];
+const WARM_UP = 1000;
 
 const service = await startService();
 const as = (bearer: string) => ({ Authorization: `Bearer ${bearer}` });
@@ -26,6 +27,7 @@ async function install({ definition, items, layout, history }: Case) {
   const { id, key } = await admin<{ id: string; key: string }>("POST", "", {
     name: "rates",
     rateLimit: 1e9,
+    dailyAllowance: null,
   });
   const send: typeof service.send = (method, path, body) =>
     service.send(method, path, body, as(key));
@@ -40,26 +42,21 @@ async function install({ definition, items, layout, history }: Case) {
   return { id, key, addUser };
 }
 
-function call(
-  bearer: string,
-  user: string,
-  [, route, draw]: Request,
-  turn: number,
-): Promise<Reply> {
-  const body = JSON.stringify(draw(turn));
-  return service.call(
-    body ? "POST" : "GET",
-    `/v1/models/m/users/${user}/${route}`,
-    body,
-    as(bearer),
-  );
+/** Gives what sends the request of a turn. One that is sent again is not drawn again. */
+function caller(bearer: string, user: string, [, route, draw]: Request) {
+  let last: { turn: number; body?: string } = { turn: -1 };
+  return (turn: number): Promise<Reply> => {
+    if (last.turn !== turn) last = { turn, body: JSON.stringify(draw(turn)) };
+    const path = `/v1/models/m/users/${user}/${route}`;
+    return service.call(last.body ? "POST" : "GET", path, last.body, as(bearer));
+  };
 }
 
 /** With a key, since a token would be refused. The work and its charge are the same. */
 async function measure(key: string, request: Request) {
   const runs: { cpu: number; cost: number; status: number }[] = [];
   for (let spent = 0; runs.length < RUNS.most && (runs.length < 1 || spent < RUNS.milliseconds); ) {
-    const { headers, status } = await call(key, "u", request, runs.length);
+    const { headers, status } = await caller(key, "u", request)(runs.length);
     const [waited, total] = (String(headers["server-timing"]).match(/(?<==)[\d.]+/g) ?? []).map(
       Number,
     );
@@ -71,38 +68,26 @@ async function measure(key: string, request: Request) {
   return { ...warm[warm.length - 1], cpu };
 }
 
-/** The p95 of a usual ranking, each timed from when it was due. */
-async function watch(key: string, gap: number, milliseconds: number): Promise<number> {
-  const waits: number[] = [];
-  for (let due = performance.now(), end = due + milliseconds; due < end; ) {
-    await call(key, "u", ["", "rank", () => ({ limit: 10 })], 0);
-    waits.push(performance.now() - due);
-    due = gap ? due + gap : performance.now();
-    if (due > performance.now())
-      due = await setTimeout(due - performance.now()).then(() => performance.now());
-  }
-  return quantile(waits, 0.95);
-}
-
-async function flood(each: Case, request: Request, otherKey: string): Promise<string[]> {
+async function measureFlood(each: Case, request: Request, otherKey: string): Promise<string[]> {
   const { id, addUser } = await install(each);
-  const tokens = await Promise.all(times(FLOOD.users, (user) => addUser(`${user}`)));
+  const tokens: string[] = [];
+  for (const user of times(Number(flags.users), String)) tokens.push(await addUser(user));
   await admin("PATCH", `/${id}`, { rateLimit: DEFAULT_RATE });
-  const watchAll = (time: number) => Promise.all(GAPS.map((gap) => watch(otherKey, gap, time)));
-  const quiet = await watchAll(QUIET_MILLISECONDS);
-  const end = performance.now() + FLOOD.milliseconds;
-  let served = 0;
-  const sending = tokens.map(async (token, user) => {
-    for (let turn = 0; performance.now() < end; turn++) {
-      if ((await call(token, `${user}`, request, turn)).status !== 429) served++;
-      else await setTimeout(FLOOD.pause);
-    }
-  });
-  const [busy] = await Promise.all([watchAll(FLOOD.milliseconds), ...sending]);
-  const ratios = busy.map(
-    (p95, at) => `${quiet[at].toFixed(1)} → ${p95.toFixed(1)} (${(p95 / quiet[at]).toFixed(1)}×)`,
+  const { seconds, perSecond, quiet, steady, whole, longest } = await flood(
+    tokens.map((token, user) => caller(token, `${user}`, request)),
+    caller(otherKey, "u", RANKING),
   );
-  return [request[0], String(served), ...ratios];
+  const ratios = [steady, whole].map((p95) => `${(p95 / quiet).toFixed(1)}×`);
+  const row = [
+    request[0],
+    seconds.toFixed(0),
+    String(Number(perSecond.toPrecision(2))),
+    quiet.toFixed(1),
+    ...ratios,
+    longest.toFixed(0),
+  ];
+  console.error(row.join(" | "));
+  return row;
 }
 
 const [charges, floods]: unknown[][][] = [[], []];
@@ -111,12 +96,13 @@ try {
   const other = await install(cases[0]);
   for (let round = 0; round < 5; round++)
     await measure((await install(cases[0])).key, cases[0].requests[1]);
+  for (let turn = 0; turn < WARM_UP; turn++) await caller(other.key, "u", RANKING)(turn);
   let usual = 0;
   for (const each of cases) {
     const chosen = each.requests.filter(([name]) =>
       flags.flood?.some((text) => name.includes(text)),
     );
-    for (const request of chosen) floods.push(await flood(each, request, other.key));
+    for (const request of chosen) floods.push(await measureFlood(each, request, other.key));
     const { key } = flags.flood ? { key: "" } : await install(each);
     for (const request of key ? each.requests : []) {
       const { cpu, cost, status } = await measure(key, request);
@@ -138,8 +124,8 @@ try {
 printMachine();
 if (flags.flood)
   printTable(
-    "Another project's p95 in ms, quiet → during the flood",
-    ["Request", "Served", "Back to back", "Fifty a second"],
+    "Another project's p95, at fifty rankings a second",
+    ["Request", "Seconds", "Served a second", "Quiet ms", "Steady", "With the burst", "Longest ms"],
     floods,
   );
 else

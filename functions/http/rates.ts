@@ -1,18 +1,16 @@
-// Rate limits. Each isolate keeps an exact count, which costs nothing. A random share of it also
-// goes to Cloudflare's counter, which adds up the isolates of one location.
+// Rate limits. A random share of what an isolate counts also goes to Cloudflare's counter, which adds
+// up the isolates of one location.
 //
 // A request counts against its own credential at once. It counts against its project only when the
 // database has confirmed that credential, so one that is revoked or erased locks nobody else out.
 import { routePath } from "hono/route";
-import { LRUCache } from "lru-cache";
 import { LIMITS } from "../../lib/limits.ts";
-import { Problem } from "../../lib/problem.ts";
 import { takeSteps } from "../../lib/work.ts";
+import { BURST_SECONDS, type Budget, debts, owed, requireRoom, spend } from "./budgets.ts";
 import type { AppContext } from "./env.ts";
 import { logFailure } from "./logs.ts";
+import { noteTrips, Share } from "./neighbours.ts";
 
-/** A caller may spend this many seconds' worth at once. It is also the period in wrangler.toml. */
-const BURST_SECONDS = 10;
 /** A project's debt of work stops a credential on a route, if it has taken over this share there. */
 const FAIR_SHARE = 0.1;
 /** Past this much, the debt stops all of the project's tokens. */
@@ -24,32 +22,16 @@ const JOB_BURST_SECONDS = 300;
  * five standard deviations above it.
  */
 const SAMPLES_AT_LIMIT = 100;
-const CALLERS = 20_000;
 
-/** For each budget, when what it has spent will be paid off. */
-const debts = new LRUCache<string, number>({ max: CALLERS });
-
-interface Budget {
-  readonly key: string;
-  readonly perSecond: number;
-  /** Starts the message of a refusal. */
-  readonly who: string;
-  readonly burstSeconds?: number;
-}
-
-function owed(key: string): number {
-  return Math.max(0, (debts.get(key) ?? 0) - Date.now());
-}
-
-function requireRoom({ key, perSecond, who, burstSeconds = BURST_SECONDS }: Budget): void {
-  const retryAfter = Math.ceil((owed(key) + 1000 / perSecond) / 1000 - burstSeconds);
-  if (retryAfter <= 0) return;
-  const detail = `${who} may send ${perSecond} requests a second, where a heavy one counts as many. Wait ${retryAfter} s, or send answers in arrays.`;
-  throw new Problem("rate-limited", detail).with({ retryAfter });
+function toBudget(key: string, perSecond: number, who: string): Budget {
+  const rule = `${who} may send ${perSecond} requests a second, where a heavy one counts as many`;
+  return { key, perSecond, rule };
 }
 
 /** What one request spends. */
 export class Meter {
+  /** On a user's routes. */
+  share: Share | undefined;
   readonly #context: AppContext;
   #own: Budget | undefined;
   #project: { requests: Budget; work: Budget; spender: string } | undefined;
@@ -69,7 +51,7 @@ export class Meter {
 
   /** `caller` stands for one user, so that more tokens buy no more requests. */
   admitToken(caller: string): void {
-    this.#own = { key: caller, perSecond: LIMITS.tokenRate, who: "One user's tokens" };
+    this.#own = toBudget(caller, LIMITS.tokenRate, "One user's tokens");
     requireRoom(this.#own);
     this.#spend(this.#own, 1);
   }
@@ -78,26 +60,29 @@ export class Meter {
   admit({ id, rateLimit: perSecond }: { id: string; rateLimit: number }, keyHash: string): void {
     const { isDevice } = this.#context.var;
     const who = isDevice ? "This project's tokens together" : "This project's keys";
-    const budget = (name: string) => ({ key: `${name}/${isDevice}/${perSecond}`, perSecond, who });
+    const budget = (name: string) => toBudget(`${name}/${isDevice}/${perSecond}`, perSecond, who);
     const own = this.#own ?? budget(keyHash);
-    const spender = `${own.key}/${this.#context.req.method}${routePath(this.#context)}`;
+    const route = this.#context.req.method + routePath(this.#context);
+    const spender = `${own.key}/${route}`;
     this.#context.set("project", id);
     const isUsers = this.#context.req.param("user") !== undefined;
     const work = isUsers
       ? budget(`${id}/work`)
       : { ...budget(`${id}/jobs`), burstSeconds: JOB_BURST_SECONDS };
     this.#project = { requests: budget(id), work, spender };
+    if (isUsers) this.share = new Share(id, perSecond, own.key, route, isDevice);
     requireRoom(this.#project.requests);
     this.check();
     if (isDevice) return;
     requireRoom(own);
-    this.#spend(own, 1, false);
+    spend(own, 1);
   }
 
   /** Again before heavy work, since requests that came together were all admitted before any was charged. */
   check(): void {
     if (!this.#project || this.#context.var.cluster.cost.rowsWritten > 0) return;
     const { work, spender } = this.#project;
+    this.share?.check();
     const isHeavy = owed(spender) > 1000;
     for (const budget of isHeavy ? [work, this.#own ?? work] : []) requireRoom(budget);
     if (this.#own) requireRoom({ ...work, burstSeconds: SHARED_DEBT_SECONDS });
@@ -116,22 +101,26 @@ export class Meter {
     if (!this.#project || due <= 0) return;
     const { work, spender } = this.#project;
     if (this.#own) this.#spend(this.#own, (due - paid.own) * LIMITS.tokenWorkShare);
-    this.#spend({ ...work, key: spender }, (due - paid.own) / FAIR_SHARE, false);
+    spend({ ...work, key: spender }, (due - paid.own) / FAIR_SHARE);
     paid.own = due;
     if (!this.#isConfirmed) return;
     this.#spend(work, due - paid.project, !work.burstSeconds);
+    this.share?.charge(due);
     paid.project = due;
   }
 
   settle(status: number): void {
     this.#isConfirmed = status < 400 || (this.#isConfirmed && status !== 401);
+    noteTrips(this.#context.var.cluster.cost);
     this.charge();
+    this.share?.endTurn(this.#work);
     if (this.#project && this.#isConfirmed && status !== 429)
       this.#spend(this.#project.requests, 1);
   }
 
-  #spend({ key, perSecond }: Budget, units: number, isSampled = true): void {
-    debts.set(key, Date.now() + owed(key) + (1000 * units) / perSecond);
+  #spend(budget: Budget, units: number, isSampled = true): void {
+    const { key, perSecond } = budget;
+    spend(budget, units);
     const limiter = this.#context.env.RATE_LIMITER;
     const weight = (units * SAMPLES_AT_LIMIT) / (perSecond * BURST_SECONDS);
     if (!isSampled || !limiter || Math.random() >= weight) return;

@@ -2,6 +2,7 @@ import { env } from "cloudflare:workers";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { drawItems, makeAttributes } from "../../bench/simulated/world.ts";
 import { seededRandom } from "../../lib/math/random.ts";
+import { intercept } from "./databases.ts";
 import { admin, call, choice, createShop, expectProblem } from "./service.ts";
 
 const USER = "/v1/models/m/users/u";
@@ -112,6 +113,76 @@ describe("rate limits", () => {
       expect((await solve()).status).toBe(200);
     },
   );
+
+  describe("beside another project", () => {
+    /** A shop whose solves cost over its share, but far under its rate, and what a neighbour sends. */
+    async function createNeighbours() {
+      const attributes = makeAttributes(100);
+      const items = drawItems(attributes, 100, seededRandom("neighbours"));
+      const [shop, other] = [await createShop({ attributes }, items), await createShop()];
+      const history = [1, 7, 31].flatMap((gap) =>
+        items.slice(gap).map(({ id }, at) => choice(id, items[at].id)),
+      );
+      const tokens = {};
+      for (const user of ["u", "v", "w"]) {
+        await shop.ok("POST", `/users/${user}/answers`, history);
+        tokens[user] = await shop.token(user);
+      }
+      const cost = Number((await shop.send("POST", "/users/u/solve")).headers.get("Rather-Cost"));
+      await admin("PATCH", `/projects/${shop.id}`, { rateLimit: cost });
+      await shop.ok("GET", "/users/u");
+      vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+      const send = (user, method, route) =>
+        call(tokens[user], method, `/v1/models/m/users/${user}/${route}`, undefined, alone);
+      return {
+        send,
+        solve: (user) => send(user, "POST", "solve"),
+        visit: () => other.ok("GET", "/users/u"),
+      };
+    }
+
+    it("leave a project that is alone all of its rate", async () => {
+      const { solve } = await createNeighbours();
+      for (let count = 0; count < 5; count++) expect((await solve("u")).status).toBe(200);
+    });
+
+    it("have a project's requests take turns, and serve them all", async () => {
+      const [shop, other] = [await createShop(), await createShop()];
+      await admin("PATCH", `/projects/${shop.id}`, { rateLimit: 500 });
+      await shop.ok("GET", "/users/u");
+      const mostAtOnce = async () => {
+        const running = { now: 0, most: 0 };
+        const counting = intercept(async (_, run) => {
+          running.most = Math.max(running.most, ++running.now);
+          return run().finally(() => running.now--);
+        });
+        await Promise.all(
+          Array.from({ length: 20 }, () => shop.ok("GET", "/users/u", undefined, counting)),
+        );
+        return running.most;
+      };
+      expect(await mostAtOnce()).toBeGreaterThan(15);
+      await other.ok("GET", "/users/u");
+      expect(await mostAtOnce()).toBeLessThan(10);
+    });
+
+    it("hold back long requests alone, for as long as they say", async () => {
+      const { send, solve, visit } = await createNeighbours();
+      await visit();
+      expect((await solve("u")).status).toBe(200);
+      const refusal = await solve("u");
+      expectProblem(refusal, 429);
+      expect(refusal.body.detail).toContain("hold up other projects");
+      expect((await send("u", "GET", "weights")).status).toBe(200);
+      // One user cannot close the route, but a second who adds to the debt does.
+      expect((await solve("v")).status).toBe(200);
+      const { status, body } = await solve("w");
+      expect(status).toBe(429);
+      vi.advanceTimersByTime(1000 * body.retryAfter);
+      await visit();
+      expect((await solve("w")).status).toBe(200);
+    });
+  });
 
   it("count what other isolates let through", async () => {
     const shop = await createShop();

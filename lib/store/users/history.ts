@@ -43,8 +43,8 @@ const WINDOWS = [
   },
 ];
 
-/** To parse an answer and work out its factors. */
-const STEPS = { perByte: 25, perAnswer: 10_000 };
+/** To receive an answer, parse it and work out its factors. */
+const STEPS = { perByte: 50, perAnswer: 10_000 };
 
 /** An expression on `users`: their epoch and newest answer. After a restore, a version can come twice. */
 export function markAt(version: string): string {
