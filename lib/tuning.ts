@@ -36,47 +36,57 @@ export const TUNING = {
   lineShare: 0.4,
   /** Of the bend that follows an item's rank. More expects diminishing returns on a skewed column. */
   rankMean: 0.5,
-  rankDeviation: 0.9,
+  rankDeviation: 1.2,
   /** The same, where no end is the better one. */
   freeRankDeviation: 0.7,
   /** Of the drop at the worse end. More expects deal-breakers, and shuns extremes that do no harm. */
-  floorDeviation: 0.4,
+  floorDeviation: 0.6,
   /** The share of the items that the drop reaches. Less fits a lax limit, and misses a tight one. */
   floorReach: 0.4,
   /** Of the hump in the middle. More expects sweet spots, and is slower to find a taste for an end. */
-  peakMean: 0.3,
-  peakDeviation: 0.3,
-  /** Of the hump's lean to one side. More fits a lopsided taste, and places an even one less surely. */
-  lopsidedDeviation: 0.1,
+  peakMean: 0.4,
+  peakDeviation: 0.4,
   /** The hump of a dial, which nearly always has a sweet spot. */
   dialPeakMean: 0.5,
   dialPeakDeviation: 0.15,
+  /** Of its lean to one side. More fits a lopsided taste, and places an even one less surely. */
+  lopsidedDeviation: 0.2,
 
   // Questions
 
   /** A question's worth that goes by later decisions. More ranks new items better, and the top worse. */
   laterShare: 0.35,
   /** The cost of each attribute that differs. More asks simpler questions, which teach less. */
-  simplicity: 0.3,
-  /** The cost of a pair with no good option. More asks fewer such pairs, and may miss a surprise. */
-  plausibility: 4,
+  simplicity: 0.2,
+  /** The pull to pairs whose winner may be the best item. More finds that sooner, and the rest later. */
+  ambition: 6,
+  /** In spreads, the likely gain at which that pull fades. Less polishes the top for longer. */
+  settledUpside: 0.09,
+  /** The cost of a pair whose answer is foreseen. More asks hard pairs, and less wastes answers. */
+  evenness: 1.5,
+  /** How far settings lie from the best, in deviations. More teaches more, if the model fits. */
+  dialReach: 0.6,
+  /** The most dials in which a setting leaves the best. More mixes up what each dial does. */
+  dialsMoved: 3,
 
   // Confidence
 
   /** Below 1, small regrets count for more, as tastes have shapes that ours lack. Less stops later. */
-  regretPower: 0.8,
+  regretPower: 0.75,
   /** The same for dials, which also interact. */
-  dialRegretPower: 0.55,
+  dialRegretPower: 0.62,
 
   // A change of mind
 
   /** Its chance at each answer. More follows one sooner, and throws good answers away more often. */
   changeRate: 0.02,
+  /** The odds from which it counts. Less follows one sooner, and takes a run of slips for one. */
+  clearOdds: 3,
   /** From this many answers on, some questions look for one. Fewer slows down a newcomer. */
   checkFrom: 40,
   /** One question in this many does. Fewer finds a change sooner, and refines a steady taste less. */
   checkEvery: 2,
-  /** From this chance of a change on, every question does. Less chases more slips. */
+  /** From these odds of a change on, every question does. Less chases more slips. */
   checkDoubt: 0.02,
 
   // The population

@@ -1,10 +1,10 @@
 import { type Answer, shownOptions } from "../answers/index.ts";
 import { shownFeatures } from "../learn/constraints.ts";
+import { hashOf } from "../math/random.ts";
 import { dot, type Vector } from "../math/vector.ts";
 import { type Context, chancesOf } from "../model/context.ts";
-import { type Factors, subtract } from "../model/features.ts";
+import { type Factors, rowLabels, subtract } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
-import { markOf } from "../rank/projection.ts";
 import type { Shortlist } from "../rank/shortlist.ts";
 
 /** Two options, as far as it takes to know them again. */
@@ -15,6 +15,16 @@ export interface Pair {
   /** The difference of their marks, which is zero where they have the same labels. */
   readonly marks: number;
   readonly context: Context | undefined;
+}
+
+/** A number that stands for an option's labels. An item's id tells it from others only where it has nothing else. */
+function markOf(model: Model, labelsOf: (group: number) => readonly string[]): number {
+  let mark = 0;
+  model.groups.forEach(({ name, field }, group) => {
+    if (field || model.fields.size === 0)
+      for (const label of labelsOf(group)) mark += hashOf(`${label}\0${name}`) / 2 ** 31;
+  });
+  return mark;
 }
 
 /**
@@ -37,10 +47,7 @@ export class AskedPairs {
       if (answer.type === "click") continue;
       const [options, features] = [shownOptions(answer), shownFeatures(model, answer)];
       const marks = features.map(({ labels }) =>
-        markOf(
-          model,
-          labels.map((terms) => terms?.map(([label]) => label) ?? []),
-        ),
+        markOf(model, (group) => labels[group]?.map(([label]) => label) ?? []),
       );
       const chosen = answer.type === "choice" ? answer.chosen : null;
       for (let second = 1; second < options.length; second++) {
@@ -81,13 +88,24 @@ export class AskedPairs {
   }
 }
 
-export function pairOf(list: Shortlist, first: number, second: number, context?: Context): Pair {
-  const { catalog, rows, place, options, marks } = list;
+export function pairOf(
+  model: Model,
+  list: Shortlist,
+  first: number,
+  second: number,
+  context?: Context,
+): Pair {
+  const { catalog, rows, place, options } = list;
+  // "None of these" has no row.
+  const mark = (option: number): number =>
+    option < rows.length
+      ? markOf(model, (group) => rowLabels(model.groups[group], catalog, rows[option]))
+      : 0;
   return {
     // Only items are known by their ids. The same widget's id comes up in many nodes.
     ids: place ? [] : [first, second].map((option) => catalog.ids[rows[option]]),
     difference: subtract(options[first], options[second]),
-    marks: marks[first] - marks[second],
+    marks: mark(first) - mark(second),
     context,
   };
 }

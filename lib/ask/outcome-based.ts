@@ -1,5 +1,5 @@
 import { dot } from "../math/vector.ts";
-import type { Strategy } from "./strategy.ts";
+import { pairByPair, type Strategy } from "./strategy.ts";
 
 /** Puts one kind of pair after all those of another, whatever their scores. */
 const LATER = 1e6;
@@ -21,10 +21,10 @@ export const outcomeBased: Strategy = (lists, { weights, constraints, factors })
       const isNew = untouched.some((k) => option[k] !== options[present][k]);
       return scores[at] - scores[present] - (isNew ? 0 : LATER);
     });
-    return (first, second) => {
+    return pairByPair((first, second) => {
       if (first === present) return challenges[second];
       if (second === present) return challenges[first];
       return -2 * LATER - Math.abs(scores[first] - scores[second]);
-    };
+    });
   });
 };

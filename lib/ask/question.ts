@@ -15,9 +15,9 @@ import { fitsWhole, type Shortlist, shortlistsOf } from "../rank/shortlist.ts";
 import { AskedPairs, pairOf } from "./asked.ts";
 import { information } from "./information.ts";
 import { outcomeBased } from "./outcome-based.ts";
-import { isOpen, type Permit, pickOptions } from "./pick.ts";
+import { isOpen, type Permit, pickOptions, QUICK_SEARCH } from "./pick.ts";
 import { inServedOrder } from "./sides.ts";
-import type { Strategy } from "./strategy.ts";
+import { pairByPair, type Strategy } from "./strategy.ts";
 import { weightBased } from "./weight-based.ts";
 
 export const STRATEGY_NAMES = ["information", "weight-based", "outcome-based", "random"] as const;
@@ -27,7 +27,7 @@ const STRATEGIES: Record<StrategyName, Strategy> = {
   information,
   "weight-based": weightBased,
   "outcome-based": outcomeBased,
-  random: (lists, _, random) => lists.map(() => random),
+  random: (lists, _, random) => lists.map(() => pairByPair(random)),
 };
 
 export interface Question {
@@ -56,7 +56,7 @@ export interface Asking {
   readonly context?: Context;
 }
 
-/** A large catalog, or one with contexts, counts as exhausted after this many fruitless tries. */
+/** A large catalog, ranges, or a model with contexts, counts as exhausted after this many fruitless tries. */
 const MOST_TRIES = 8;
 
 /** The share of a gap's variance that an answer to an evenly matched pair removes. */
@@ -97,7 +97,7 @@ export function nextQuestions(
     turn++
   ) {
     const context = request.context ?? contextInTurn(model.contexts, turn);
-    const sets = source.sets(fit, context);
+    const sets = source.sets(fit, context, MOST_TRIES - tries);
     const { estimate, lists: plain } = shortlistsOf(
       model,
       sets,
@@ -114,13 +114,17 @@ export function nextQuestions(
     const permit: Permit = (index, first, second) => {
       const list = lists[index];
       if (none) return !cards.has(keyOf(list.catalog.optionAt(list.rows[first]), context));
-      const pair = pairOf(list, first, second, context);
+      const pair = pairOf(model, list, first, second, context);
       return isOpen(pair, model.directed) && !asked.has(pair);
     };
     const knowledge = { ...estimate, constraints, factors: model.slots.none };
-    const picked = pickOptions(lists, STRATEGIES[strategy](lists, knowledge, random), permit, size);
+    const merits = STRATEGIES[strategy](lists, knowledge, random);
+    // The paper's generators weigh every pair.
+    const turns = strategy === "information" ? QUICK_SEARCH : Infinity;
+    const picked = pickOptions(lists, merits, permit, size, turns);
     if (!picked) {
-      const isFixed = fitsWhole(sets) && (request.context || model.contexts.length === 0);
+      const isWhole = fitsWhole(sets) && sets[0].sampleFrom === undefined;
+      const isFixed = isWhole && (request.context || model.contexts.length === 0);
       tries -= isFixed ? MOST_TRIES : 1;
       continue;
     }
@@ -130,7 +134,7 @@ export function nextQuestions(
     if (none) cards.add(keyOf(question.options[0], context));
     picked.options.forEach((second, index) => {
       for (const first of picked.options.slice(0, index)) {
-        const pair = pairOf(list, first, second, context);
+        const pair = pairOf(model, list, first, second, context);
         asked.add(pair);
         if (first !== picked.options[0]) continue;
         const difference = pair.difference.subarray(0, model.factorCount);
@@ -152,11 +156,14 @@ function describeQuestion(
     user,
     picked.map((option) => catalog.optionAt(rows[option])),
   );
-  const differences = catalog.attributes.flatMap(({ name }) => {
-    const known = options.flatMap(({ values }) =>
-      Object.hasOwn(values, name) ? [[values[name]].flat()] : [],
-    );
-    return new Set(known.map((value) => JSON.stringify(value.sort()))).size > 1 ? name : [];
-  });
+  const differences = catalog.attributes
+    .map(({ name }) => name)
+    .filter((name) => {
+      const known = options.filter(({ values }) => Object.hasOwn(values, name));
+      const keys = known.map(({ values: { [name]: value } }) =>
+        Array.isArray(value) ? JSON.stringify(value.toSorted()) : value,
+      );
+      return keys.some((key) => key !== keys[0]);
+    });
   return { options, differences, context, ...place };
 }

@@ -1,6 +1,6 @@
 import { sum } from "../math/vector.ts";
 import { countSteps } from "../work.ts";
-import type { Strategy } from "./strategy.ts";
+import { pairByPair, type Strategy } from "./strategy.ts";
 
 /** Added to each distance, as a share of the mean weight, so that pairs at distance zero differ. */
 const DISTANCE_FLOOR = 0.2;
@@ -18,18 +18,20 @@ export const weightBased: Strategy = (lists, { weights, constraints, factors }) 
   }
   const shrink = cuts.map((count) => 1 / count ** 2);
   const floor = DISTANCE_FLOOR * (sum(weights.map(Math.abs), 0, factors) / (factors + 1) || 1);
-  return lists.map(({ options }) => (first, second) => {
-    const [left, right] = [options[first], options[second]];
-    countSteps(8 * left.length);
-    let gap = 0;
-    let squaredLength = 0;
-    let changes = 0;
-    for (let k = 0; k < left.length; k++) {
-      const difference = left[k] - right[k];
-      if (difference !== 0) changes++;
-      gap += weights[k] * difference;
-      squaredLength += shrink[k] * difference * difference;
-    }
-    return Math.sqrt(squaredLength) / ((Math.abs(gap) + floor) * (1 + CHANGE_PENALTY * changes));
-  });
+  return lists.map(({ options }) =>
+    pairByPair((first, second) => {
+      const [left, right] = [options[first], options[second]];
+      countSteps(8 * left.length);
+      let gap = 0;
+      let squaredLength = 0;
+      let changes = 0;
+      for (let k = 0; k < left.length; k++) {
+        const difference = left[k] - right[k];
+        if (difference !== 0) changes++;
+        gap += weights[k] * difference;
+        squaredLength += shrink[k] * difference * difference;
+      }
+      return Math.sqrt(squaredLength) / ((Math.abs(gap) + floor) * (1 + CHANGE_PENALTY * changes));
+    }),
+  );
 };

@@ -76,7 +76,6 @@ function bendsOf({ better }: NumberAttribute, isDial: boolean): Bend[] {
   return [
     bend("peak", hump, TUNING.peakMean, TUNING.peakDeviation),
     bend("rank", (rank) => rank, 0, TUNING.freeRankDeviation),
-    bend("lopsided", lean, 0, TUNING.lopsidedDeviation),
   ];
 }
 

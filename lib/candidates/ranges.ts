@@ -1,7 +1,7 @@
 // Options for a model that has no items: settings made up from its ranges and values.
 import type { Field } from "../attributes/kind.ts";
 import { pieceOf, scoreAt } from "../math/curve.ts";
-import { type Random, randomIndex } from "../math/random.ts";
+import { type Random, randomIndex, shuffle } from "../math/random.ts";
 import type { Vector } from "../math/vector.ts";
 import { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
@@ -66,25 +66,8 @@ export class Settings {
     );
   }
 
-  /** Of settings that score the same, the one nearest the middle. */
   peak(weights: Vector, context: Context | undefined): number[] {
-    return this.#model.encodings.map((encoding, index) => {
-      const curve = scoreCurve(encoding, weights, blockShares(encoding, context));
-      const [cells, pieces] = [this.#cells[index], this.#pieces[index]];
-      let best = cells[(cells.length - 1) >> 1];
-      let most = scoreAt(curve, best);
-      for (let at = 0; at < cells.length; at++) {
-        const score = scoreAt(curve, cells[at], pieces[at]);
-        if (score <= most) continue;
-        best = cells[at];
-        most = score;
-      }
-      return best;
-    });
-  }
-
-  any(random: Random): number[] {
-    return this.#cells.map((cells) => cells[randomIndex(cells.length, random)]);
+    return this.#cells.map((_, index) => this.#peakOf(index, weights, context));
   }
 
   toCatalog(settings: readonly number[][]): Catalog {
@@ -101,10 +84,13 @@ export class Settings {
    * The best setting for each of the `tastes`, and then a fair sample. An attribute with a better
    * end would always be at it, and so teach nothing: it is drawn at random. So is every number where
    * the population wants them all at an end, as in a study of times and fares.
+   *
+   * The tastes after the first come in pairs. Each pair leaves the first one's setting in at most
+   * `moved` attributes.
    */
   candidates(
     tastes: readonly Vector[],
-    size: number,
+    { size, moved = Infinity }: { size: number; moved?: number },
     context: Context | undefined,
     random: Random,
   ): Candidates {
@@ -113,11 +99,38 @@ export class Settings {
     const isDrawn = encodings.map(
       ({ field: { attribute } }) => attribute.better || (isTradeoff && attribute.type === "number"),
     );
-    const peaks = tastes.map((weights) => {
-      const drawn = this.any(random);
-      return this.peak(weights, context).map((cell, at) => (isDrawn[at] ? drawn[at] : cell));
+    const best = this.peak(tastes[0], context);
+    let moving = [...best.keys()];
+    const peaks = tastes.map((weights, taste) => {
+      if (taste % 2 === 1 && moved < best.length)
+        moving = shuffle([...best.keys()], random).slice(0, moved);
+      const cells = [...best];
+      for (const at of moving) cells[at] = this.#peakOf(at, weights, context);
+      return cells.map((cell, at) => (isDrawn[at] ? this.#anyOf(at, random) : cell));
     });
-    const sample = Array.from({ length: size - peaks.length }, () => this.any(random));
+    const sample = Array.from({ length: size - peaks.length }, () =>
+      best.map((_, at) => this.#anyOf(at, random)),
+    );
     return { ...allOf(this.toCatalog([...peaks, ...sample])), sampleFrom: peaks.length };
+  }
+
+  /** Of cells that score the same, the one nearest the middle. */
+  #peakOf(index: number, weights: Vector, context: Context | undefined): number {
+    const encoding = this.#model.encodings[index];
+    const curve = scoreCurve(encoding, weights, blockShares(encoding, context));
+    const [cells, pieces] = [this.#cells[index], this.#pieces[index]];
+    let best = cells[(cells.length - 1) >> 1];
+    let most = scoreAt(curve, best);
+    for (let at = 0; at < cells.length; at++) {
+      const score = scoreAt(curve, cells[at], pieces[at]);
+      if (score <= most) continue;
+      best = cells[at];
+      most = score;
+    }
+    return best;
+  }
+
+  #anyOf(index: number, random: Random): number {
+    return this.#cells[index][randomIndex(this.#cells[index].length, random)];
   }
 }

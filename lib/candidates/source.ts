@@ -9,6 +9,7 @@ import type { Model } from "../model/model.ts";
 import { type Path, Problem } from "../problem.ts";
 import { drawWeights } from "../rank/draws.ts";
 import { SHORTLIST } from "../rank/shortlist.ts";
+import { TUNING } from "../tuning.ts";
 import { type constituentsSchema, readConstituents } from "./constituents.ts";
 import { layoutConstituents } from "./layouts.ts";
 import { Settings } from "./ranges.ts";
@@ -33,8 +34,11 @@ interface SourceRequest extends Selection {
 }
 
 export interface Source extends Pick<Contents, "makeRoom"> {
-  /** The app will use one option of each set. Only those made from ranges depend on the arguments. */
-  sets(fit: Fit, context: Context | undefined): readonly Candidates[];
+  /**
+   * The app will use one option of each set. Only those made from ranges depend on the arguments.
+   * For a question, `attempt` counts the sets so far that had nothing left to ask.
+   */
+  sets(fit: Fit, context: Context | undefined, attempt?: number): readonly Candidates[];
   readonly layouts?: ReadonlyMap<string, Layout>;
   /** Set where options are made from ranges. */
   readonly settings?: Settings;
@@ -62,17 +66,14 @@ function rangesSource(model: Model, request: Selection, path: Path): Source {
   return {
     settings,
     canOffer: encodings.length > 0 && encodings.every(({ isScaled }) => isScaled),
-    // Confidence makes the same draws, so each of them meets its own best setting.
-    sets: ({ weights, belief }, context) => {
-      const random = seededRandom(String(belief.covariance[0]));
-      return [
-        settings.candidates(
-          [weights, ...drawWeights(belief, SHORTLIST)],
-          SHORTLIST,
-          context,
-          random,
-        ),
-      ];
+    sets: ({ weights, belief }, context, attempt) => {
+      const random = seededRandom(`${belief.covariance[0]} ${attempt}`);
+      // Confidence makes the same draws, so each of them meets its own best setting. A question
+      // stays nearer, where a lopsided taste and the other dials mislead it less.
+      const reach = attempt === undefined ? 1 : TUNING.dialReach * (1 + attempt);
+      const tastes = [weights, ...drawWeights(belief, SHORTLIST, reach)];
+      const moved = attempt === undefined ? undefined : TUNING.dialsMoved;
+      return [settings.candidates(tastes, { size: SHORTLIST, moved }, context, random)];
     },
   };
 }

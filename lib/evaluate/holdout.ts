@@ -8,6 +8,7 @@ import { PopulationFit, type Users } from "../learn/population/fit.ts";
 import { withPopulation } from "../learn/population/population.ts";
 import { roundsFor } from "../learn/population/sample.ts";
 import { sum } from "../math/vector.ts";
+import { hasSeveral } from "../model/encoding.ts";
 import type { Model } from "../model/model.ts";
 
 /** Fewer would teach next to nothing, and whatever was said of them would tell on them. */
@@ -38,6 +39,13 @@ interface Holdout {
 /** In nats. A population of straight tastes leaves nobody a curve, so it must clearly do better. */
 const STRAIGHT_LEAD = 2;
 
+/** The held-out users pick one of these. */
+const TAG_WIDENINGS = [1, 3];
+
+function better<Trial extends { score: number }>(best: Trial, other: Trial): Trial {
+  return other.score > best.score ? other : best;
+}
+
 /** The model as it is and, if it has curves, as if every taste were straight. */
 function shapesOf(own: Model): Model[] {
   const belief = own.prior.rival?.belief;
@@ -56,10 +64,17 @@ export function holdOut(own: Model, users: Users, fold: number): Holdout {
     return { fit, score: foresight(withPopulation(own, fit.population())) - index * STRAIGHT_LEAD };
   });
   // Emptying the list lets the losing fit go, which `finish` would otherwise keep in memory.
-  const { fit } = trials.splice(0).reduce((best, each) => (each.score > best.score ? each : best));
+  const { fit } = trials.splice(0).reduce(better);
   fit.learn([], lastRounds);
-  const model = withPopulation(own, fit.population());
-  if (!(foresight(model) > Math.max(...shapesOf(own).map(foresight)))) return { model: own };
+  const { model, score, widening } = (own.groups.some(hasSeveral) ? TAG_WIDENINGS : [1])
+    .map((widening) => {
+      fit.tagWidening = widening;
+      const model = withPopulation(own, fit.population());
+      return { model, score: foresight(model), widening };
+    })
+    .reduce(better);
+  fit.tagWidening = widening;
+  if (!(score > Math.max(...shapesOf(own).map(foresight)))) return { model: own };
   const finish = (): PopulationFit => {
     fit.learn(heldOut, lastRounds);
     return fit;

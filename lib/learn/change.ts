@@ -9,7 +9,7 @@ export interface Change {
   /** The first constraint after it. */
   readonly at: number;
   /** That there was a change at all. */
-  readonly chance: number;
+  readonly odds: number;
 }
 
 /** Before this many answers, a surprise is likelier to be a limit that has just come to light. */
@@ -73,5 +73,5 @@ export function findChange(
     total += odds;
     if (odds > most) [best, most] = [cut, odds];
   }
-  return { at: firsts[best], chance: 1 - 1 / (1 + total) };
+  return { at: firsts[best], odds: total };
 }

@@ -5,27 +5,19 @@ import type { Belief, LabelBelief } from "../model/prior.ts";
 import type { Taste } from "../model/weights.ts";
 import type { SavedPanel } from "../sliders/panel.ts";
 import { beliefWeights } from "./bayesian/learner.ts";
-import { Propagation } from "./bayesian/propagation.ts";
-import { findChange } from "./change.ts";
 import type { Constraint, LabelTerm } from "./constraints.ts";
+import { type Learned, learnHistory } from "./history.ts";
 import { learnMaxMargin } from "./max-margin/learner.ts";
 import type { Inequality } from "./max-margin/program.ts";
 import { keepOrder, orderOf } from "./order.ts";
-import { weighRivals } from "./rivals.ts";
 
 /** Part of every cache key. Raise it with any change that gives the same answers other weights. */
-export const ALGORITHM_VERSION = 2;
+export const ALGORITHM_VERSION = 3;
 
 /** Its weights and labels are those that are served. */
-export interface Fit extends Taste {
-  /** Gives either learner its confidence, probabilities and questions. */
-  readonly belief: Belief;
+export interface Fit extends Taste, Learned {
   /** False where the max-margin solver's result failed its check. */
   readonly verified: boolean;
-  /** How many of the newest constraints it rests on. A change of mind sets the others aside. */
-  readonly constraintCount: number;
-  /** The chance of a change that is not yet clear, and how many constraints have come since. */
-  readonly doubt?: { readonly chance: number; readonly constraintCount: number };
   /** The sliders as the last move left them, until a comparison comes. */
   readonly panel?: SavedPanel;
 }
@@ -84,26 +76,22 @@ const LEARNERS: Record<ModelDefinition["learner"], Learner> = {
   }),
 };
 
-/** Each costs two more passes. A history with more keeps some of an earlier taste. */
-const MOST_CHANGES = 4;
-/** The chance from which a change counts. Acting on a false one throws good answers away. */
-const CLEAR_CHANGE = 0.6;
-
-/** A function of the model, its prior and the constraints alone. */
-export function solve(model: Model, constraints: readonly Constraint[], changes = 0): Fit {
-  const propagation = new Propagation(model, constraints);
-  const forecasts = propagation.forecast();
+function fitOf(model: Model, constraints: readonly Constraint[]): Fit {
   const order = model.fields.size === 0 ? orderOf(constraints) : undefined;
-  const change = order ? undefined : findChange(model, constraints, forecasts);
-  if (change && change.chance > CLEAR_CHANGE && changes < MOST_CHANGES)
-    return solve(model, constraints.slice(change.at), changes + 1);
-  const belief = weighRivals(model, constraints, propagation, forecasts);
-  const constraintCount = constraints.length;
+  const learned = learnHistory(model, constraints, !order);
+  const { belief, constraintCount } = learned;
   const served =
     constraintCount === 0
       ? { weights: model.prior.weights, verified: true }
-      : LEARNERS[model.definition.learner](model, constraints, belief);
-  const labels = order ? keepOrder(belief.labels, order) : belief.labels;
-  const doubt = change && { chance: change.chance, constraintCount: constraintCount - change.at };
-  return { ...served, labels, belief, constraintCount, doubt };
+      : LEARNERS[model.definition.learner](model, constraints.slice(-constraintCount), belief);
+  return { ...served, ...learned, labels: order ? keepOrder(belief.labels, order) : belief.labels };
+}
+
+const newcomers = new WeakMap<Model, Fit>();
+
+/** A function of the model, its prior and the constraints alone. */
+export function solve(model: Model, constraints: readonly Constraint[]): Fit {
+  if (constraints.length > 0) return fitOf(model, constraints);
+  if (!newcomers.has(model)) newcomers.set(model, fitOf(model, []));
+  return newcomers.get(model) as Fit;
 }

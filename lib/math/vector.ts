@@ -30,7 +30,10 @@ export function dotEach(
   countSteps(count * vector.length);
   let row = 0;
   for (; row + 4 <= count; row += 4) {
-    const [a, b, c, d] = [rows[row], rows[row + 1], rows[row + 2], rows[row + 3]];
+    const a = rows[row];
+    const b = rows[row + 1];
+    const c = rows[row + 2];
+    const d = rows[row + 3];
     let first = 0;
     let second = 0;
     let third = 0;
@@ -48,6 +51,35 @@ export function dotEach(
     result[row + 3] = fourth;
   }
   for (; row < count; row++) result[row] = dot(rows[row], vector);
+}
+
+/** Writes the sum of the rows in these amounts, from `start` up to `end`. Runs of zero amounts are free. */
+export function combine(
+  rows: readonly Vector[],
+  amounts: Vector,
+  result: Vector,
+  start = 0,
+  end = result.length,
+): void {
+  const last = amounts.length - 1;
+  result.fill(0, start, end);
+  for (let row = 0; row <= last; ) {
+    if (amounts[row] === 0) {
+      row++;
+      continue;
+    }
+    countSteps(4 * (end - start));
+    const a = rows[row];
+    const b = rows[Math.min(row + 1, last)];
+    const c = rows[Math.min(row + 2, last)];
+    const d = rows[Math.min(row + 3, last)];
+    const first = amounts[row++];
+    const second = row <= last ? amounts[row++] : 0;
+    const third = row <= last ? amounts[row++] : 0;
+    const fourth = row <= last ? amounts[row++] : 0;
+    for (let k = start; k < end; k++)
+      result[k] += first * a[k] + second * b[k] + (third * c[k] + fourth * d[k]);
+  }
 }
 
 export function largestMagnitude(vector: Vector): number {

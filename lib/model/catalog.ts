@@ -77,7 +77,11 @@ export class Catalog {
     this.#room = expectedSize;
     this.fields = fieldsOf(attributes);
     this.lists = this.fields.map(({ isSparse }) => (isSparse ? new LabelLists() : undefined));
-    this.#columns = attributes.map(() => new Float64Array(expectedSize));
+    // One buffer, since a layout has a small catalog for each node, and a buffer costs more than a few cells.
+    const cells = new Float64Array(expectedSize * attributes.length);
+    this.#columns = attributes.map((_, at) =>
+      cells.subarray(at * expectedSize, (at + 1) * expectedSize),
+    );
   }
 
   /** In the order given. */

@@ -27,6 +27,11 @@ export interface LabelGroup {
   readonly scale?: Scale;
 }
 
+/** Whether an item tends to have more than one of the group's labels. */
+export function hasSeveral({ scale }: LabelGroup): boolean {
+  return (scale?.perItem ?? 1) > 1;
+}
+
 const ONE_BLOCK = [1];
 
 /** How much each block counts in a context. */

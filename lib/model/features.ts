@@ -3,7 +3,7 @@ import type { Values } from "../attributes/kind.ts";
 import { createVectors, type Vector } from "../math/vector.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Context } from "./context.ts";
-import { addFactors, blockShares } from "./encoding.ts";
+import { addFactors, blockShares, type LabelGroup } from "./encoding.ts";
 import { own } from "./fields.ts";
 import type { Model } from "./model.ts";
 
@@ -75,19 +75,13 @@ export function rowFactors(
   return options;
 }
 
-/** For each of the model's groups. */
-export function rowLabels({ groups }: Model, catalog: Catalog, row: number): string[][] {
-  return groups.map(({ column }) => {
-    const value = column === undefined ? catalog.ids[row] : catalog.valueAt(row, column);
-    return value === undefined ? [] : ([value].flat() as string[]);
-  });
-}
-
-/** Each option's difference from `origin`. */
-export function measureFrom(origin: Factors, options: readonly Factors[]): Factors[] {
-  return createVectors(options.length, origin.length).map((difference, index) =>
-    subtract(options[index], origin, difference),
-  );
+export function rowLabels(
+  { column }: LabelGroup,
+  catalog: Catalog,
+  row: number,
+): readonly string[] {
+  const value = column === undefined ? catalog.ids[row] : catalog.valueAt(row, column);
+  return typeof value === "string" ? [value] : ((value ?? []) as string[]);
 }
 
 /** Factors span about 1, so less than this is rounding. */

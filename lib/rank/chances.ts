@@ -1,13 +1,13 @@
 import type { Candidates } from "../candidates/select.ts";
 import type { Fit } from "../learn/solve.ts";
-import { multiplyEach } from "../math/matrix.ts";
 import { normalCdf } from "../math/normal.ts";
-import { dot, largest, meanVector, sum, type Vector } from "../math/vector.ts";
+import { dot, largest, sum, type Vector } from "../math/vector.ts";
 import type { Context } from "../model/context.ts";
-import { averageFeatures, measureFrom } from "../model/features.ts";
+import { averageFeatures } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
 import { centred, drawScores } from "./draws.ts";
-import { type Gaussian, type Projected, project, withOption } from "./projection.ts";
+import { believeScores, type ScoreBelief } from "./loadings.ts";
+import { project, withOption } from "./projection.ts";
 import { bestPlaces } from "./scores.ts";
 import { SHORTLIST } from "./shortlist.ts";
 
@@ -28,10 +28,10 @@ const BISECTIONS = 30;
 const REACH = 6;
 
 /** The chance that the user means each option: a softmax for their noise, over draws of their weights. */
-function intendedChances(list: Projected, belief: Gaussian): Vector {
-  const sharpness = 1 / (LOGIT_WIDTH * belief.noise);
-  const chances = new Float64Array(list.options.length);
-  drawScores(list, belief, (odds, share) => {
+function intendedChances(scores: ScoreBelief, noise: number): Vector {
+  const sharpness = 1 / (LOGIT_WIDTH * noise);
+  const chances = new Float64Array(scores.means.length);
+  drawScores(scores, (odds, share) => {
     const best = largest(odds);
     for (let i = 0; i < odds.length; i++) {
       const behind = (odds[i] - best) * sharpness;
@@ -64,17 +64,6 @@ function passingChances(scores: Vector, deviation: number): (score: number) => n
   return (score) => chances[binOf(score)] / total;
 }
 
-function typicalDeviation(
-  { options, residuals }: Projected,
-  { covariance, noise }: Gaussian,
-): number {
-  const offsets = measureFrom(meanVector(options), options);
-  const variances = multiplyEach(covariance, offsets).map((column, index) =>
-    dot(column, offsets[index]),
-  );
-  return Math.sqrt(Math.max(0, sum(variances) + sum(residuals)) / options.length + noise * noise);
-}
-
 /** Draws settle it among the leaders. The rest of a large catalog get a closed form. */
 export function pickChances(
   model: Model,
@@ -90,14 +79,14 @@ export function pickChances(
   const sets = [{ catalog, rows: leaders.map((place) => rows[place]) }];
   const { estimate, projected } = project(model, fit, sets, context);
   const { belief, scale } = centred(estimate, model.slots.none);
-  const passing =
-    scores.length > SHORTLIST
-      ? passingChances(scores, (typicalDeviation(projected[0], belief) * model.prior.unit) / scale)
-      : undefined;
-  const leadersShare = passing ? sum(leaders.map((place) => passing(scores[place]))) : 1;
   const bar = offersNone && averageFeatures(model, context, model.slots.none).factors;
   const offered = bar ? withOption(projected[0], bar, belief.mean.length) : projected[0];
-  const intended = intendedChances(offered, belief);
+  const believed = believeScores([offered], belief);
+  const variance = sum(believed.variances, 0, leaders.length) / leaders.length;
+  const deviation = (Math.sqrt(variance + belief.noise ** 2) * model.prior.unit) / scale;
+  const passing = scores.length > SHORTLIST ? passingChances(scores, deviation) : undefined;
+  const leadersShare = passing ? sum(leaders.map((place) => passing(scores[place]))) : 1;
+  const intended = intendedChances(believed, belief.noise);
   const none = offersNone ? intended[leaders.length] : 0;
   const byPlace = new Map(leaders.map((place, index) => [place, intended[index] * leadersShare]));
   // A slip lands on any other option.

@@ -2,11 +2,12 @@ import type { Candidates } from "../candidates/select.ts";
 import type { Source } from "../candidates/source.ts";
 import type { Fit } from "../learn/solve.ts";
 import { seededRandom } from "../math/random.ts";
-import { dot, largest, sum } from "../math/vector.ts";
+import { dotEach, largest, sum } from "../math/vector.ts";
 import { type Context, contextInTurn } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
 import { TUNING } from "../tuning.ts";
 import { drawScores } from "./draws.ts";
+import { believeScores } from "./loadings.ts";
 import { shortlistsOf } from "./shortlist.ts";
 
 const MOST_CONTEXTS = 4;
@@ -20,19 +21,17 @@ function expectedRegret(
 ): number {
   const { estimate, lists } = shortlistsOf(model, sets, fit, context, seededRandom("confidence"));
   if (lists.length === 0) return 1;
-  let end = 0;
-  const spans = lists.map(({ options, firstTypical }) => {
-    const served = options.map((option) => dot(option, estimate.weights));
-    const start = end;
-    end += options.length;
-    const pick = start + served.indexOf(Math.max(...served));
+  const believed = believeScores(lists, estimate.belief);
+  const spans = lists.map(({ options, firstTypical }, list) => {
+    const [start, end] = believed.spans[list];
+    const served = new Float64Array(options.length);
+    dotEach(options, estimate.weights, served);
+    const pick = start + served.indexOf(largest(served));
     return { start, end, firstTypical: start + firstTypical, pick };
   });
-  const options = lists.flatMap((list) => list.options);
-  const residuals = Float64Array.from(lists.flatMap((list) => [...list.residuals]));
   const power = lists[0].sampleFrom ? TUNING.dialRegretPower : TUNING.regretPower;
   let regret = 0;
-  drawScores({ options, residuals }, estimate.belief, (scores, share) => {
+  drawScores(believed, (scores, share) => {
     let loss = 0;
     let gain = 0;
     for (const { start, end, firstTypical, pick } of spans) {

@@ -1,13 +1,14 @@
 import { factorCholesky } from "../math/cholesky.ts";
 import { addOuter } from "../math/matrix.ts";
 import { randomNormal, seededRandom } from "../math/random.ts";
-import { createVectors, dot, dotEach, type Vector } from "../math/vector.ts";
-import { measureFrom, subtract } from "../model/features.ts";
-import type { Estimate, Gaussian, Projected } from "./projection.ts";
+import { combine, createVectors, type Vector } from "../math/vector.ts";
+import { subtract } from "../model/features.ts";
+import type { ScoreBelief } from "./loadings.ts";
+import type { Estimate, Gaussian } from "./projection.ts";
 
 /** Few options get many pairs of draws, and so a finer estimate, for the same work. */
 const SCORES_DRAWN = 6400;
-const PAIRS = { fewest: 32, most: 512 };
+const [FEWEST_PAIRS, MOST_PAIRS] = [32, 512];
 
 /** Options' own errors reuse a few more rows, each turned by a prime for each pair. */
 const [OWN_ROWS, OWN_TURN] = [16, 101];
@@ -18,7 +19,7 @@ const normals: Vector[] = [];
 function normalRow(factor: number): Vector {
   while (normals.length <= factor) {
     const random = seededRandom(`draws ${normals.length}`);
-    normals.push(Float64Array.from({ length: PAIRS.most }, () => randomNormal(random)));
+    normals.push(Float64Array.from({ length: MOST_PAIRS }, () => randomNormal(random)));
   }
   return normals[factor];
 }
@@ -37,56 +38,51 @@ export function centred(
   return { belief: { ...belief, mean, covariance }, scale };
 }
 
-/** Draws of how far the true weights lie from the mean. */
-function drawMoves({ mean, covariance }: Gaussian, count: number): Vector[] {
+function pairsFor(options: number): number {
+  return Math.max(FEWEST_PAIRS, Math.min(MOST_PAIRS, Math.floor(SCORES_DRAWN / 2 / options)));
+}
+
+/** The draws of the true weights that `drawScores` makes for this many options, times `reach`. */
+export function drawWeights({ mean, covariance }: Gaussian, options: number, reach = 1): Vector[] {
   const size = mean.length;
   const root = covariance.slice();
   factorCholesky(root, size);
+  const drawn = createVectors(2 * pairsFor(options), size);
   const draw = new Float64Array(size);
-  return createVectors(count, size).map((move, pair) => {
+  for (let pair = 0; 2 * pair < drawn.length; pair++) {
     for (let row = 0; row < size; row++) {
-      draw[row] = normalRow(row)[pair];
-      let total = 0;
-      for (let k = 0; k <= row; k++) total += root[row * size + k] * draw[k];
-      move[row] = total;
+      draw[row] = reach * normalRow(row)[pair];
+      let move = 0;
+      for (let k = 0; k <= row; k++) move += root[row * size + k] * draw[k];
+      drawn[2 * pair][row] = mean[row] + move;
+      drawn[2 * pair + 1][row] = mean[row] - move;
     }
-    return move;
-  });
-}
-
-function pairsFor(options: number): number {
-  return Math.max(PAIRS.fewest, Math.min(PAIRS.most, Math.floor(SCORES_DRAWN / 2 / options)));
-}
-
-/** The draws of the true weights that `drawScores` makes for this many options. */
-export function drawWeights(belief: Gaussian, options: number): Vector[] {
-  return drawMoves(belief, pairsFor(options)).flatMap((move) =>
-    [1, -1].map((side) => belief.mean.map((mean, k) => mean + side * move[k])),
-  );
+  }
+  return drawn;
 }
 
 /**
- * Calls `visit` with draws of the options' true scores, less the first one's, and the share that
+ * Calls `visit` with draws of the options' true scores, and the share that
  * each draw has. Draws come in mirrored pairs, so that they are centred exactly on the mean.
  */
 export function drawScores(
-  { options, residuals }: Pick<Projected, "options" | "residuals">,
-  belief: Gaussian,
+  { means, loadings, residuals }: ScoreBelief,
   visit: (scores: Vector, share: number) => void,
 ): void {
-  const pairs = pairsFor(options.length);
-  const differences = measureFrom(options[0], options);
-  const centres = differences.map((difference) => dot(difference, belief.mean));
-  const [above, below] = createVectors(2, options.length);
-  const strays = residuals.map(Math.sqrt);
-  for (const [pair, move] of drawMoves(belief, pairs).entries()) {
-    const own = normalRow(belief.mean.length + (pair % OWN_ROWS));
+  const pairs = pairsFor(means.length);
+  const [above, below, strays] = createVectors(3, means.length);
+  for (let option = 0; option < means.length; option++)
+    strays[option] = Math.sqrt(residuals[option]);
+  const draw = new Float64Array(loadings.length);
+  for (let pair = 0; pair < pairs; pair++) {
+    for (let k = 0; k < draw.length; k++) draw[k] = normalRow(k)[pair];
+    combine(loadings, draw, above);
+    const own = normalRow(draw.length + (pair % OWN_ROWS));
     const turn = OWN_TURN * pair;
-    dotEach(differences, move, above);
-    for (let option = 0; option < options.length; option++) {
-      const deviation = above[option] + strays[option] * own[(option + turn) % PAIRS.most];
-      above[option] = centres[option] + deviation;
-      below[option] = centres[option] - deviation;
+    for (let option = 0; option < means.length; option++) {
+      const deviation = above[option] + strays[option] * own[(option + turn) % MOST_PAIRS];
+      above[option] = means[option] + deviation;
+      below[option] = means[option] - deviation;
     }
     visit(above, 0.5 / pairs);
     visit(below, 0.5 / pairs);

@@ -1,7 +1,6 @@
 // A few options under a user's belief, as vectors alone. Questions, confidence and probabilities
 // then need know nothing of labels.
 import type { Fit } from "../learn/solve.ts";
-import { hashOf } from "../math/random.ts";
 import { createVectors, type Vector } from "../math/vector.ts";
 import type { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
@@ -14,8 +13,6 @@ export interface Projected {
   readonly options: readonly Factors[];
   /** For each option, the variance of the score of those other labels, which is its own. */
   readonly residuals: Vector;
-  /** For each option, a number that stands for its labels. */
-  readonly marks: readonly number[];
 }
 
 /** A belief without its labels. */
@@ -31,47 +28,53 @@ export interface Estimate {
 const MOST_SHARED = 16;
 
 interface Label {
-  readonly mean: number;
-  readonly variance: number;
+  mean: number;
+  variance: number;
   readonly holders: number[];
 }
 
-/** An item's id tells it from others only where it has nothing else. */
-export function markOf(model: Model, labels: readonly (readonly string[])[]): number {
-  let mark = 0;
-  model.groups.forEach(({ name, field }, group) => {
-    if (field || model.fields.size === 0)
-      for (const label of labels[group]) mark += hashOf(`${label}\0${name}`) / 2 ** 31;
-  });
-  return mark;
+interface Rows {
+  readonly catalog: Catalog;
+  readonly rows: readonly number[];
 }
 
-function gatherLabels(model: Model, fit: Fit, options: readonly string[][][]): Label[] {
-  const own = model.groups.map(() => new Map<string, number[]>());
-  for (const [group, label, ...moments] of fit.labels) own[group].set(label, moments);
-  return model.groups.flatMap((_, group) => {
-    const found = new Map<string, Label>();
-    options.forEach((labels, option) => {
-      for (const label of labels[group]) {
-        if (!found.has(label)) {
-          const [mean, variance] =
-            own[group].get(label) ?? labelMoments(model.prior.labels[group], label);
-          found.set(label, { mean, variance, holders: [] });
+function gatherLabels(model: Model, fit: Fit, sets: readonly Rows[]): Label[] {
+  const labels: Label[] = [];
+  const found = model.groups.map((group, index) => {
+    const byName = new Map<string, Label>();
+    let option = 0;
+    for (const { catalog, rows } of sets) {
+      for (const row of rows) {
+        for (const name of rowLabels(group, catalog, row)) {
+          if (byName.get(name)?.holders.push(option)) continue;
+          const moments = labelMoments(model.prior.labels[index], name);
+          const label = { mean: moments[0], variance: moments[1], holders: [option] };
+          byName.set(name, label);
+          labels.push(label);
         }
-        found.get(label)?.holders.push(option);
+        option++;
       }
-    });
-    return [...found.values()];
+    }
+    return byName;
   });
+  for (const own of fit.labels) {
+    const label = found[own[0]].get(own[1]);
+    if (label) [label.mean, label.variance] = [own[2], own[3]];
+  }
+  return labels;
 }
 
 function extend({ weights, belief }: Fit, shared: readonly Label[]): Estimate {
   const [dense, size] = [weights.length, weights.length + shared.length + 1];
-  const longer = (vector: Vector): Vector =>
-    Float64Array.from([...vector, ...shared.map(({ mean }) => mean), 1]);
+  const longer = (vector: Vector): Vector => {
+    const result = new Float64Array(size);
+    result.set(vector);
+    result.set([...shared.map(({ mean }) => mean), 1], dense);
+    return result;
+  };
   const covariance = new Float64Array(size * size);
   for (let row = 0; row < dense; row++)
-    covariance.set(belief.covariance.subarray(row * dense, (row + 1) * dense), row * size);
+    for (let k = 0; k < dense; k++) covariance[row * size + k] = belief.covariance[row * dense + k];
   for (const [k, { variance }] of shared.entries()) covariance[(dense + k) * (size + 1)] = variance;
   return { weights: longer(weights), belief: { ...belief, mean: longer(belief.mean), covariance } };
 }
@@ -80,27 +83,25 @@ function extend({ weights, belief }: Fit, shared: readonly Label[]): Estimate {
 export function project(
   model: Model,
   fit: Fit,
-  sets: readonly { catalog: Catalog; rows: readonly number[] }[],
+  sets: readonly Rows[],
   context: Context | undefined,
 ): { estimate: Estimate; projected: Projected[] } {
-  const labels = sets.flatMap(({ catalog, rows }) =>
-    rows.map((row) => rowLabels(model, catalog, row)),
-  );
+  const count = sets.reduce((total, { rows }) => total + rows.length, 0);
   const stake = ({ variance, holders: { length } }: Label): number =>
-    variance * (length - 1) * (labels.length - length);
-  const all = gatherLabels(model, fit, labels);
+    variance * (length - 1) * (count - length);
+  const all = gatherLabels(model, fit, sets);
   const common = all.filter((label) => stake(label) > 0);
   const shared = common.sort((left, right) => stake(right) - stake(left)).slice(0, MOST_SHARED);
   const estimate = model.groups.length > 0 ? extend(fit, shared) : fit;
   const size = estimate.weights.length;
-  const options = createVectors(labels.length, size);
-  const residuals = new Float64Array(labels.length);
+  const options = createVectors(count, size);
+  const residuals = new Float64Array(count);
   for (const label of all) {
     const own = shared.indexOf(label);
     for (const option of label.holders) {
       if (own >= 0) options[option][model.factorCount + own] = 1;
       else options[option][size - 1] += label.mean;
-      if (own < 0 && (label.holders.length < labels.length || labels.length === 1))
+      if (own < 0 && (label.holders.length < count || count === 1))
         residuals[option] += label.variance;
     }
   }
@@ -111,7 +112,6 @@ export function project(
     return {
       options: rowFactors(model, catalog, rows, context, options.slice(start, end)),
       residuals: residuals.subarray(start, end),
-      marks: labels.slice(start, end).map((each) => markOf(model, each)),
     };
   });
   return { estimate, projected };
@@ -126,5 +126,5 @@ export function withOption<List extends Projected>(
   const option = new Float64Array(size);
   option.set(factors);
   const residuals = Float64Array.of(...list.residuals, 0);
-  return { ...list, options: [...list.options, option], residuals, marks: [...list.marks, 0] };
+  return { ...list, options: [...list.options, option], residuals };
 }

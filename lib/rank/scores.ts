@@ -1,5 +1,5 @@
 import { allOf, type Candidates } from "../candidates/select.ts";
-import { scoreAt } from "../math/curve.ts";
+import type { Curve } from "../math/curve.ts";
 import type { Vector } from "../math/vector.ts";
 import { type Catalog, derive } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
@@ -21,20 +21,40 @@ interface Part {
   readonly add: Adder;
 }
 
+/** `scoreAt`, written out. Two rows at a time, which also keeps V8 from inlining it into slower code. */
+function addShares(
+  cells: Vector,
+  pieces: Uint8Array,
+  { bases, slopes }: Curve,
+  rows: Int32Array,
+  scores: Vector,
+): number {
+  let gaps = 0;
+  const half = rows.length >> 1;
+  for (let at = 0; at < half; at++) {
+    const first = rows[at];
+    const second = rows[at + half];
+    const left = bases[pieces[first]] + slopes[pieces[first]] * cells[first];
+    const right = bases[pieces[second]] + slopes[pieces[second]] * cells[second];
+    if (Number.isNaN(left)) gaps++;
+    else scores[at] += left;
+    if (Number.isNaN(right)) gaps++;
+    else scores[at + half] += right;
+  }
+  if (rows.length > 2 * half) {
+    const last = rows[2 * half];
+    const share = bases[pieces[last]] + slopes[pieces[last]] * cells[last];
+    if (Number.isNaN(share)) gaps++;
+    else scores[2 * half] += share;
+  }
+  return gaps;
+}
+
 function densePart(catalog: Catalog, encoding: Encoding, weights: Vector, context?: Context): Part {
   const curve = scoreCurve(encoding, weights, blockShares(encoding, context));
   const cells = catalog.column(encoding.column);
   const pieces = catalog.pieces(encoding.column, knotsOf(encoding));
-  const add: Adder = (rows, scores) => {
-    let gaps = 0;
-    for (let at = 0; at < rows.length; at++) {
-      const row = rows[at];
-      const share = scoreAt(curve, cells[row], pieces[row]);
-      if (Number.isNaN(share)) gaps++;
-      else scores[at] += share;
-    }
-    return gaps;
-  };
+  const add: Adder = (rows, scores) => addShares(cells, pieces, curve, rows, scores);
   return { name: encoding.name, cells, add };
 }
 
@@ -116,6 +136,8 @@ interface Scored {
 
 /** Confidence, the next question and the ranking all score the same rows, or some of them, by the same taste. */
 const latest = new WeakMap<Int32Array, Scored>();
+/** Kept apart, since every user comes back to a newcomer's. */
+const newcomers = new WeakMap<Int32Array, Scored>();
 
 /** One for each of the candidates' rows. O(rows * attributes). The result must not be changed. */
 export function scoreCandidates(
@@ -125,8 +147,9 @@ export function scoreCandidates(
   context?: Context,
 ): Vector {
   const key = JSON.stringify(context ?? null);
+  const kept = taste.weights === model.prior.weights ? newcomers : latest;
   const [known, whole] = [rows, allOf(catalog).rows].map((each) => {
-    const last = latest.get(each);
+    const last = kept.get(each);
     const isSame = last?.taste.weights === taste.weights && last.taste.labels === taste.labels;
     return isSame && last.context === key ? last : undefined;
   });
@@ -141,7 +164,7 @@ export function scoreCandidates(
     });
   const scores = gappy.length > 0 ? sums.slice() : sums;
   for (const part of gappy) fillGaps(part, rows, scores, averageShare(part, rows));
-  latest.set(rows, { taste, context: key, sums, gappy, scores });
+  kept.set(rows, { taste, context: key, sums, gappy, scores });
   return scores;
 }
 

@@ -132,7 +132,7 @@ function fitToAskBy(
   constraints: readonly Constraint[],
 ): Fit {
   const { doubt } = fit;
-  if (doubt && doubt.chance > TUNING.checkDoubt)
+  if (doubt && doubt.odds > TUNING.checkDoubt)
     return solve(model, constraints.slice(-doubt.constraintCount));
   const isDue = fit.constraintCount >= TUNING.checkFrom && answerCount % TUNING.checkEvery === 0;
   // Among plain items, a fresh start would only ask at random.

@@ -159,7 +159,7 @@ it("fits the same population, and starts a newcomer from it", async () => {
   const definition = { learner: "bayesian", attributes: ATTRIBUTES };
   const { shop, model } = await openBoth({ model: definition, items: ITEMS });
   const logs = [];
-  for (let index = 0; index < 12; index++) {
+  for (let index = 0; index < 24; index++) {
     const user = model.user(`u${index}`);
     const answers = [choice("b", "a", "1"), choice(...(index % 3 ? "dc" : "cd"), "2")];
     await pair(shop, user, `u${index}`)("answer", answers);
@@ -173,7 +173,7 @@ it("fits the same population, and starts a newcomer from it", async () => {
       typeof value === "number" ? expect.closeTo(value, 6) : value,
     );
   const { fittedAt: _, ...served } = await shop.ok("POST", "/population");
-  expect(population).toMatchObject(near({ ...served, count: 12 }));
+  expect(population).toMatchObject(near({ ...served, count: 24 }));
   expect(informed.user("new").rank()).toEqual(near(await shop.ok("POST", "/users/new/rank")));
   expect(informed.user("new").rank()).not.toEqual(near(model.user("new").rank()));
 });

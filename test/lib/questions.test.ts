@@ -37,6 +37,7 @@ const plane = createModel({
     type: "number",
     better: "higher",
     range: [0, 1],
+    shape: "line",
   })),
 });
 const point = (id, x, y, z = 0) => ({ id, values: { x, y, z } });

@@ -2,7 +2,7 @@
 import { describe, expect, it } from "vitest";
 import { createModel, readStudy } from "../../lib/index.ts";
 import { seededRandom } from "../../lib/math/random.ts";
-import { drawRouteStudy, interview, LEARNERS, repeat, SHOP } from "./people.ts";
+import { choose, drawRouteStudy, interview, LEARNERS, repeat, SHOP } from "./people.ts";
 
 const { attributes, items } = SHOP;
 const taste = ({ price, quality }) => quality / 10 - price / 800;
@@ -100,4 +100,25 @@ it("a study's importance is about the differences within its tasks, and not its 
     }),
   );
   expectClose(importance, { minutes: 0.25, cost: 0.25, headway: 0.25, changes: 0.25 }, 0.1);
+});
+
+it("a study's curve joins its few levels, and shows no sweet spot between them", async () => {
+  const random = seededRandom("contracts");
+  const attributes = [
+    { name: "years", type: "number", range: [0, 5] },
+    { name: "local", type: "boolean" },
+  ];
+  // One year costs next to nothing, and five a lot.
+  const taste = ({ years, local }) => -0.05 * years - (years === 5 ? 2 : 0) + local / 2 + random();
+  const draw = () => ({
+    values: { years: [0, 1, 5][Math.floor(3 * random())], local: random() < 0.5 },
+  });
+  const model = createModel({ attributes });
+  const logs = repeat(60, () => {
+    const user = model.user("u");
+    user.answer(repeat(12, () => choose(taste, repeat(3, draw))));
+    return user.log();
+  });
+  const { curves } = await model.fitPopulation(logs);
+  expect(curves.years.map(([years]) => years)).toEqual([0, 1, 5]);
 });

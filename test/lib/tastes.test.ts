@@ -23,6 +23,10 @@ describe.each(LEARNERS)("the %s learner", (learner) => {
     interview(user, taste, 25);
     return user;
   };
+  // Questions keep to the best items, so it takes pairs from all over to show a whole curve.
+  const curvesOf = (taste) =>
+    model.user("u").answer(repeat(100, (at) => choose(taste, items.slice(2 * at, 2 * at + 2))))
+      .curves;
   const threeRooms = ({ price, quality, rooms }) =>
     quality / 10 - price / 800 - Math.abs(rooms - 3);
 
@@ -55,10 +59,8 @@ describe.each(LEARNERS)("the %s learner", (learner) => {
   });
 
   it("learns diminishing returns, and none where there are none", () => {
-    // Questions keep to the best items, so it takes pairs from all over to show a whole curve.
     const bend = (taste) => {
-      const answers = repeat(100, (at) => choose(taste, items.slice(2 * at, 2 * at + 2)));
-      const { quality } = model.user("u").answer(answers).curves;
+      const { quality } = curvesOf(taste);
       return rise(quality, 0.5, 2.5) / rise(quality, 7.5, 9.5);
     };
     const diminishing = ({ price, quality }) => Math.log(quality + 0.5) - price / 400;
@@ -68,8 +70,9 @@ describe.each(LEARNERS)("the %s learner", (learner) => {
   });
 
   it("learns a deal-breaker", () => {
-    const user = learn(({ price, quality }) => quality / 10 - price / 4000 - 3 * (price > 600));
-    const { price } = user.state().curves;
+    const taste = ({ price, quality }) => quality / 10 - price / 4000 - 3 * (price > 600);
+    const user = learn(taste);
+    const { price } = curvesOf(taste);
     expect(rise(price, 550, 750)).toBeLessThan(1.5 * rise(price, 200, 400));
     for (const { values } of user.rank({ limit: 5, values: true }).items) {
       expect(values.price).toBeLessThanOrEqual(600);

@@ -1,6 +1,7 @@
 import { LIMITS } from "../../limits.ts";
 import { addOuter, diagonal } from "../../math/matrix.ts";
 import { addScaled, sum, type Vector } from "../../math/vector.ts";
+import { hasSeveral } from "../../model/encoding.ts";
 import type { Model } from "../../model/model.ts";
 import type { Belief } from "../../model/prior.ts";
 import { TUNING } from "../../tuning.ts";
@@ -158,6 +159,8 @@ function shrink(
  * noise is held still while the weights find their scale.
  */
 export class PopulationFit {
+  /** Multiplies the variance of a user's own scores for tags. EM finds too little where tags go together. */
+  tagWidening = 1;
   readonly #model: Model;
   readonly #touched: number[];
   readonly #tallies: Tally[];
@@ -226,9 +229,12 @@ export class PopulationFit {
       { ...prior, noise: prior.noise * scale },
       prior.mean.map(() => scale),
     );
-    const crowds = this.#tallies.flatMap((tally, group) =>
-      tally.size > 0 ? tally.toCrowd(crowdName(model.groups[group]), scale, LIMITS.items) : [],
-    );
+    const crowds = this.#tallies.flatMap((tally, at) => {
+      if (tally.size === 0) return [];
+      const group = model.groups[at];
+      const crowd = tally.toCrowd(crowdName(group), scale, LIMITS.items);
+      return hasSeveral(group) ? { ...crowd, variance: this.tagWidening * crowd.variance } : crowd;
+    });
     const population = toPopulation(model, belief, this.#touched, this.#members.length);
     return crowds.length > 0 ? { ...population, crowds } : population;
   }

@@ -10,6 +10,8 @@ import { type Population, withScales } from "./population.ts";
 
 /** A stated range stands, unless the options keep to less than this share of it. */
 const NARROW = 0.5;
+/** Or unless they have at most this many values. A curve then joins those, and has no peak between them. */
+const FEW_LEVELS = 8;
 
 export function measureSeen(
   plain: Model,
@@ -19,11 +21,16 @@ export function measureSeen(
   const options = answers
     .flatMap(shownOptions)
     .flatMap((each) => ("whole" in each ? [] : { values: each.values }));
-  const measured = scalesOf(Catalog.of(plain.definition.attributes, options)).attributes;
+  const seen = Catalog.of(plain.definition.attributes, options);
   const scales = Object.fromEntries(
-    Object.entries(measured).filter(([name, { quantiles, width = Infinity }]) => {
-      const { isScaled, ends = [0, 0] } = plain.encodings.find((each) => each.name === name) ?? {};
-      return !quantiles || (isScaled ? width < NARROW * (ends[1] - ends[0]) : width < Infinity);
+    Object.entries(scalesOf(seen).attributes).filter(([name, { quantiles, width = Infinity }]) => {
+      const encoding = plain.encodings.find((each) => each.name === name);
+      if (!quantiles) return true;
+      if (!encoding?.isScaled) return width < Infinity;
+      const [low, high] = encoding.ends;
+      const levels = new Set(seen.column(encoding.column));
+      const isDesigned = levels.size <= FEW_LEVELS && levels.has(low) && levels.has(high);
+      return isDesigned || width < NARROW * (high - low);
     }),
   );
   const model = withScales(plain, { scales });
