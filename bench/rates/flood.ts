@@ -4,7 +4,7 @@ import { quantile } from "../report.ts";
 
 type Call = (turn: number) => Promise<{ status: number }>;
 
-const MILLISECONDS = { gap: 20, quiet: 3000, burst: 4000, steady: 10_000, most: 240_000 };
+const MILLISECONDS = { gap: 20, quiet: 10_000, burst: 4000, steady: 10_000, most: 240_000 };
 /** After a 429. A polite caller would wait for `Retry-After`. */
 const PAUSE_MILLISECONDS = 250;
 
@@ -35,13 +35,17 @@ function p95(calls: Timed[], from = 0, to = Infinity): number {
   );
 }
 
+/** The p95 with no other traffic. */
+export async function watchQuiet(call: Call): Promise<number> {
+  const end = performance.now() + MILLISECONDS.quiet;
+  return p95(await watch(call, () => performance.now() > end));
+}
+
 /**
  * The steady part runs from one request that is served to a later one, after the first burst. So it
  * holds whole cycles of work and refusal, however long those are.
  */
 export async function flood(senders: Call[], other: Call) {
-  const begun = performance.now();
-  const quiet = p95(await watch(other, () => performance.now() > begun + MILLISECONDS.quiet));
   const start = performance.now();
   let [from, to, served] = [Infinity, start + MILLISECONDS.most, 0];
   let unanswered = senders.length;
@@ -62,7 +66,6 @@ export async function flood(senders: Call[], other: Call) {
   return {
     seconds: (to - start) / 1000,
     perSecond: (1000 * served) / (to - from),
-    quiet,
     steady: p95(calls, from, to),
     whole: p95(calls, start, to),
     longest: Math.max(...calls.map(({ took }) => took)),

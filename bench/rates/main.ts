@@ -5,7 +5,7 @@ import { times, uploadItems } from "../memory/inputs.ts";
 import { printMachine, printTable } from "../report.ts";
 import { type Reply, startService } from "../service.ts";
 import { type Case, drawCases, type Request } from "./cases.ts";
-import { flood } from "./flood.ts";
+import { flood, watchQuiet } from "./flood.ts";
 
 const { values: flags } = parseArgs({
   options: { flood: { type: "string", multiple: true }, users: { type: "string", default: "4" } },
@@ -68,12 +68,17 @@ async function measure(key: string, request: Request) {
   return { ...warm[warm.length - 1], cpu };
 }
 
-async function measureFlood(each: Case, request: Request, otherKey: string): Promise<string[]> {
+async function measureFlood(
+  each: Case,
+  request: Request,
+  otherKey: string,
+  quiet: number,
+): Promise<string[]> {
   const { id, addUser } = await install(each);
   const tokens: string[] = [];
   for (const user of times(Number(flags.users), String)) tokens.push(await addUser(user));
   await admin("PATCH", `/${id}`, { rateLimit: DEFAULT_RATE });
-  const { seconds, perSecond, quiet, steady, whole, longest } = await flood(
+  const { seconds, perSecond, steady, whole, longest } = await flood(
     tokens.map((token, user) => caller(token, `${user}`, request)),
     caller(otherKey, "u", RANKING),
   );
@@ -97,12 +102,13 @@ try {
   for (let round = 0; round < 5; round++)
     await measure((await install(cases[0])).key, cases[0].requests[1]);
   for (let turn = 0; turn < WARM_UP; turn++) await caller(other.key, "u", RANKING)(turn);
+  const quiet = flags.flood ? await watchQuiet(caller(other.key, "u", RANKING)) : 0;
   let usual = 0;
   for (const each of cases) {
     const chosen = each.requests.filter(([name]) =>
       flags.flood?.some((text) => name.includes(text)),
     );
-    for (const request of chosen) floods.push(await measureFlood(each, request, other.key));
+    for (const request of chosen) floods.push(await measureFlood(each, request, other.key, quiet));
     const { key } = flags.flood ? { key: "" } : await install(each);
     for (const request of key ? each.requests : []) {
       const { cpu, cost, status } = await measure(key, request);

@@ -14,7 +14,7 @@ const BURST_SECONDS = { answers: 60, other: 5 };
 /** A turn ends with its request, or after this: a long one's time, or so many requests' worth of the rate. */
 const TURN = { longSeconds: 3, requests: 5, mostSeconds: 0.01, waitSeconds: 5 };
 /** In short turns: after any request, and more after one that has used all of its free work. */
-const REST = { least: 0.3, most: 3.5 };
+const REST = { least: 0.3, most: 5 };
 /** A project has neighbours for this long after another was served between two of its requests. */
 const NEAR_MILLISECONDS = 10_000;
 /** Requests' worth of work, for each millisecond of a round trip, that at most triples a wait for one. */
@@ -49,6 +49,8 @@ export class Share {
   readonly #budget: Budget & { burstSeconds: number };
   /** What has been heavy: this caller at all, this caller on this route, and a crowd on this route. */
   readonly #marks: Record<"caller" | "spender" | "crowd", string>;
+  /** Marks a credential that the database has refused, which must not take the turns of others. */
+  readonly #refused: string;
   readonly #hasNeighbours: boolean;
   #turn: string;
   /** Of its turn, if it had to queue. */
@@ -66,7 +68,8 @@ export class Share {
       crowd: `${key}/${route}`,
     };
     this.#hasNeighbours = arrive(project);
-    this.#turn = `${project}/${isDevice}`;
+    this.#refused = `${caller}/refused`;
+    this.#turn = debts.has(this.#refused) ? caller : `${project}/${isDevice}`;
   }
 
   get #isSuspect(): boolean {
@@ -87,7 +90,8 @@ export class Share {
   }
 
   /** Where requests queue, the thread rests after each, for longer after more `work`. */
-  endTurn(work: number): void {
+  endTurn(work: number, status: number): void {
+    if (status === 401) debts.set(this.#refused, 0);
     const rest = Math.min(1, (work + LIMITS.freeWork) / LIMITS.freeWork);
     unlock(this.#turn, this, this.#queuedSeconds * (REST.least + REST.most * rest));
   }

@@ -7,6 +7,7 @@ import { stateSchema } from "../../lib/stages/state.ts";
 import type { PageRequest } from "../../lib/store/pages.ts";
 import type { Scope } from "../../lib/store/scope.ts";
 import { type LoggedEntry, listEntries, readEntry } from "../../lib/store/users/users.ts";
+import { countSteps } from "../../lib/work.ts";
 import { access } from "../http/access.ts";
 import { loadState } from "../http/load.ts";
 import { route } from "../http/route.ts";
@@ -20,7 +21,11 @@ const loggedSchema = loggedAnswerWith({ createdAt: timeSchema }).meta({
 const pageSchema = z.object({ answers: z.array(loggedSchema), next: nextSchema });
 const query = pageQuery.extend({ cursor: z.coerce.number().int().optional() });
 
+/** To receive an answer from D1, and parse it. */
+const STEPS_PER_CHARACTER = 40;
+
 function present({ body, createdAt }: LoggedEntry): z.infer<typeof loggedSchema> {
+  countSteps(STEPS_PER_CHARACTER * (body?.length ?? 0));
   return { ...JSON.parse(body ?? "{}"), createdAt: toTime(createdAt) };
 }
 

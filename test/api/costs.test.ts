@@ -2,7 +2,7 @@ import { env } from "cloudflare:workers";
 import { beforeAll, describe, expect, it } from "vitest";
 import { forgetAll } from "../../lib/store/cache.ts";
 import { measure, tableNames } from "./databases.ts";
-import { call, choice, createShop, spreadOver } from "./service.ts";
+import { call, choice, createShop, ITEMS, spreadOver } from "./service.ts";
 
 const LAYOUT = {
   screen: { width: 10, height: 10 },
@@ -107,4 +107,18 @@ it("keeps its tables of small rows WITHOUT ROWID", async () => {
   const paged = ["item_pages", "staged_pages", "populations", "reports"];
   for (const name of names.filter((each) => !paged.includes(each)))
     await expect(env.DB.prepare(`select rowid from ${name}`).all()).rejects.toThrow("rowid");
+});
+
+it("reads few rows for a short page of a long listing", async () => {
+  const items = Array.from({ length: 1000 }, (_, id) => ({ ...ITEMS[0], id: `i${id}` }));
+  const { ok } = await createShop(undefined, items);
+  await ok("POST", "/users/u/answers", Array(1000).fill(choice("i0", "i1")));
+  for (const path of [
+    "/items?cursor=i5&",
+    "/answers?cursor=500:u&",
+    "/users/u/answers?cursor=500&",
+  ]) {
+    const { read } = await measure((options) => ok("GET", `${path}limit=10`, undefined, options));
+    expect(read, path).toBeLessThan(300);
+  }
 });

@@ -166,6 +166,27 @@ describe("rate limits", () => {
       expect(await mostAtOnce()).toBeLessThan(10);
     });
 
+    it("give an erased user's token no turn of the project's", async () => {
+      const [shop, other] = [await createShop(), await createShop()];
+      await admin("PATCH", `/projects/${shop.id}`, { rateLimit: 500 });
+      const [erased, honest] = [await shop.token("u"), await shop.token("v")];
+      await shop.ok("DELETE", "/users/u");
+      await other.ok("GET", "/users/u");
+      expect((await call(erased, "GET", USER)).status).toBe(401);
+      // With the clock stopped no turn lapses, so one that a stalled request held would never come.
+      vi.useFakeTimers({ toFake: ["Date"] });
+      const [reached, released] = [Promise.withResolvers(), Promise.withResolvers()];
+      const stalling = intercept((_, run) => {
+        reached.resolve();
+        return released.promise.then(run);
+      });
+      const stalled = call(erased, "GET", USER, undefined, stalling);
+      await reached.promise;
+      expect((await call(honest, "GET", "/v1/models/m/users/v")).status).toBe(200);
+      released.resolve();
+      expect((await stalled).status).toBe(401);
+    });
+
     it("hold back long requests alone, for as long as they say", async () => {
       const { send, solve, visit } = await createNeighbours();
       await visit();

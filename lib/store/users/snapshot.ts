@@ -57,6 +57,10 @@ interface Head extends log.LogState {
 const HISTORY_WORK = 6;
 /** In memory: a parsed answer and its factors against its JSON, and what comes beside that. */
 const BYTES = { perStoredByte: 3, perAnswer: 512, perUser: 2048, perItem: 80 };
+/** Items whose scoring takes about as long as a solve. */
+const SHORT_CATALOG = 2000;
+/** In answers of ten options. */
+const LONG_HISTORY = 20;
 const NEWCOMER: Known = { epoch: null, mark: null, version: 0, answerCount: 0, history: [] };
 
 const memory = createCache<Known>("user");
@@ -92,11 +96,13 @@ function recall({ stored, userId }: Scope): Known {
 function remember({ stored, userId }: Scope, known: Known): void {
   const { history = [], solved, older } = known;
   const answers = sum(history.map(({ size }) => BYTES.perStoredByte * size + BYTES.perAnswer));
+  // The learner keeps one more belief of a long history, to go on from.
+  const fits = history.length > LONG_HISTORY ? 2 : 1;
   const items = sum((older?.seen ?? []).map(({ id }) => BYTES.perItem + id.length));
   memory.set(
     `${stored.uid}/${userId}`,
     known,
-    BYTES.perUser + answers + items + (solved?.bytes ?? 0),
+    BYTES.perUser + answers + items + fits * (solved?.bytes ?? 0),
   );
 }
 
@@ -123,8 +129,8 @@ export function guessState(scope: Scope, entries: readonly Entry[], solve: Solve
   const [version, answerCount] = [known.version + rows.length, known.answerCount + rows.length];
   const history = log.extendHistory(known.history, rows, version);
   const later = { ...known, version, answerCount, history };
-  // A user who is not remembered is seldom new, so that guess is not worth a pass over the catalog.
-  const need = known === NEWCOMER ? "fit" : "state";
+  // A user who is not remembered is seldom new, so that guess is not worth a pass over a long catalog.
+  const need = known === NEWCOMER && scope.stored.itemCount > SHORT_CATALOG ? "fit" : "state";
   const { fit, progress } = solve(toUser(scope.userId, later), need);
   const guessKey = version + keysOf(scope)[need] + randomTag();
   const guessCache = encodeSolved({ fit, progress });
@@ -212,7 +218,7 @@ export function cacheSolved(
   if (known.epoch === epoch && known.version === version)
     remember(scope, { ...known, solved: { fit, progress, key, bytes: cache.length } });
   const values = { ...scope.guard, epoch, version, key, cache };
-  if (!hasWritten) scope.cluster.cost.defer(scope.home.run(UPDATE_CACHE, values));
+  if (!hasWritten) scope.cluster.cost.defer(scope.home.batch(queries([UPDATE_CACHE], values)));
 }
 
 /** Other isolates' copies can no longer be reached, since the epoch is gone. They stay until evicted. */
