@@ -29,7 +29,9 @@ export const TUNING = {
   /** Of a user's own liking for an item. More repeats old choices, and teaches the weights less. */
   appealDeviation: 0.06,
   /** That a user's taste has no bends. More suits straight tastes, at the cost of curved ones. */
-  straightChance: 0.5,
+  straightChance: 0.4,
+  /** A prior with less of the odds is dropped. Less hedges for longer, and is less confident. */
+  leastShare: 0.1,
   /** What a curve's straight part keeps of its mean weight. Less leaves more to the bends. */
   lineMean: 0.5,
   /** And of its variance. */
@@ -52,6 +54,15 @@ export const TUNING = {
   /** Of its lean to one side. More fits a lopsided taste, and places an even one less surely. */
   lopsidedDeviation: 0.2,
 
+  // The max-margin learner. Prices are in units of the prior's slack.
+
+  /** The margin beside a population. More throws weights that are already close far off. */
+  fittedMargin: 1 / 3,
+  /** Of an answer's slack. More chases slips. Under 1 + `movePrice`, a first answer changes nothing. */
+  slackPrice: 3,
+  /** Of each move from the prior, which eq. 8 leaves free. More holds weights back, less lets them wander. */
+  movePrice: 0.3,
+
   // Questions
 
   /** A question's worth that goes by later decisions. More ranks new items better, and the top worse. */
@@ -62,6 +73,8 @@ export const TUNING = {
   ambition: 6,
   /** In spreads, the likely gain at which that pull fades. Less polishes the top for longer. */
   settledUpside: 0.09,
+  /** The stake that a settled leader keeps. More corrects a wrong one sooner, and ranks the rest later. */
+  leastOpen: 0.3,
   /** The cost of a pair whose answer is foreseen. More asks hard pairs, and less wastes answers. */
   evenness: 1.5,
   /** How far settings lie from the best, in deviations. More teaches more, if the model fits. */
@@ -80,6 +93,8 @@ export const TUNING = {
 
   /** Its chance at each answer. More follows one sooner, and throws good answers away more often. */
   changeRate: 0.02,
+  /** None comes before this many answers. Fewer takes a limit that has just come to light for one. */
+  settledAnswers: 24,
   /** The odds from which it counts. Less follows one sooner, and takes a run of slips for one. */
   clearOdds: 3,
   /** From this many answers on, some questions look for one. Fewer slows down a newcomer. */
@@ -99,6 +114,10 @@ export const TUNING = {
   startingScale: 0.25,
   /** How much larger a weight starts whose differences are small. More can overshoot in few rounds. */
   stretchPower: 1.25,
+  /** Where EM starts the slip rate, against the usual. More blames slips for what is noise. */
+  startingSlips: 0.4,
+  /** The model's own prior counts as (this / n)^2 of n users. More is safer with few, and learns less. */
+  fewUsers: 40,
   /** Users for whom half of each correlation is kept. More guards against chance, and learns less. */
   correlationUsers: 12,
 };

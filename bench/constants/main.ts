@@ -23,6 +23,12 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
   clearOdds: "changes",
   dialRegretPower: "dials",
   changeRate: "changes",
+  settledAnswers: "changes",
+  startingSlips: "studies",
+  fewUsers: "studies",
+  slackPrice: "max-margin",
+  movePrice: "max-margin",
+  fittedMargin: "max-margin",
   checkFrom: "changes",
   checkEvery: "changes",
   checkDoubt: "changes",
@@ -36,11 +42,12 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
 /** Doubling stops short of certainty. */
 const CHANCES: readonly Constant[] = ["readOn", "straightChance"];
 const MOST_CHANCE = 0.95;
+const COUNTS: readonly Constant[] = ["dialsMoved", "checkEvery", "rounds", "settledAnswers"];
 
 function scaled(constant: Constant, factor: number): number {
   const value = TUNING[constant] * factor;
   if (CHANCES.includes(constant)) return Math.min(value, MOST_CHANCE);
-  return Number.isInteger(TUNING[constant]) ? Math.round(value) : value;
+  return COUNTS.includes(constant) ? Math.round(value) : value;
 }
 
 const { values: flags } = parseArgs({

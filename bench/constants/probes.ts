@@ -5,7 +5,14 @@ import { seededRandom } from "../../lib/math/random.ts";
 import { loadStudy } from "../learning/studies.ts";
 import { mean } from "../report.ts";
 import { type Catalog, loadCatalogs, type Values } from "../tastes/catalogs.ts";
-import { createInformedModel, loadLibrary, scoresOf, topOf, type User } from "../tastes/library.ts";
+import {
+  createInformedModel,
+  loadLibrary,
+  type Model,
+  scoresOf,
+  topOf,
+  type User,
+} from "../tastes/library.ts";
 import { createDials, drawListener } from "../tastes/listeners.ts";
 import { deviation, type Option } from "../tastes/person.ts";
 import { judge, loadFilms } from "../tastes/ratings.ts";
@@ -15,10 +22,20 @@ import { CLICK_IN_SEARCH, type Habit, SWIPE_OUR_CARDS } from "../tastes/singles.
 
 export type Figures = Record<string, number>;
 export type ProbeName =
-  "pairs" | "swipes" | "clicks" | "strength" | "changes" | "dials" | "films" | "studies";
+  | "pairs"
+  | "swipes"
+  | "clicks"
+  | "strength"
+  | "changes"
+  | "dials"
+  | "films"
+  | "studies"
+  | "max-margin";
 type Probe = () => Promise<Figures>;
 
-const library = await loadLibrary("current", join(import.meta.dirname, "../.."), "bayesian");
+const root = join(import.meta.dirname, "../..");
+const library = await loadLibrary("current", root, "bayesian");
+const maxMargin = await loadLibrary("current", root, "max-margin");
 
 /** The studies whose population halves constants may be tuned on. */
 const STUDIES = ["cars_us", "electricity", "swiss_route"];
@@ -106,6 +123,31 @@ async function changes({ seed, user, person, catalog, top }: Visit): Promise<Fig
   return { "regret, steady": mean(steady.regrets), "regret, changed": mean(later.regrets) };
 }
 
+/** Curved shoppers on one catalog, on their own and after 60 others. */
+async function margins(count: number): Promise<Figures> {
+  const [catalog] = loadCatalogs("development");
+  const top = topOf(catalog.items);
+  const meet = async (model: Model, seed: string): Promise<[regret: number, user: User]> => {
+    const [user, person] = [model.user(seed), drawShopper("curved", catalog, seededRandom(seed))];
+    return [
+      mean((await runSession(libraryAdvisor(user, top), person, [10, 12, 14])).regrets),
+      user,
+    ];
+  };
+  const own = maxMargin.createModel(catalog);
+  const logs: object[] = [];
+  while (logs.length < 60)
+    logs.push((await meet(own, `constants/earlier/${logs.length}`))[1].log());
+  const informed = maxMargin.createModel(catalog, await own.fitPopulation(logs));
+  const runs: Figures[] = [];
+  for (let index = 0; index < count; index++) {
+    const seed = `constants/margins/${index}`;
+    const [[alone], [after]] = [await meet(own, seed), await meet(informed, seed)];
+    runs.push({ "regret near 12": alone, "the same, with a population": after });
+  }
+  return average(runs);
+}
+
 async function dials(count: number): Promise<Figures> {
   const runs: Figures[] = [];
   for (const attributes of [2, 3, 6].map(createDials)) {
@@ -174,6 +216,7 @@ export function createProbes(flags: {
     clicks: () => overShoppers(10 * effort, after(20, CLICK_IN_SEARCH)),
     strength: () => overShoppers(30 * effort, strength),
     changes: () => overShoppers(4 * effort, changes),
+    "max-margin": () => margins(80 * effort),
     dials: () => dials(15 * effort),
     films: data ? () => films(join(data, "ratings")) : undefined,
     studies: folder ? () => studies(folder) : undefined,

@@ -1,11 +1,7 @@
 // The program of docs/methods.md, written out whole for a general solver. It shares only its
 // constants with the learner: nothing is merged, pooled or left out.
-import {
-  MOVE_PRICE,
-  NEGLIGIBLE,
-  SLACK_PRICE,
-  SMALLEST_GAIN,
-} from "../../lib/learn/max-margin/program.ts";
+import { NEGLIGIBLE, SMALLEST_GAIN } from "../../lib/learn/max-margin/program.ts";
+import { TUNING } from "../../lib/tuning.ts";
 import type { Case } from "./cases.ts";
 
 type Terms = [variable: string, coefficient: number][];
@@ -47,7 +43,7 @@ function state({ model, constraints }: Case): Statement {
     rows.some((row) => row.entries[k] !== 0),
   );
   const bandPrice = Math.sqrt(rows.length + touched.length);
-  return { rows, touched, bandPrice, slackPrice: SLACK_PRICE / sampleSize };
+  return { rows, touched, bandPrice, slackPrice: TUNING.slackPrice / sampleSize };
 }
 
 /** The objective at the given weights, with the best slacks and m' for them. */
@@ -60,7 +56,7 @@ export function objectiveOf(problem: Case, weights: ArrayLike<number>): number {
     moves.reduce((total, move) => total + Math.max(0, move - band), bandPrice * band),
   );
   let total = Math.min(...bandCosts);
-  for (const move of moves) total += MOVE_PRICE * move;
+  for (const move of moves) total += TUNING.movePrice * move;
   for (const { entries, isTie, measure } of rows) {
     const gap = entries.reduce((sum, each, k) => sum + each * weights[k], 0);
     total += slackPrice * (isTie ? Math.abs(gap) : Math.max(0, 1 - gap / measure));
@@ -84,7 +80,7 @@ export function wholeProgram(problem: Case, form: Form): LinearProgram {
   for (const k of statement.touched) {
     const move: Terms =
       form === "weights" ? [[`move${k}`, 1]] : variables[k].map(([name]) => [name, 1]);
-    program.costs.push([`excess${k}`, 1], ...times(move, MOVE_PRICE));
+    program.costs.push([`excess${k}`, 1], ...times(move, TUNING.movePrice));
     program.rows.push({ terms: [["band", 1], [`excess${k}`, 1], ...times(move, -1)], least: 0 });
     if (form === "weights") {
       for (const sign of [1, -1]) {

@@ -1,7 +1,7 @@
 import { multiply } from "../math/matrix.ts";
 import { expectedOvershoot } from "../math/normal.ts";
 import { combine, createVectors } from "../math/vector.ts";
-import { believeScores, loadingsOf } from "../rank/loadings.ts";
+import { loadingsOf } from "../rank/loadings.ts";
 import { TUNING } from "../tuning.ts";
 import { favourSimple } from "./simplicity.ts";
 import { decisionsOf, stakedAlone, stakesOf } from "./stakes.ts";
@@ -12,15 +12,15 @@ import type { Merit, Strategy } from "./strategy.ts";
  * While the best option is still open, a pair also counts by how good its winner is expected to be
  * (the EUBO of Lin and colleagues, 2022). O(options * factors) for all the pairs of one option.
  */
-export const information: Strategy = (lists, { belief }) => {
-  const scores = believeScores(lists, belief);
+export const information: Strategy = (lists, knowledge) => {
+  const scores = knowledge.scores();
   const { means, variances, loadings, spans } = scores;
   const decisions = decisionsOf(lists, scores);
   const stakes = stakesOf(scores, decisions);
   const alone = stakedAlone(scores, stakes);
   const [together, stakedTogether] = createVectors(2, means.length);
   const [amounts, stakedAmounts] = createVectors(2, loadings.length);
-  const noise = 2 * belief.noise ** 2;
+  const noise = 2 * knowledge.belief.noise ** 2;
   const { evenness } = TUNING;
   const ambition = (TUNING.ambition * decisions.openness) / decisions.spread;
   return lists.map((list, at): Merit => {

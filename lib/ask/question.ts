@@ -11,7 +11,7 @@ import { type Context, contextInTurn } from "../model/context.ts";
 import { averageFeatures, type Factors } from "../model/features.ts";
 import type { Model } from "../model/model.ts";
 import { withOption } from "../rank/projection.ts";
-import { fitsWhole, type Shortlist, shortlistsOf } from "../rank/shortlist.ts";
+import { fitsWhole, type Shortlist, shortlistsOf, withScores } from "../rank/shortlist.ts";
 import { AskedPairs, pairOf } from "./asked.ts";
 import { information } from "./information.ts";
 import { outcomeBased } from "./outcome-based.ts";
@@ -97,27 +97,28 @@ export function nextQuestions(
     turn++
   ) {
     const context = request.context ?? contextInTurn(model.contexts, turn);
-    const sets = source.sets(fit, context, MOST_TRIES - tries);
-    const { estimate, lists: plain } = shortlistsOf(
-      model,
-      sets,
-      fit,
-      context,
-      random,
-      Math.min(size, 2),
-    );
-    if (plain.length === 0) break;
+    const attempt = MOST_TRIES - tries;
+    const sets = source.sets(fit, context, attempt);
+    // Users who have taught us nothing that sets them apart would all be offered the same sample.
+    const isTelling = fit.constraintCount > 0 && model.fields.size > 0 && attempt === 0;
+    const salt = isTelling ? "" : String(random());
+    const plain = shortlistsOf(model, sets, fit, context, { salt, fewest: Math.min(size, 2) });
+    if (plain.lists.length === 0) break;
+    const { estimate } = plain;
     const none = size === 1 && averageFeatures(model, context, model.slots.none).factors;
-    const lists = plain.map((list) =>
-      none ? withOption(list, none, estimate.weights.length) : list,
-    );
+    const { lists, scores } = none
+      ? withScores(
+          estimate,
+          plain.lists.map((list) => withOption(list, none, estimate.weights.length)),
+        )
+      : plain;
     const permit: Permit = (index, first, second) => {
       const list = lists[index];
       if (none) return !cards.has(keyOf(list.catalog.optionAt(list.rows[first]), context));
       const pair = pairOf(model, list, first, second, context);
       return isOpen(pair, model.directed) && !asked.has(pair);
     };
-    const knowledge = { ...estimate, constraints, factors: model.slots.none };
+    const knowledge = { ...estimate, scores, constraints, factors: model.slots.none };
     const merits = STRATEGIES[strategy](lists, knowledge, random);
     // The paper's generators weigh every pair.
     const turns = strategy === "information" ? QUICK_SEARCH : Infinity;

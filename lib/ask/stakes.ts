@@ -9,9 +9,6 @@ import { TUNING } from "../tuning.ts";
 /** Below this, two options are the same to the user. */
 const LEAST_DEVIATION = 1e-6;
 
-/** Even a leader that seems settled keeps this much of its stake, as the belief may be wrong. */
-const LEAST_OPEN = 0.3;
-
 /** Of a list: the options that the app could use, and the best of them so far. */
 interface Choice {
   readonly start: number;
@@ -89,7 +86,7 @@ export function stakesOf(scores: ScoreBelief, { choices, closeness, openness }: 
   const [along, row] = createVectors(2, size);
   dotEach(loadings, usable, along);
   const length = dot(usable, usable) || 1;
-  const open = Math.max(LEAST_OPEN, openness) * (1 - TUNING.laterShare);
+  const open = Math.max(TUNING.leastOpen, openness) * (1 - TUNING.laterShare);
   const later = TUNING.laterShare / Math.max(LEAST_DEVIATION, total - dot(along, along) / length);
   const shared = new Float64Array(size * size);
   loadings.forEach((loading, k) => {

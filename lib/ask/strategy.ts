@@ -2,11 +2,11 @@ import type { Random } from "../math/random.ts";
 import type { Vector } from "../math/vector.ts";
 import type { Factors } from "../model/features.ts";
 import type { Estimate } from "../rank/projection.ts";
-import type { Shortlist } from "../rank/shortlist.ts";
+import type { Shortlist, Shortlists } from "../rank/shortlist.ts";
 import { countSteps } from "../work.ts";
 
 /** What is known of the user when a question is picked. */
-export interface Knowledge extends Estimate {
+export interface Knowledge extends Estimate, Pick<Shortlists, "scores"> {
   readonly constraints: readonly { readonly difference: Factors }[];
   /** How many of the weights are those of attributes' factors. */
   readonly factors: number;

@@ -12,9 +12,6 @@ export interface Change {
   readonly odds: number;
 }
 
-/** Before this many answers, a surprise is likelier to be a limit that has just come to light. */
-const SETTLED_ANSWERS = 24;
-
 /** Someone who often slips must not pass for someone who often changes. Rates, each with its chance. */
 const CARELESS: [rate: number, chance: number][] = [
   [0.15, 0.1],
@@ -53,7 +50,7 @@ export function findChange(
     (at) => constraints[at].answer !== constraints[at - 1]?.answer,
   );
   const count = firsts.length;
-  if (count <= SETTLED_ANSWERS) return undefined;
+  if (count <= TUNING.settledAnswers) return undefined;
   const backward = new Propagation(start, constraints.toReversed()).forecast();
   const rates = [[start.prior.belief.slipRate, 1], ...CARELESS].map(([rate, chance]) => ({
     chance,
@@ -67,7 +64,7 @@ export function findChange(
     }, 0);
   const unchanged = likelihood(count);
   let [best, most, total] = [0, 0, 0];
-  for (let cut = SETTLED_ANSWERS; cut < count; cut++) {
+  for (let cut = TUNING.settledAnswers; cut < count; cut++) {
     // Otherwise the many cuts of a long history that explain nothing would add up to a change.
     const odds = TUNING.changeRate * Math.max(0, likelihood(cut) / unchanged - 1);
     total += odds;

@@ -4,6 +4,7 @@ import type { Model } from "../model/model.ts";
 import type { Belief, LabelBelief } from "../model/prior.ts";
 import type { Taste } from "../model/weights.ts";
 import type { SavedPanel } from "../sliders/panel.ts";
+import { TUNING } from "../tuning.ts";
 import { beliefWeights } from "./bayesian/learner.ts";
 import type { Constraint, LabelTerm } from "./constraints.ts";
 import { type Learned, learnHistory } from "./history.ts";
@@ -55,13 +56,10 @@ function toInequalities(
   });
 }
 
-/** A margin of 1 would throw weights that are already close far off. Tuned on simulated users. */
-const FITTED_MARGIN = 1 / 3;
-
 const LEARNERS: Record<ModelDefinition["learner"], Learner> = {
   "max-margin": (model, constraints, belief) => {
     const { prior, directed } = model;
-    const unit = prior.isFitted ? FITTED_MARGIN : 1;
+    const unit = prior.isFitted ? TUNING.fittedMargin : 1;
     // The population's mean alone would lose its correlations, which the belief carries.
     const start = prior.isFitted ? beliefWeights(belief, directed) : prior.weights;
     const { weights, verified } = learnMaxMargin(

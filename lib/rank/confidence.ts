@@ -1,13 +1,11 @@
 import type { Candidates } from "../candidates/select.ts";
 import type { Source } from "../candidates/source.ts";
 import type { Fit } from "../learn/solve.ts";
-import { seededRandom } from "../math/random.ts";
 import { dotEach, largest, sum } from "../math/vector.ts";
 import { type Context, contextInTurn } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
 import { TUNING } from "../tuning.ts";
 import { drawScores } from "./draws.ts";
-import { believeScores } from "./loadings.ts";
 import { shortlistsOf } from "./shortlist.ts";
 
 const MOST_CONTEXTS = 4;
@@ -19,9 +17,9 @@ function expectedRegret(
   fit: Fit,
   context: Context | undefined,
 ): number {
-  const { estimate, lists } = shortlistsOf(model, sets, fit, context, seededRandom("confidence"));
+  const { estimate, lists, scores } = shortlistsOf(model, sets, fit, context);
   if (lists.length === 0) return 1;
-  const believed = believeScores(lists, estimate.belief);
+  const believed = scores();
   const spans = lists.map(({ options, firstTypical }, list) => {
     const [start, end] = believed.spans[list];
     const served = new Float64Array(options.length);
@@ -31,13 +29,13 @@ function expectedRegret(
   });
   const power = lists[0].sampleFrom ? TUNING.dialRegretPower : TUNING.regretPower;
   let regret = 0;
-  drawScores(believed, (scores, share) => {
+  drawScores(believed, (drawn, share) => {
     let loss = 0;
     let gain = 0;
     for (const { start, end, firstTypical, pick } of spans) {
-      const best = largest(scores, start, end);
-      loss += best - scores[pick];
-      gain += best - sum(scores, firstTypical, end) / (end - firstTypical);
+      const best = largest(drawn, start, end);
+      loss += best - drawn[pick];
+      gain += best - sum(drawn, firstTypical, end) / (end - firstTypical);
     }
     if (gain > 0) regret += share * (loss / gain) ** power;
   });

@@ -6,6 +6,7 @@ import {
   type Vector,
 } from "../../math/vector.ts";
 import type { Model } from "../../model/model.ts";
+import { TUNING } from "../../tuning.ts";
 import type { Constraint } from "../constraints.ts";
 import type { Hinge, HingeProgram } from "./hinges.ts";
 
@@ -17,11 +18,6 @@ export interface MaxMarginProgram extends HingeProgram {
   readonly factors: readonly number[];
 }
 
-// Prices are in units of the prior's slack, and were tuned on simulated users who slip.
-/** An answer's slack, at N' = 1. Above 1 + MOVE_PRICE, a first answer outweighs the prior. */
-export const SLACK_PRICE = 3;
-/** Eq. 8 lets every weight wander within m' for free. This keeps each where answers need it. */
-export const MOVE_PRICE = 0.3;
 /** Entries this far below a row's largest are dropped: a pivot on one would swamp the tableau. */
 export const NEGLIGIBLE = 1e-6;
 /** An option that gains less than this share of what it loses cannot overturn the prior alone. */
@@ -110,7 +106,7 @@ function answerHinges(model: Model, rows: Row[], factors: number[], total: numbe
       columns,
       coefficients,
       target: (isTie ? 0 : measure) - dot(direction, prior.weights) - offset,
-      price: (count * SLACK_PRICE) / (prior.sampleSize * measure),
+      price: (count * TUNING.slackPrice) / (prior.sampleSize * measure),
     };
   });
 }
@@ -139,7 +135,7 @@ export function maxMarginProgram(
   const factors = [...model.directed.keys()].filter((factor) =>
     rows.some(({ direction }) => direction[factor] !== 0),
   );
-  const movePrices = new Float64Array(factors.length + 1).fill(MOVE_PRICE);
+  const movePrices = new Float64Array(factors.length + 1).fill(TUNING.movePrice);
   movePrices[factors.length] = Math.sqrt(constraints.length + factors.length);
   const hinges = [
     ...answerHinges(model, rows, factors, constraints.length),

@@ -12,16 +12,11 @@ import type { Constraint } from "../constraints.ts";
 import { Tally } from "./crowd.ts";
 import { crowdName, type Population, toPopulation } from "./population.ts";
 
-// These were tuned on simulated users and on the population halves of three real studies.
-/** Real people slip this much less than the model's own prior has it: their noise explains most mistakes. */
-const STARTING_SLIPS = 0.4;
 /** The root mean square difference of two values that are spread evenly over their range. */
 const EVEN_DIFFERENCE = 0.4;
 /** EM is slow to find a scale. So an attribute whose differences are far below that starts larger, up to this. */
 const MOST_STRETCH = 30;
-/** The model's own prior counts as (FEW_USERS / n)^2 users: most of the fit at 10, none at 200. */
-const FEW_USERS = 40;
-/** It also always counts as this many users for the mean. */
+/** The model's own prior always counts as this many users for the mean. */
 const MEAN_USERS = 1;
 /** And as this many answers for the slip rate. */
 const SLIP_ANSWERS = 100;
@@ -133,7 +128,7 @@ function shrink(
   count: number,
   answers: number,
 ): Belief {
-  const few = (FEW_USERS / count) ** 2;
+  const few = (TUNING.fewUsers / count) ** 2;
   const ownShare = few / (few + count);
   const meanShare = (few + MEAN_USERS) / (few + MEAN_USERS + count);
   const slipShare = Math.max(ownShare, SLIP_ANSWERS / (SLIP_ANSWERS + answers));
@@ -172,14 +167,14 @@ export class PopulationFit {
   constructor(model: Model, users: Users) {
     const { belief, labels } = model.prior;
     const differences = typicalDifferences(users, model.factorCount);
-    const evidence = users.length ** 3 / (users.length ** 3 + FEW_USERS ** 2);
+    const evidence = users.length ** 3 / (users.length ** 3 + TUNING.fewUsers ** 2);
     const scales = startingScales(model, differences).map((scale) => scale ** evidence);
     this.#model = model;
     this.#touched = [...differences.keys()].filter((k) => differences[k] > 0);
     this.#ownSize = this.#sizeOf(this.#blank(belief));
     this.#prior = {
       ...rescale(belief, scales),
-      slipRate: belief.slipRate * STARTING_SLIPS ** evidence,
+      slipRate: belief.slipRate * TUNING.startingSlips ** evidence,
     };
     this.#tallies = labels.map((presets, group) => {
       const variance =
