@@ -35,6 +35,9 @@ export function compareIds(left: string, right: string): number {
   return (left.codePointAt(at) ?? -1) - (right.codePointAt(at) ?? -1);
 }
 
+/** Beside an id without these, JavaScript's own order is that of `compareIds`, and far quicker. */
+const HIGH_UNITS = /[\ud800-\uffff]/;
+
 interface Kept {
   /** What it was worked out for. */
   readonly key: unknown;
@@ -44,6 +47,10 @@ interface Kept {
 
 function gather(target: Vector | Uint8Array, source: Vector, order: Int32Array): void {
   for (let to = 0; to < order.length; to++) target[to] = source[order[to]];
+}
+
+function countPassed(counts: Uint8Array, cells: Vector, knot: number, size: number): void {
+  for (let row = 0; row < size; row++) counts[row] += +(knot <= cells[row]);
 }
 
 const GROWTH = 1.1;
@@ -113,8 +120,7 @@ export class Catalog {
     const find = (row: number): number => pieceOf(knots, cells[row]);
     return this.#keep(column, knots.join(), Uint8Array, find, (found, size) => {
       // A pass for each of the few knots has no branch, and so beats a search for each cell.
-      for (const knot of knots)
-        for (let row = 0; row < size; row++) found[row] += +(knot <= cells[row]);
+      for (const knot of knots) countPassed(found, cells, knot, size);
     });
   }
 
@@ -226,10 +232,12 @@ export class Catalog {
 
   /** The first sorted row whose id is not before this one. */
   #placeOf(id: string): number {
+    const isPlain = !HIGH_UNITS.test(id);
     let low = 0;
     for (let high = this.#sorted; low < high; ) {
       const middle = (low + high) >> 1;
-      if (compareIds(this.ids[middle] as string, id) < 0) low = middle + 1;
+      const other = this.ids[middle] as string;
+      if (isPlain ? other < id : compareIds(other, id) < 0) low = middle + 1;
       else high = middle;
     }
     return low;
@@ -283,7 +291,8 @@ export class Catalog {
 
   /** Merges the unsorted rows into the sorted ones, and closes the gaps of the deleted. */
   #settle(deleted: ReadonlySet<number>): void {
-    const late = [...this.#unsorted].sort(([left], [right]) => compareIds(left, right));
+    const late = [...this.#unsorted.keys()];
+    late.sort(late.some((id) => HIGH_UNITS.test(id)) ? compareIds : undefined);
     const [order, isGone] = [new Int32Array(this.size - deleted.size), new Uint8Array(this.size)];
     for (const row of deleted) {
       isGone[row] = 1;
@@ -293,7 +302,8 @@ export class Catalog {
     const takeSorted = (end: number): void => {
       for (; next < end; next++) if (!isGone[next]) order[count++] = next;
     };
-    for (const [id, row] of late) {
+    for (const id of late) {
+      const row = this.#unsorted.get(id) as number;
       takeSorted(this.#placeOf(id));
       if (!isGone[row]) order[count++] = row;
     }
