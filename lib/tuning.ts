@@ -29,7 +29,7 @@ export const TUNING = {
   /** Of a user's own liking for an item. More repeats old choices, and teaches the weights less. */
   appealDeviation: 0.06,
   /** That a user's taste has no bends. More suits straight tastes, at the cost of curved ones. */
-  straightChance: 0.4,
+  straightChance: 0.5,
   /** A prior with less of the odds is dropped. Less hedges for longer, and is less confident. */
   leastShare: 0.1,
   /** What a curve's straight part keeps of its mean weight. Less leaves more to the bends. */
