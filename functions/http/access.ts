@@ -91,7 +91,7 @@ async function admitToUser(context: AppContext, token?: Token): Promise<Scope> {
   const user = { userId, claims: token, queuedAt: queuedAt(context) };
   const scope = await openScope({ cluster, keyHash, modelId }, user);
   meter.admit(scope.project, keyHash);
-  await meter.share?.takeTurn();
+  await meter.share?.keepPace();
   return scope;
 }
 

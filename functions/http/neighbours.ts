@@ -1,20 +1,19 @@
 // An isolate has one thread, so a request holds up every other while it runs. Another project's p95
 // stays put if it meets one short request at a time, and a long one under a twentieth of the time. So
-// a project that has neighbours takes turns, and gets only a small share for long requests.
+// a project that has neighbours keeps to a pace, and gets only a small share for long requests.
 import { LIMITS } from "../../lib/limits.ts";
-import { Problem } from "../../lib/problem.ts";
 import type { Cost } from "../../lib/store/connection.ts";
-import { isLocked, lock, unlock } from "../../lib/store/locks.ts";
 import { type Budget, debts, owed, requireRoom, spend } from "./budgets.ts";
 
 /** Of the project's rate. By default that is 2% of the thread, which allows for steps that run slowly. */
 const SHARE = 0.08;
 /** Answers are billed and users wait on them, so a whole interview fits in their burst. */
 const BURST_SECONDS = { answers: 60, other: 5 };
-/** A turn ends with its request, or after this: a long one's time, or so many requests' worth of the rate. */
-const TURN = { longSeconds: 3, requests: 5, mostSeconds: 0.01, waitSeconds: 5 };
-/** In short turns: after any request, and more after one that has used all of its free work. */
-const REST = { least: 0.3, most: 5 };
+/**
+ * A request counts as `base` and `perWork` times its work, against at least `leastRate` a second. Those that are
+ * more than `leadSeconds` ahead of that wait in their order, or past `mostSeconds` are refused.
+ */
+const PACE = { base: 5, perWork: 1.5, leastRate: 500, leadSeconds: 1, mostSeconds: 10 };
 /** A project has neighbours for this long after another was served between two of its requests. */
 const NEAR_MILLISECONDS = 10_000;
 /** Requests' worth of work, for each millisecond of a round trip, that at most triples a wait for one. */
@@ -41,27 +40,28 @@ function arrive(project: string): boolean {
   return owed(key) > 0;
 }
 
-const RULE =
-  "This project's long requests hold up other projects, and have had their share of its rateLimit";
+const RULES = {
+  pace: "This project's requests queue up beside other projects",
+  share:
+    "This project's long requests hold up other projects, and have had their share of its rateLimit",
+};
 
 /** One request's part in its project's share. */
 export class Share {
   readonly #budget: Budget & { burstSeconds: number };
   /** What has been heavy: this caller at all, this caller on this route, and a crowd on this route. */
   readonly #marks: Record<"caller" | "spender" | "crowd", string>;
-  /** Marks a credential that the database has refused, which must not take the turns of others. */
+  /** Marks a credential that the database has refused, which must not slow down others. */
   readonly #refused: string;
   readonly #hasNeighbours: boolean;
-  #turn: string;
-  /** Of its turn, if it had to queue. */
-  #queuedSeconds = 0;
+  readonly #pace: Budget;
   #isPilingOn = false;
   #paid = 0;
 
   constructor(project: string, rateLimit: number, caller: string, route: string, isDevice = false) {
     const key = `${project}/share/${rateLimit}`;
     const burstSeconds = BURST_SECONDS[/^POST.*answers$/.test(route) ? "answers" : "other"];
-    this.#budget = { key, perSecond: SHARE * rateLimit, rule: RULE, burstSeconds };
+    this.#budget = { key, perSecond: SHARE * rateLimit, rule: RULES.share, burstSeconds };
     this.#marks = {
       caller: `${caller}/long`,
       spender: `${caller}/long/${route}`,
@@ -69,37 +69,35 @@ export class Share {
     };
     this.#hasNeighbours = arrive(project);
     this.#refused = `${caller}/refused`;
-    this.#turn = debts.has(this.#refused) ? caller : `${project}/${isDevice}`;
+    this.#pace = {
+      key: `${debts.has(this.#refused) ? caller : project}/pace/${isDevice}`,
+      perSecond: Math.max(rateLimit, PACE.leastRate),
+      rule: RULES.pace,
+      burstSeconds: PACE.mostSeconds,
+    };
   }
 
-  get #isSuspect(): boolean {
-    return owed(this.#marks.spender) > 0 || owed(this.#marks.crowd) > 0;
-  }
-
-  /** A request waits only for its own project's. Those that are likely to be long have their own queue. */
-  async takeTurn(): Promise<void> {
+  /** A request waits only for its own project's. */
+  async keepPace(): Promise<void> {
     if (!this.#hasNeighbours) return;
-    const short = Math.min(TURN.mostSeconds, (TURN.requests * SHARE) / this.#budget.perSecond);
-    const seconds = this.#isSuspect ? TURN.longSeconds : short;
-    this.#turn += `/${seconds}`;
-    if (isLocked(this.#turn)) this.#queuedSeconds = short;
-    await lock(this.#turn, this, seconds, TURN.waitSeconds).catch(() => {
-      const detail = "This project's requests queue up beside other projects. Send fewer at once.";
-      throw new Problem("rate-limited", detail);
-    });
+    requireRoom(this.#pace);
+    const wait = owed(this.#pace.key) - 1000 * PACE.leadSeconds;
+    spend(this.#pace, PACE.base);
+    if (wait > 0) await scheduler.wait(wait);
   }
 
-  /** Where requests queue, the thread rests after each, for longer after more `work`. */
-  endTurn(work: number, status: number): void {
+  /** Work past what is free is paid from the share, and not by waiting. */
+  settle(work: number, status: number): void {
     if (status === 401) debts.set(this.#refused, 0);
-    const rest = Math.min(1, (work + LIMITS.freeWork) / LIMITS.freeWork);
-    unlock(this.#turn, this, this.#queuedSeconds * (REST.least + REST.most * rest));
+    else if (this.#hasNeighbours)
+      spend(this.#pace, PACE.perWork * (LIMITS.freeWork + Math.min(0, work)));
   }
 
   /** Only what is likely to be long is refused. One caller alone cannot close a route to the others. */
   check(): void {
     if (!this.#hasNeighbours) return;
-    if (this.#isSuspect) requireRoom(this.#budget);
+    const { spender, crowd } = this.#marks;
+    if (owed(spender) > 0 || owed(crowd) > 0) requireRoom(this.#budget);
     this.#isPilingOn =
       owed(this.#budget.key) > 1000 * this.#budget.burstSeconds && owed(this.#marks.caller) === 0;
   }

@@ -113,7 +113,7 @@ export class Meter {
     this.#isConfirmed = status < 400 || (this.#isConfirmed && status !== 401);
     noteTrips(this.#context.var.cluster.cost);
     this.charge();
-    this.share?.endTurn(this.#work, status);
+    this.share?.settle(this.#work, status);
     if (this.#project && this.#isConfirmed && status !== 429)
       this.#spend(this.#project.requests, 1);
   }

@@ -2,7 +2,6 @@ import { env } from "cloudflare:workers";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { drawItems, makeAttributes } from "../../bench/simulated/world.ts";
 import { seededRandom } from "../../lib/math/random.ts";
-import { intercept } from "./databases.ts";
 import { admin, call, choice, createShop, expectProblem } from "./service.ts";
 
 const USER = "/v1/models/m/users/u";
@@ -146,45 +145,40 @@ describe("rate limits", () => {
       for (let count = 0; count < 5; count++) expect((await solve("u")).status).toBe(200);
     });
 
-    it("have a project's requests take turns, and serve them all", async () => {
+    /** Sends requests at once with the clock stopped, and gives the waits that they asked for. */
+    async function waitsOf(count, send) {
+      vi.useFakeTimers({ toFake: ["Date"] });
+      const wait = vi.spyOn(scheduler, "wait").mockResolvedValue();
+      const replies = await Promise.all(Array.from({ length: count }, send));
+      const waits = wait.mock.calls.map(([milliseconds]) => milliseconds);
+      wait.mockRestore();
+      return { waits, statuses: [...new Set(replies.map(({ status }) => status))] };
+    }
+
+    it("let a second's worth through at once, and space out the rest in order", async () => {
       const [shop, other] = [await createShop(), await createShop()];
       await admin("PATCH", `/projects/${shop.id}`, { rateLimit: 500 });
       await shop.ok("GET", "/users/u");
-      const mostAtOnce = async () => {
-        const running = { now: 0, most: 0 };
-        const counting = intercept(async (_, run) => {
-          running.most = Math.max(running.most, ++running.now);
-          return run().finally(() => running.now--);
-        });
-        await Promise.all(
-          Array.from({ length: 20 }, () => shop.ok("GET", "/users/u", undefined, counting)),
-        );
-        return running.most;
-      };
-      expect(await mostAtOnce()).toBeGreaterThan(15);
+      const send = () => call(shop.key, "GET", USER, undefined, alone);
+      expect(await waitsOf(200, send)).toEqual({ waits: [], statuses: [200] });
       await other.ok("GET", "/users/u");
-      expect(await mostAtOnce()).toBeLessThan(10);
+      expect(await waitsOf(50, send)).toEqual({ waits: [], statuses: [200] });
+      const { waits, statuses } = await waitsOf(150, send);
+      expect(statuses).toEqual([200]);
+      expect(waits.length).toBeGreaterThan(50);
+      expect(waits).toEqual([...new Set(waits)].sort((left, right) => left - right));
     });
 
-    it("give an erased user's token no turn of the project's", async () => {
+    it("keep an erased user's token out of the project's queue", async () => {
       const [shop, other] = [await createShop(), await createShop()];
       await admin("PATCH", `/projects/${shop.id}`, { rateLimit: 500 });
       const [erased, honest] = [await shop.token("u"), await shop.token("v")];
       await shop.ok("DELETE", "/users/u");
       await other.ok("GET", "/users/u");
       expect((await call(erased, "GET", USER)).status).toBe(401);
-      // With the clock stopped no turn lapses, so one that a stalled request held would never come.
-      vi.useFakeTimers({ toFake: ["Date"] });
-      const [reached, released] = [Promise.withResolvers(), Promise.withResolvers()];
-      const stalling = intercept((_, run) => {
-        reached.resolve();
-        return released.promise.then(run);
-      });
-      const stalled = call(erased, "GET", USER, undefined, stalling);
-      await reached.promise;
-      expect((await call(honest, "GET", "/v1/models/m/users/v")).status).toBe(200);
-      released.resolve();
-      expect((await stalled).status).toBe(401);
+      expect((await waitsOf(200, () => call(erased, "GET", USER))).statuses).toEqual([401]);
+      const served = await waitsOf(1, () => call(honest, "GET", "/v1/models/m/users/v"));
+      expect(served).toEqual({ waits: [], statuses: [200] });
     });
 
     it("hold back long requests alone, for as long as they say", async () => {
