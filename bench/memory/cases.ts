@@ -97,8 +97,8 @@ async function bodies(bench: Bench): Promise<void> {
   );
   await upload("4 MiB of quotes in two-byte text", withMeta(quotes));
   await upload(
-    "4 MiB of `1e20` in meta",
-    withMeta(() => `[${times(700, () => "1e20")}]`),
+    "Meta of `1e20`, which is four times as long when stored",
+    withMeta(() => `[${times(700, () => "1e20")}]`, 1000),
   );
   await upload("4 MiB of keys that never repeat", withMeta(keys));
   await upload(
