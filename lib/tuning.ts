@@ -9,12 +9,10 @@ export const TUNING = {
   slipRate: 0.05,
   /** Where liking begins, in deviations above the average item. Higher suits picky users only. */
   thresholdMean: 0.5,
-  /** A rating's noise, against a choice's. Less follows ten ratings further, moods and all. */
-  ratingVagueness: 5,
+  /** The noise in a rating or a strength, against a choice's. Less follows them further, moods and all. */
+  vagueness: 5,
   /** The gap that makes a choice strong, in spreads. More reads more into people's adjectives. */
   strongGap: 0.4,
-  /** The noise in that gap, against a choice's. Less trusts that all people mean the same by it. */
-  strengthVagueness: 4,
   /** The chance of reading one more entry past a click. More learns more, and entrenches the order. */
   readOn: 0.6,
 
@@ -30,14 +28,11 @@ export const TUNING = {
   appealDeviation: 0.06,
   /** That a user's taste has no bends. More suits straight tastes, at the cost of curved ones. */
   straightChance: 0.5,
-  /** A prior with less of the odds is dropped. Less hedges for longer, and is less confident. */
-  leastShare: 0.1,
   /** What a curve's straight part keeps of its mean weight. Less leaves more to the bends. */
   lineMean: 0.5,
   /** And of its variance. */
   lineShare: 0.4,
   /** Of the bend that follows an item's rank. More expects diminishing returns on a skewed column. */
-  rankMean: 0.5,
   rankDeviation: 1.2,
   /** The same, where no end is the better one. */
   freeRankDeviation: 0.7,
@@ -79,8 +74,6 @@ export const TUNING = {
   evenness: 1.5,
   /** How far settings lie from the best, in deviations. More teaches more, if the model fits. */
   dialReach: 0.6,
-  /** The most dials in which a setting leaves the best. More mixes up what each dial does. */
-  dialsMoved: 3,
 
   // Confidence
 
@@ -114,8 +107,6 @@ export const TUNING = {
   startingScale: 0.25,
   /** How much larger a weight starts whose differences are small. More can overshoot in few rounds. */
   stretchPower: 1.25,
-  /** Where EM starts the slip rate, against the usual. More blames slips for what is noise. */
-  startingSlips: 0.4,
   /** The model's own prior counts as (this / n)^2 of n users. More is safer with few, and learns less. */
   fewUsers: 40,
   /** Users for whom half of each correlation is kept. More guards against chance, and learns less. */

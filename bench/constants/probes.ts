@@ -31,7 +31,8 @@ export type ProbeName =
   | "films"
   | "studies"
   | "max-margin";
-type Probe = () => Promise<Figures>;
+/** Gives one entry for each user, always in the same order. */
+type Probe = () => Promise<Figures[]>;
 
 const root = join(import.meta.dirname, "../..");
 const library = await loadLibrary("current", root, "bayesian");
@@ -39,6 +40,7 @@ const maxMargin = await loadLibrary("current", root, "max-margin");
 
 /** The studies whose population halves constants may be tuned on. */
 const STUDIES = ["cars_us", "electricity", "swiss_route"];
+const FEW_USERS = 25;
 
 interface Visit {
   readonly seed: string;
@@ -48,18 +50,10 @@ interface Visit {
   readonly top: (user: User) => Values;
 }
 
-/** The mean of each figure, over the runs that have it. */
-function average(runs: readonly Figures[]): Figures {
-  const names = [...new Set(runs.flatMap(Object.keys))].sort();
-  return Object.fromEntries(
-    names.map((name) => [name, mean(runs.flatMap((run) => run[name] ?? []))]),
-  );
-}
-
 async function overShoppers(
   count: number,
   meet: (visit: Visit, kind: string) => Promise<Figures>,
-): Promise<Figures> {
+): Promise<Figures[]> {
   const runs: Figures[] = [];
   for (const catalog of loadCatalogs("development")) {
     const [model, top] = [library.createModel(catalog), topOf(catalog.items)];
@@ -71,7 +65,7 @@ async function overShoppers(
       }
     }
   }
-  return average(runs);
+  return runs;
 }
 
 function confidenceFigures({ confident }: Session): Figures {
@@ -81,6 +75,16 @@ function confidenceFigures({ confident }: Session): Figures {
   };
 }
 
+/** Over the whole catalog, where regret speaks of the top alone. */
+function shareInOrder(user: User, person: Shopper, { items }: Catalog): number {
+  const scores = scoresOf(user, {});
+  const gaps = items.slice(items.length >> 1).map((item, at) => {
+    const gap = person.utility(item.values) - person.utility(items[at].values);
+    return gap * ((scores.get(item.id) ?? 0) - (scores.get(items[at].id) ?? 0));
+  });
+  return mean(gaps.map((gap) => (1 + Math.sign(gap)) / 2));
+}
+
 async function pairs({ user, person, catalog, top }: Visit, kind: string): Promise<Figures> {
   const session = await runSession(libraryAdvisor(user, top), person, [10, 12, 14], 24);
   const asked = session.turns.slice(0, 12).flatMap(({ options }) => (options ? [options] : []));
@@ -88,6 +92,7 @@ async function pairs({ user, person, catalog, top }: Visit, kind: string): Promi
     catalog.attributes.filter(({ name }) => first.values[name] !== second.values[name]).length;
   return {
     [`regret near 12, ${kind}`]: mean(session.regrets),
+    "pairs in order": shareInOrder(user, person, catalog),
     ...confidenceFigures(session),
     differences: mean(asked.map(differences)),
     "both rejected": mean(asked.map((options) => Number(options.every(person.rejects)))),
@@ -124,7 +129,7 @@ async function changes({ seed, user, person, catalog, top }: Visit): Promise<Fig
 }
 
 /** Curved shoppers on one catalog, on their own and after 60 others. */
-async function margins(count: number): Promise<Figures> {
+async function margins(count: number): Promise<Figures[]> {
   const [catalog] = loadCatalogs("development");
   const top = topOf(catalog.items);
   const meet = async (model: Model, seed: string): Promise<[regret: number, user: User]> => {
@@ -145,12 +150,12 @@ async function margins(count: number): Promise<Figures> {
     const [[alone], [after]] = [await meet(own, seed), await meet(informed, seed)];
     runs.push({ "regret near 12": alone, "the same, with a population": after });
   }
-  return average(runs);
+  return runs;
 }
 
-async function dials(count: number): Promise<Figures> {
+async function dials(count: number): Promise<Figures[]> {
   const runs: Figures[] = [];
-  for (const attributes of [2, 3, 6].map(createDials)) {
+  for (const attributes of [2, 3, 6, 10].map(createDials)) {
     const model = library.createModel({ attributes, items: [] });
     for (let index = 0; index < count; index++) {
       const seed = `constants/${attributes.length}/${index}`;
@@ -161,27 +166,29 @@ async function dials(count: number): Promise<Figures> {
       runs.push({ "regret at 15": early, "regret at 30": late, ...confidenceFigures(session) });
     }
   }
-  return average(runs);
+  return runs;
 }
 
-/** A quarter of the population's raters stand in for newcomers. */
-async function films(folder: string): Promise<Figures> {
+/** A quarter of the population's raters stand in for newcomers, with the others and without. */
+async function films(folder: string): Promise<Figures[]> {
   const all = loadFilms(folder, "constants");
   const earlier = all.population.filter((_, index) => index % 4 > 0);
-  const model = await createInformedModel(library, all, earlier);
-  const shares = all.population.flatMap((ratings, index) => {
+  const models = [await createInformedModel(library, all, earlier), library.createModel(all)];
+  return all.population.flatMap((ratings, index) => {
     const [given, heldOut] = [0, 1].map((half) => ratings.filter((_, at) => at % 2 === half));
     if (index % 4 > 0 || heldOut.every(({ value }) => value === heldOut[0].value)) return [];
-    const user = model.user("new");
-    user.answer(given.slice(0, 10));
-    return judge(heldOut, scoresOf(user, { items: heldOut.map(({ item }) => item) }));
+    const [informed, alone] = models.map((model) => {
+      const user = model.user("new");
+      user.answer(given.slice(0, 10));
+      return judge(heldOut, scoresOf(user, { items: heldOut.map(({ item }) => item) }));
+    });
+    return { "pairs in order": informed, "the same, with no population": alone };
   });
-  return { "pairs in order": mean(shares) };
 }
 
 /** The population half alone, each of whose last two choices is held out. */
-async function studies(folder: string): Promise<Figures> {
-  const figures: Figures = {};
+async function studies(folder: string): Promise<Figures[]> {
+  const runs: Figures[] = [];
   for (const name of STUDIES) {
     const { attributes, respondents } = loadStudy(join(folder, name, "choices.csv"));
     const people = respondents.filter((_, index) => index % 2 === 0).map(({ answers }) => answers);
@@ -191,17 +198,20 @@ async function studies(folder: string): Promise<Figures> {
       user.answer(answers.slice(0, -2));
       return user.log();
     });
-    const model = createModel({ attributes }, { population: await own.fitPopulation(logs) });
-    const losses = people.flatMap((answers, index) =>
-      answers.slice(-2).flatMap((answer) => {
-        if (answer.type !== "choice") return [];
-        const { items } = model.user("earlier", logs[index]).rank({ items: answer.options });
-        return -Math.log(items.find((item) => item.index === answer.chosen)?.probability ?? 0);
-      }),
-    );
-    figures[`log-loss, ${name}`] = mean(losses);
+    const sources = { [name]: logs, [`from ${FEW_USERS} users`]: logs.slice(0, FEW_USERS) };
+    for (const [label, earlier] of Object.entries(sources)) {
+      const model = createModel({ attributes }, { population: await own.fitPopulation(earlier) });
+      for (const [index, answers] of people.entries()) {
+        const losses = answers.slice(-2).flatMap((answer) => {
+          if (answer.type !== "choice") return [];
+          const { items } = model.user("earlier", logs[index]).rank({ items: answer.options });
+          return -Math.log(items.find((item) => item.index === answer.chosen)?.probability ?? 0);
+        });
+        if (losses.length > 0) runs.push({ [`log-loss, ${label}`]: mean(losses) });
+      }
+    }
   }
-  return figures;
+  return runs;
 }
 
 export function createProbes(flags: {

@@ -40,7 +40,7 @@ export const choice = answerKind({
     const winner = offered[chosen ?? options.length];
     const losers = offered.filter((option) => option !== winner);
     const picks = losers.map((worse): Evidence => ({ kind: "pick", better: winner, worse }));
-    const { strongGap: gap, strengthVagueness: vagueness } = TUNING;
+    const { strongGap: gap, vagueness } = TUNING;
     const sizes = losers.flatMap((loser): Evidence[] => {
       if (strength === "strong")
         return [{ kind: "prefer", better: winner, worse: loser, spreads: -gap, vagueness }];

@@ -34,7 +34,7 @@ export const rating = answerKind({
     const level = average("level");
     const spreads = 1 - (2 * (value - low)) / (high - low);
     return [
-      { kind: "tie", better: item, worse: level, spreads, vagueness: TUNING.ratingVagueness },
+      { kind: "tie", better: item, worse: level, spreads, vagueness: TUNING.vagueness },
       { kind: "scale", better: level, worse: level, spreads: 1 },
     ];
   },

@@ -60,7 +60,7 @@ function bendsOf({ better }: NumberAttribute, isDial: boolean): Bend[] {
   });
   if (better) {
     return [
-      bend("rank", (rank) => rank, TUNING.rankMean, TUNING.rankDeviation),
+      bend("rank", (rank) => rank, 0, TUNING.rankDeviation),
       bend("floor", (rank) => Math.min(0, rank / TUNING.floorReach - 1), 0, TUNING.floorDeviation),
     ];
   }

@@ -47,6 +47,9 @@ export interface Source extends Pick<Contents, "makeRoom"> {
   readonly unknown?: string[];
 }
 
+/** The most in which a question's setting leaves the best. More would take longer, and teach no more. */
+const DIALS_MOVED = 3;
+
 const SOURCE_FIELDS = ["items", "layouts", "constituents"] as const;
 const FILTER_FIELDS = ["where", "near", "exclude", "unseen"] as const;
 
@@ -72,7 +75,7 @@ function rangesSource(model: Model, request: Selection, path: Path): Source {
       // stays nearer, where a lopsided taste and the other dials mislead it less.
       const reach = attempt === undefined ? 1 : TUNING.dialReach * (1 + attempt);
       const tastes = [weights, ...drawWeights(belief, SHORTLIST, reach)];
-      const moved = attempt === undefined ? undefined : TUNING.dialsMoved;
+      const moved = attempt === undefined ? undefined : DIALS_MOVED;
       return [settings.candidates(tastes, { size: SHORTLIST, moved }, context, random)];
     },
   };

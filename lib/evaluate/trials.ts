@@ -32,7 +32,7 @@ function ratingTrials(model: Model, rating: Rating, later: readonly Answer[]): T
       options: [rating, other].flatMap((each) => shownFeatures(model, each)),
       winner: Number(heightOf(other) > heightOf(rating)),
       weight: 1 / others.length,
-      noises: 2 * TUNING.ratingVagueness ** 2,
+      noises: 2 * TUNING.vagueness ** 2,
     }));
 }
 

@@ -5,7 +5,6 @@ import { addOuter } from "../math/matrix.ts";
 import type { Vector } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
 import type { Belief } from "../model/prior.ts";
-import { TUNING } from "../tuning.ts";
 import { settle } from "./bayesian/learner.ts";
 import { type Forecast, Propagation } from "./bayesian/propagation.ts";
 import { evidenceOf } from "./change.ts";
@@ -13,6 +12,8 @@ import type { Constraint } from "./constraints.ts";
 
 /** A rival that starts less likely than this is not tried. */
 const LEAST_CHANCE = 0.01;
+/** A prior with less of the odds hardly shows in the mixture, and is not worth its sweeps. */
+const LEAST_SHARE = 0.1;
 
 /** The Gaussian with the moments of a mixture of two. */
 function mix(first: Belief, second: Belief, share: number): Belief {
@@ -52,6 +53,6 @@ export function weighRivals(
     evidenceOf(forecasts, belief.slipRate) - evidenceOf(rival.forecast(), belief.slipRate);
   const odds = (1 / chance - 1) * Math.exp(lead);
   const share = 1 / (1 + odds);
-  if (!(share > TUNING.leastShare)) return settle(usual);
-  return share > 1 - TUNING.leastShare ? settle(rival) : mix(settle(usual), settle(rival), share);
+  if (!(share > LEAST_SHARE)) return settle(usual);
+  return share > 1 - LEAST_SHARE ? settle(rival) : mix(settle(usual), settle(rival), share);
 }

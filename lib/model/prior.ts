@@ -97,7 +97,7 @@ function beliefOf(model: Layout, weights: Vector, sampleSize: number, room: numb
       const k = (row - start) % factors.length;
       const { bend, variance } = factors[k];
       const isLine = bend === undefined;
-      if (!isLine) expected[row] = room * bend * (directed[row] ? weights[row - k] : 1);
+      if (!isLine) expected[row] = room * bend;
       else if (directed[row]) expected[row] *= 1 - bent * (1 - TUNING.lineMean);
       const own =
         (variance / sampleSize) * (isLine ? 1 - bent * (1 - TUNING.lineShare) : room ** 2);

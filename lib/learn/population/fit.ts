@@ -172,10 +172,7 @@ export class PopulationFit {
     this.#model = model;
     this.#touched = [...differences.keys()].filter((k) => differences[k] > 0);
     this.#ownSize = this.#sizeOf(this.#blank(belief));
-    this.#prior = {
-      ...rescale(belief, scales),
-      slipRate: belief.slipRate * TUNING.startingSlips ** evidence,
-    };
+    this.#prior = rescale(belief, scales);
     this.#tallies = labels.map((presets, group) => {
       const variance =
         presets.variance * (this.#learnsOwn(group) ? TUNING.startingScale ** (2 * evidence) : 1);
