@@ -84,18 +84,10 @@ export const TUNING = {
 
   // A change of mind
 
-  /** Its chance at each answer. More follows one sooner, and throws good answers away more often. */
-  changeRate: 0.02,
+  /** How many times better it must explain the answers. Less follows one sooner, and takes slips for one. */
+  changeEvidence: 1000,
   /** None comes before this many answers. Fewer takes a limit that has just come to light for one. */
   settledAnswers: 24,
-  /** The odds from which it counts. Less follows one sooner, and takes a run of slips for one. */
-  clearOdds: 3,
-  /** From this many answers on, some questions look for one. Fewer slows down a newcomer. */
-  checkFrom: 40,
-  /** One question in this many does. Fewer finds a change sooner, and refines a steady taste less. */
-  checkEvery: 2,
-  /** From these odds of a change on, every question does. Less chases more slips. */
-  checkDoubt: 0.02,
 
   // The population
 

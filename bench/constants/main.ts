@@ -19,17 +19,13 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
   dialPeakDeviation: "dials",
   lopsidedDeviation: "dials",
   dialReach: "dials",
-  clearOdds: "changes",
   dialRegretPower: "dials",
-  changeRate: "changes",
+  changeEvidence: "changes",
   settledAnswers: "changes",
   fewUsers: "studies",
   slackPrice: "max-margin",
   movePrice: "max-margin",
   fittedMargin: "max-margin",
-  checkFrom: "changes",
-  checkEvery: "changes",
-  checkDoubt: "changes",
   unusualChance: "studies",
   rounds: "studies",
   startingScale: "studies",
@@ -40,7 +36,7 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
 /** Doubling stops short of certainty. */
 const CHANCES: readonly Constant[] = ["readOn", "straightChance"];
 const MOST_CHANCE = 0.95;
-const COUNTS: readonly Constant[] = ["checkEvery", "rounds", "settledAnswers"];
+const COUNTS: readonly Constant[] = ["rounds", "settledAnswers"];
 
 function scaled(constant: Constant, factor: number): number {
   const value = TUNING[constant] * factor;

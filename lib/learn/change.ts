@@ -5,13 +5,6 @@ import { TUNING } from "../tuning.ts";
 import { type Forecast, Propagation, type Start } from "./bayesian/propagation.ts";
 import type { Constraint } from "./constraints.ts";
 
-export interface Change {
-  /** The first constraint after it. */
-  readonly at: number;
-  /** That there was a change at all. */
-  readonly odds: number;
-}
-
 /** Someone who often slips must not pass for someone who often changes. Rates, each with its chance. */
 const CARELESS: [rate: number, chance: number][] = [
   [0.15, 0.1],
@@ -38,14 +31,14 @@ function runningTotals(forecasts: readonly Forecast[], slipRate: number): number
 }
 
 /**
- * `forward` met the constraints in their order. One more pass, from the newest back, gives the
- * likelihood of every possible tail on its own.
+ * The first constraint after a clear change. `forward` met the constraints in their order. One more
+ * pass, from the newest back, gives the likelihood of every possible tail on its own.
  */
 export function findChange(
   start: Start,
   constraints: readonly Constraint[],
   forward: readonly Forecast[],
-): Change | undefined {
+): number | undefined {
   const firsts = [...constraints.keys()].filter(
     (at) => constraints[at].answer !== constraints[at - 1]?.answer,
   );
@@ -66,9 +59,9 @@ export function findChange(
   let [best, most, total] = [0, 0, 0];
   for (let cut = TUNING.settledAnswers; cut < count; cut++) {
     // Otherwise the many cuts of a long history that explain nothing would add up to a change.
-    const odds = TUNING.changeRate * Math.max(0, likelihood(cut) / unchanged - 1);
-    total += odds;
-    if (odds > most) [best, most] = [cut, odds];
+    const evidence = Math.max(0, likelihood(cut) / unchanged - 1);
+    total += evidence;
+    if (evidence > most) [best, most] = [cut, evidence];
   }
-  return { at: firsts[best], odds: total };
+  return total > TUNING.changeEvidence ? firsts[best] : undefined;
 }

@@ -1,7 +1,6 @@
 // What a history of constraints comes to: the part since any change of mind, and the belief from it.
 import type { Model } from "../model/model.ts";
 import type { Belief, Prior } from "../model/prior.ts";
-import { TUNING } from "../tuning.ts";
 import { Propagation } from "./bayesian/propagation.ts";
 import { findChange } from "./change.ts";
 import type { Constraint } from "./constraints.ts";
@@ -13,8 +12,6 @@ export interface Learned {
   readonly belief: Belief;
   /** How many of the newest constraints it rests on. A change of mind sets the others aside. */
   readonly constraintCount: number;
-  /** The odds of a change that is not yet clear, and how many constraints have come since. */
-  readonly doubt?: { readonly odds: number; readonly constraintCount: number };
 }
 
 /** Each costs two more passes. A history with more keeps some of an earlier taste. */
@@ -30,14 +27,10 @@ function learnFrom(
   const propagation = new Propagation(start, constraints);
   const forecasts = propagation.forecast();
   const change = changesLeft > 0 ? findChange(model, constraints, forecasts) : undefined;
-  if (change && change.odds > TUNING.clearOdds)
-    return learnFrom(model, model, constraints.slice(change.at), changesLeft - 1);
-  const constraintCount = constraints.length;
-  return {
-    belief: weighRivals(start, constraints, propagation, forecasts),
-    constraintCount,
-    doubt: change && { odds: change.odds, constraintCount: constraintCount - change.at },
-  };
+  if (change !== undefined)
+    return learnFrom(model, model, constraints.slice(change), changesLeft - 1);
+  const belief = weighRivals(start, constraints, propagation, forecasts);
+  return { belief, constraintCount: constraints.length };
 }
 
 interface Remembered {

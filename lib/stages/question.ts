@@ -6,8 +6,7 @@ import { nextQuestions, STRATEGY_NAMES } from "../ask/question.ts";
 import { constituentsSchema } from "../candidates/constituents.ts";
 import { candidateFields, without } from "../candidates/select.ts";
 import { type Contents, narrows, type Source, sourceOf } from "../candidates/source.ts";
-import { type Constraint, historyConstraints } from "../learn/constraints.ts";
-import { type Fit, solve } from "../learn/solve.ts";
+import { historyConstraints } from "../learn/constraints.ts";
 import { fitUser } from "../learn/user.ts";
 import { LIMITS } from "../limits.ts";
 import { seededRandom } from "../math/random.ts";
@@ -17,7 +16,6 @@ import { inlineOptionSchema } from "../model/items.ts";
 import type { Model } from "../model/model.ts";
 import { wholeOptionSchema } from "../model/totals.ts";
 import type { Path } from "../problem.ts";
-import { TUNING } from "../tuning.ts";
 import { withRole } from "./roles.ts";
 import {
   type FittedUser,
@@ -122,23 +120,6 @@ export function sourceFor(
   return sourceOf(contents, request, seenBy(user), path);
 }
 
-/**
- * Questions close in on fine points, where a change of mind would not show. So a long-standing user
- * is now and then asked as if their taste were new, and always after a surprise.
- */
-function fitToAskBy(
-  model: Model,
-  { fit, answerCount }: FittedUser,
-  constraints: readonly Constraint[],
-): Fit {
-  const { doubt } = fit;
-  if (doubt && doubt.odds > TUNING.checkDoubt)
-    return solve(model, constraints.slice(-doubt.constraintCount));
-  const isDue = fit.constraintCount >= TUNING.checkFrom && answerCount % TUNING.checkEvery === 0;
-  // Among plain items, a fresh start would only ask at random.
-  return doubt && isDue && model.fields.size > 0 ? solve(model, []) : fit;
-}
-
 /** So that the cards that are weighed are all new. In another context, a card is another question. */
 function withoutCards(model: Model, source: Source, user: FittedUser): Source {
   if (model.contexts.length > 0) return source;
@@ -150,11 +131,9 @@ function withoutCards(model: Model, source: Source, user: FittedUser): Source {
 
 /** Seeded by the answers that stand, so that a reload or an undo brings the same question back. */
 function ask(model: Model, source: Source, user: FittedUser, request: QuestionInput): Question[] {
-  const { id, answerCount, history } = user;
+  const { id, fit, answerCount, history } = user;
   if (!source.canOffer || questionsHaveEnded(history)) return [];
   const constraints = historyConstraints(model, history);
-  const isOwn = (request.strategy ?? "information") === "information";
-  const fit = isOwn ? fitToAskBy(model, user, constraints) : user.fit;
   const asking = { ...request, id, fit, history, answerCount, constraints };
   const random = seededRandom(`${id}/${answerCount}`);
   if (source.layouts) return nextLayoutQuestions(model, source, asking, random);
