@@ -92,7 +92,7 @@ export const TUNING = {
   // The population
 
   /** That a user is unlike the others. More finds such a user sooner, and dulls the head start. */
-  unusualChance: 0.02,
+  unusualChance: 0.01,
   /** Of EM. More fits closer, and leaves less of the work for reading users. */
   rounds: 30,
   /** Where EM starts the weights, against the noise. Real people's are smaller than a simulator's. */
@@ -100,7 +100,7 @@ export const TUNING = {
   /** How much larger a weight starts whose differences are small. More can overshoot in few rounds. */
   stretchPower: 1.25,
   /** The model's own prior counts as (this / n)^2 of n users. More is safer with few, and learns less. */
-  fewUsers: 40,
+  fewUsers: 20,
   /** Users for whom half of each correlation is kept. More guards against chance, and learns less. */
   correlationUsers: 12,
 };
