@@ -77,6 +77,8 @@ export const LIMITS = {
   tokenRate: 50,
   /** Work counts as one more request for each of these, which is about half a millisecond of CPU. */
   stepsPerRequest: 1_000_000,
+  /** Earlier sets of attributes whose settings may still come back in answers. */
+  formerNames: 20,
   /** Requests' worth of work that is not counted. A usual answer with `ahead` stays within it. */
   freeWork: 20,
   /** What a user's own rate pays of their work. So one user can take half of a default project's. */

@@ -22,14 +22,21 @@ export async function loadContents(
   scope: ModelScope,
   named: readonly string[] = [],
 ): Promise<Contents> {
-  const { model, itemCount, layoutIds } = scope.stored;
+  const { model, itemCount, layoutIds, formerNames } = scope.stored;
   const defaults = usesLayouts(itemCount, layoutIds.length) ? await loadDefaultLayouts(scope) : [];
   const layouts = new Map([
     ...defaults,
     ...(named.length > 0 ? await loadLayouts(scope, named) : []),
   ]);
   const defaultLayouts = Array.from(defaults, ([id]) => id);
-  return { model, layouts, defaultLayouts, makeRoom, catalog: await loadCatalog(scope) };
+  return {
+    model,
+    layouts,
+    defaultLayouts,
+    formerNames,
+    makeRoom,
+    catalog: await loadCatalog(scope),
+  };
 }
 
 /** For a stage that needs no layouts. */

@@ -2,6 +2,7 @@
 import { type OpenAPIHono, z } from "@hono/zod-openapi";
 import { idSchema } from "../../lib/model/fields.ts";
 import { describeIssues } from "../../lib/model/issues.ts";
+import { Problem } from "../../lib/problem.ts";
 import type { ModelScope } from "../../lib/store/scope.ts";
 import { publishChanges } from "../../lib/store/shards/everywhere.ts";
 import { hash } from "../../lib/store/tags.ts";
@@ -72,6 +73,12 @@ function queryOf({ req }: AppContext): object {
   );
 }
 
+/** Other stray names do no harm. This one would let a caller think that nothing is changed. */
+function refuseDryRun({ req }: AppContext): void {
+  const name = Object.keys(req.query()).find((each) => /^dry[-_]?run$/i.test(each));
+  if (name) throw new Problem("invalid", "is only for uploads of items and of studies", [name]);
+}
+
 function replyWith(
   context: AppContext,
   { isSecret, isTagged }: Declaration,
@@ -103,6 +110,7 @@ export function route<
   const params = z.object(Object.fromEntries(names));
   const query = csv ? formatQuery.extend(spec.query?.shape ?? {}) : spec.query;
   const respond = async (context: AppContext, first: Scope): Promise<Response> => {
+    if (!query?.shape.dryRun) refuseDryRun(context);
     const shorten = spec.isBrief && reply && shortener(context, reply[1]);
     const input = {
       context,

@@ -1,12 +1,12 @@
 // What a kind of answer provides. Learning sees only its evidence.
 import { z } from "zod";
 import type { Layout } from "../layout/layout.ts";
-import type { Catalog } from "../model/catalog.ts";
 import { contextSchema } from "../model/context.ts";
 import type { Features } from "../model/features.ts";
 import { idSchema, listOf } from "../model/fields.ts";
-import type { Model, Slots } from "../model/model.ts";
+import type { Slots } from "../model/model.ts";
 import {
+  type OptionContents,
   resolveOption,
   type SeenOption,
   type ShownOption,
@@ -39,9 +39,7 @@ export const choosesAnOption = z.superRefine<{ options: unknown[]; chosen: numbe
 );
 
 /** What an answer is read against. */
-export interface Setting {
-  readonly model: Model;
-  readonly catalog: Catalog;
+export interface Setting extends OptionContents {
   readonly layouts: ReadonlyMap<string, Layout>;
   /** Makes a move on the user's sliders, as the answers before it leave them. */
   moveSlider(move: Move, path: Path): SliderMove;
@@ -49,7 +47,7 @@ export interface Setting {
 
 export function resolveOptions<Input extends { options: ShownOption[] }>(
   input: Input,
-  setting: Pick<Setting, "model" | "catalog">,
+  setting: OptionContents,
   path: Path,
 ): Omit<Input, "options"> & { options: SeenOption[] } {
   const options = input.options.map((option, index) => {

@@ -8,7 +8,7 @@ import type { Context } from "../model/context.ts";
 import { blockShares, type Encoding, knotsOf, scoreCurve } from "../model/encoding.ts";
 import type { Model } from "../model/model.ts";
 import { describeCurves } from "../model/weights.ts";
-import { Problem } from "../problem.ts";
+import { type Path, Problem } from "../problem.ts";
 import { type Condition, cellTest } from "./filter.ts";
 import { allOf, type Candidates, stepFrom } from "./select.ts";
 
@@ -18,7 +18,7 @@ const FINEST = 1e-3;
 const FEWEST_SETTINGS = 17;
 
 /** The cells worth trying: a curve is highest at a knot or a bound, or at the `step` beside one. */
-function settingsOf(encoding: Encoding, conditions: readonly Condition[]): number[] {
+function settingsOf(encoding: Encoding, conditions: readonly Condition[], path: Path): number[] {
   const { field, ends, name } = encoding;
   const [low, high] = ends;
   const step = field.step || 10 ** Math.floor(Math.log10(FINEST * (high - low)));
@@ -44,7 +44,7 @@ function settingsOf(encoding: Encoding, conditions: readonly Condition[]): numbe
   const steps = field.step ? ` in steps of ${field.step}` : "";
   const among = type === "number" ? `from ${low} to ${high}${steps}` : "among its values";
   const near = conditions.length > 1 ? ' that "near" allows too' : "";
-  throw new Problem("invalid", `leaves no setting ${among}${near}`, ["where", name]);
+  throw new Problem("invalid", `leaves no setting ${among}${near}`, [...path, "where", name]);
 }
 
 /** The settings that `where` and `near` leave. */
@@ -53,12 +53,13 @@ export class Settings {
   readonly #cells: number[][];
   readonly #pieces: number[][];
 
-  constructor(model: Model, conditions: readonly [Field, Condition][]) {
+  constructor(model: Model, conditions: readonly [Field, Condition][], path: Path) {
     this.#model = model;
     this.#cells = model.encodings.map((encoding) =>
       settingsOf(
         encoding,
         conditions.flatMap(([field, each]) => (field === encoding.field ? each : [])),
+        path,
       ),
     );
     this.#pieces = model.encodings.map((encoding, at) =>

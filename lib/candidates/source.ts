@@ -3,9 +3,9 @@ import type { z } from "zod";
 import { type Layout, noLayout } from "../layout/layout.ts";
 import type { Fit } from "../learn/solve.ts";
 import { seededRandom } from "../math/random.ts";
-import type { Catalog } from "../model/catalog.ts";
 import type { Context } from "../model/context.ts";
 import type { Model } from "../model/model.ts";
+import type { OptionContents } from "../model/options.ts";
 import { type Path, Problem } from "../problem.ts";
 import { drawWeights } from "../rank/draws.ts";
 import { SHORTLIST } from "../rank/shortlist.ts";
@@ -15,11 +15,8 @@ import { layoutConstituents } from "./layouts.ts";
 import { Settings } from "./ranges.ts";
 import { type Candidates, conditionsOf, type Selection, selectCandidates } from "./select.ts";
 
-/** A model with its items and layouts. */
-export interface Contents {
-  /** With the population as its prior. */
-  readonly model: Model;
-  readonly catalog: Catalog;
+/** A model, with the population as its prior, and its items and layouts. */
+export interface Contents extends OptionContents {
   /** At least those that the request names and, for a model with no catalog, the default ones. */
   readonly layouts: ReadonlyMap<string, Layout>;
   /** The first few, which questions are about by default. */
@@ -64,13 +61,13 @@ export function usesLayouts(items: number, layouts: number): boolean {
 }
 
 function rangesSource(model: Model, request: Selection, path: Path): Source {
-  const settings = new Settings(model, conditionsOf(model, request, path, true));
+  const settings = new Settings(model, conditionsOf(model, request, path, true), path);
   const { encodings } = model;
   return {
     settings,
     canOffer: encodings.length > 0 && encodings.every(({ isScaled }) => isScaled),
     sets: ({ weights, belief }, context, attempt) => {
-      const random = seededRandom(`${belief.covariance[0]} ${attempt}`);
+      const random = seededRandom(`${belief.covariance[0].toPrecision(4)} ${attempt}`);
       // Confidence makes the same draws, so each of them meets its own best setting. A question
       // stays nearer, where a lopsided taste and the other dials mislead it less.
       const reach = attempt === undefined ? 1 : TUNING.dialReach * (1 + attempt);

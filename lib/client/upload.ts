@@ -20,7 +20,9 @@ function split(items: Items, offset = 0): [part: Items, offset: number][] {
 /** The service refuses a repeated id, but sees one part at a time. */
 function checkIds(items: Items): void {
   const places = new Map<string, number>();
-  items.forEach(({ id }, at) => {
+  items.forEach((item, at) => {
+    // The dry run names whatever is not an item.
+    const id = item?.id;
     const field = `[${at}].id`;
     const detail = `${field}: "${id}" is also the id of item [${places.get(id)}]; send each id once`;
     if (id && places.has(id)) throw new RatherError(422, { status: 422, field, detail });

@@ -1,5 +1,6 @@
 // Options on their way into an answer.
 import { z } from "zod";
+import { hashOf } from "../math/random.ts";
 import { type Path, Problem, quote } from "../problem.ts";
 import { type Catalog, itemCapacity } from "./catalog.ts";
 import type { Context } from "./context.ts";
@@ -46,30 +47,52 @@ function checkInline(model: Model, { values, missing }: InlineOption, path: Path
   }
 }
 
+/** The same for the same names, in any order. */
+export function namesDigest(names: readonly string[]): number {
+  return hashOf(JSON.stringify(names.toSorted()));
+}
+
+/** What an answer's options are read against. */
+export interface OptionContents {
+  readonly model: Model;
+  readonly catalog: Catalog;
+  /** The digests of the attributes' names, as the model had them earlier. */
+  readonly formerNames?: readonly number[] | null;
+}
+
 /**
  * A question's option may come back after the model has gained or lost an attribute. It is told
  * from a mistake by its id, and by having some value that the model still knows. A misspelt name
- * looks like a gain and a loss at once, so only an item of the catalog may have both.
+ * looks like a gain and a loss at once, so only an item of the catalog may have both. A setting
+ * made from ranges has no id, and must have just the names that the model once had.
  */
-function asServed(model: Model, catalog: Catalog, option: InlineOption): InlineOption {
+function asServed(
+  { model, catalog, formerNames }: OptionContents,
+  option: InlineOption,
+): InlineOption {
   const kept = Object.entries(option.values).filter(([name]) => model.fields.has(name));
-  const mayBeServed = option.id !== undefined && model.scales.source !== "ranges";
+  const isSetting = model.scales.source === "ranges";
+  const mayBeServed = isSetting
+    ? formerNames?.includes(namesDigest(Object.keys(option.values)))
+    : option.id !== undefined;
   if (!mayBeServed || (kept.length === 0 && Object.keys(option.values).length > 0)) return option;
   const gained = [...model.fields].flatMap(([name, { attribute }]) =>
     Object.hasOwn(option.values, name) || attribute.default !== undefined ? [] : name,
   );
   const hasLost = kept.length < Object.keys(option.values).length;
   const hasGained = gained.some((name) => !option.missing?.includes(name));
-  if (hasLost && hasGained && catalog.rowOf(option.id as string) === undefined) return option;
+  if (hasLost && hasGained && !isSetting && catalog.rowOf(option.id as string) === undefined)
+    return option;
   const missing = [...(option.missing ?? []), ...gained];
   return { id: option.id, values: Object.fromEntries(kept), missing };
 }
 
 export function resolveOption(
-  { model, catalog }: { model: Model; catalog: Catalog },
+  contents: OptionContents,
   option: ShownOption,
   path: Path,
 ): SeenOption {
+  const { model, catalog } = contents;
   if (typeof option === "string") {
     const row = catalog.rowOf(option);
     if (row !== undefined) return { id: option, values: catalog.valuesAt(row) };
@@ -81,7 +104,7 @@ export function resolveOption(
     const { meta: _meta, ...seen } = option;
     return seen;
   }
-  const inline = asServed(model, catalog, option);
+  const inline = asServed(contents, option);
   checkInline(model, inline, path);
   return { id: inline.id, values: knownValues(model, inline.values, inline.missing) };
 }

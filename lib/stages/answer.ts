@@ -74,7 +74,7 @@ function checkRuns(sent: readonly Sent[]): void {
 
 /** Checks answers, and makes each self-contained. A move starts from what those before it leave. */
 export function resolveAnswers(
-  contents: Pick<Contents, "model" | "catalog" | "layouts">,
+  contents: Pick<Contents, "model" | "catalog" | "layouts" | "formerNames">,
   user: Pick<LoggedUser, "history" | "older"> & { fit?: Fit },
   sent: readonly Sent[],
 ): Answer[] {

@@ -65,6 +65,8 @@ export const models = sqliteTable(
     /** Owns the model's rows. A model that is made again under the same id gets a new one. */
     uid: text("uid").notNull(),
     definition: text("definition", { mode: "json" }).$type<ModelDefinition>().notNull(),
+    /** The `namesDigest` of each of the last few definitions before this one. */
+    formerNames: text("former_names", { mode: "json" }).$type<number[]>(),
     /** Random tags, which change with the definition, with any item and with any layout. */
     revision: text("revision").notNull(),
     itemsRevision: text("items_revision").notNull().default(""),

@@ -225,3 +225,15 @@ it("words a number in a query as a number", async () => {
 it("answers an unknown route with a problem", async () => {
   expectProblem(await call(undefined, "GET", "/v2"), 404);
 });
+
+it("a route with no dry run refuses to be asked for one, and changes nothing", async () => {
+  const shop = await createShop();
+  const before = await shop.ok("GET", "/items");
+  for (const [method, path, body] of [
+    ["PATCH", "/items", { delete: ["a"] }],
+    ["DELETE", "/items/a"],
+    ["DELETE", ""],
+  ])
+    expectProblem(await shop.send(method, `${path}?dryRun=true`, body), 422, "dryRun");
+  expect(await shop.ok("GET", "/items")).toEqual(before);
+});

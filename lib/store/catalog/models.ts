@@ -4,6 +4,7 @@ import { LIMITS } from "../../limits.ts";
 import { itemCapacity } from "../../model/catalog.ts";
 import type { ModelDefinition } from "../../model/definition.ts";
 import { createModel } from "../../model/model.ts";
+import { namesDigest } from "../../model/options.ts";
 import { Problem, quote } from "../../problem.ts";
 import { countModelChange } from "../guard.ts";
 import { IS_AFTER, type PageRequest, paged, readPage } from "../pages.ts";
@@ -22,8 +23,9 @@ export function noModel(id: string, mend = "PUT /v1/models/{model} makes one."):
 export const MODEL_COLUMNS = columnsOf(models, "models");
 
 /** As those columns give it. */
-export type RawModel = Omit<ModelRow, "definition" | "scales"> & {
+export type RawModel = Omit<ModelRow, "definition" | "formerNames" | "scales"> & {
   readonly definition: string;
+  readonly formerNames: string | null;
   readonly scales: string | null;
 };
 
@@ -33,7 +35,8 @@ export function parseModel<Row extends RawModel>(
 ): Omit<Row, keyof ModelRow> & ModelRow {
   const definition =
     known?.revision === row.revision ? known.definition : JSON.parse(row.definition);
-  return { ...row, definition, scales: JSON.parse(row.scales ?? "null") };
+  const formerNames = JSON.parse(row.formerNames ?? "null");
+  return { ...row, definition, formerNames, scales: JSON.parse(row.scales ?? "null") };
 }
 
 async function findRow(
@@ -52,7 +55,7 @@ const PUT = [
     when (select revision not in (coalesce(:replaced, revision), :revision) from models where ${IS_MODEL}) then 'clash'`),
   `insert into models (project_id, id, uid, definition, revision, item_count, catalog_bytes)
    select id, :id, :newUid, :definition, :revision, 0, 0 from projects where id = :project and deleted_at is null
-   on conflict (project_id, id) do update set definition = :definition, revision = :revision`,
+   on conflict (project_id, id) do update set definition = :definition, revision = :revision, former_names = :formerNames`,
   countModelChange(IS_MODEL),
 ];
 
@@ -62,6 +65,11 @@ const REFUSED = {
   clash: () =>
     new Problem("conflict", "The model changed while this file was read. Send it again."),
 };
+
+function namesUpTo({ definition, formerNames }: ModelRow): number[] {
+  const latest = namesDigest(definition.attributes.map(({ name }) => name));
+  return [...new Set([latest, ...(formerNames ?? [])])].slice(0, LIMITS.formerNames);
+}
 
 /** Creates or replaces a model. Its items, users and answers stay. With `only`, it replaces no other definition. */
 export async function putModel(
@@ -88,7 +96,13 @@ export async function putModel(
     newUid: randomTag(),
     revision: randomTag(),
   };
-  const values = { ...tags, project, id, definition: JSON.stringify(definition) };
+  const values = {
+    ...tags,
+    project,
+    id,
+    definition: JSON.stringify(definition),
+    formerNames: JSON.stringify(previous ? namesUpTo(previous) : []),
+  };
   await cluster.main.run([...PUT, ...(hasNewPrior ? DROP_POPULATION : [])], values, REFUSED);
 }
 

@@ -1,0 +1,1 @@
+ALTER TABLE `models` ADD `former_names` text;
