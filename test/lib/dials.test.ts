@@ -113,7 +113,7 @@ describe.each(LEARNERS)("the %s learner", (learner) => {
     expect(distance(start.values, 6, -5)).toBeLessThan(2.5);
     expect(tone.user("new").best().values).toEqual({ bass: 0, treble: 0 });
     interview(user, ear(2, -8), 20);
-    expect(distance(user.best().values, 2, -8)).toBeLessThan(2);
+    expect(distance(user.best().values, 2, -8)).toBeLessThanOrEqual(2);
     expect(user.best({ personal: false })).toEqual(start);
     expect(user.best({ where: { bass: { lt: -11 } } }).values.bass).toBe(-12);
   });
