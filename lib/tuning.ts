@@ -85,9 +85,13 @@ export const TUNING = {
   // A change of mind
 
   /** How many times better it must explain the answers. Less follows one sooner, and takes slips for one. */
-  changeEvidence: 1000,
+  changeEvidence: 300,
   /** None comes before this many answers. Fewer takes a limit that has just come to light for one. */
   settledAnswers: 24,
+  /** From this many answers on, some questions look for one. Fewer slows down a newcomer. */
+  checkFrom: 40,
+  /** One question in this many does. Fewer finds a change sooner, and refines a steady taste less. */
+  checkEvery: 2,
 
   // The population
 

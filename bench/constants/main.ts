@@ -22,6 +22,8 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
   dialRegretPower: "dials",
   changeEvidence: "changes",
   settledAnswers: "changes",
+  checkFrom: "changes",
+  checkEvery: "changes",
   fewUsers: "studies",
   slackPrice: "max-margin",
   movePrice: "max-margin",
@@ -36,7 +38,7 @@ const PROBE_OF: Partial<Record<Constant, ProbeName>> = {
 /** Doubling stops short of certainty. */
 const CHANCES: readonly Constant[] = ["readOn", "straightChance"];
 const MOST_CHANCE = 0.95;
-const COUNTS: readonly Constant[] = ["rounds", "settledAnswers"];
+const COUNTS: readonly Constant[] = ["checkEvery", "rounds", "settledAnswers"];
 
 function scaled(constant: Constant, factor: number): number {
   const value = TUNING[constant] * factor;

@@ -7,6 +7,7 @@ import { constituentsSchema } from "../candidates/constituents.ts";
 import { candidateFields, without } from "../candidates/select.ts";
 import { type Contents, narrows, type Source, sourceOf } from "../candidates/source.ts";
 import { historyConstraints } from "../learn/constraints.ts";
+import { type Fit, solve } from "../learn/solve.ts";
 import { fitUser } from "../learn/user.ts";
 import { LIMITS } from "../limits.ts";
 import { seededRandom } from "../math/random.ts";
@@ -16,6 +17,7 @@ import { inlineOptionSchema } from "../model/items.ts";
 import type { Model } from "../model/model.ts";
 import { wholeOptionSchema } from "../model/totals.ts";
 import type { Path } from "../problem.ts";
+import { TUNING } from "../tuning.ts";
 import { withRole } from "./roles.ts";
 import {
   type FittedUser,
@@ -120,6 +122,16 @@ export function sourceFor(
   return sourceOf(contents, request, seenBy(user), path);
 }
 
+/**
+ * Questions close in on fine points, where a change of mind would not show. So a long-standing user
+ * is now and then asked as if they were new. Among plain items, that would only ask at random.
+ */
+function fitToAskBy(model: Model, { fit, answerCount }: FittedUser, request: QuestionInput): Fit {
+  const isOwn = (request.strategy ?? "information") === "information";
+  const isDue = fit.constraintCount >= TUNING.checkFrom && answerCount % TUNING.checkEvery === 0;
+  return isOwn && isDue && model.fields.size > 0 ? solve(model, []) : fit;
+}
+
 /** So that the cards that are weighed are all new. In another context, a card is another question. */
 function withoutCards(model: Model, source: Source, user: FittedUser): Source {
   if (model.contexts.length > 0) return source;
@@ -131,9 +143,10 @@ function withoutCards(model: Model, source: Source, user: FittedUser): Source {
 
 /** Seeded by the answers that stand, so that a reload or an undo brings the same question back. */
 function ask(model: Model, source: Source, user: FittedUser, request: QuestionInput): Question[] {
-  const { id, fit, answerCount, history } = user;
+  const { id, answerCount, history } = user;
   if (!source.canOffer || questionsHaveEnded(history)) return [];
   const constraints = historyConstraints(model, history);
+  const fit = fitToAskBy(model, user, request);
   const asking = { ...request, id, fit, history, answerCount, constraints };
   const random = seededRandom(`${id}/${answerCount}`);
   if (source.layouts) return nextLayoutQuestions(model, source, asking, random);
