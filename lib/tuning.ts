@@ -104,7 +104,7 @@ export const TUNING = {
   /** How much larger a weight starts whose differences are small. More can overshoot in few rounds. */
   stretchPower: 1.25,
   /** The model's own prior counts as (this / n)^2 of n users. More is safer with few, and learns less. */
-  fewUsers: 20,
+  fewUsers: 40,
   /** Users for whom half of each correlation is kept. More guards against chance, and learns less. */
   correlationUsers: 12,
 };
