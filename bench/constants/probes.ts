@@ -4,6 +4,7 @@ import { createModel } from "../../lib/index.ts";
 import { seededRandom } from "../../lib/math/random.ts";
 import { loadStudy } from "../learning/studies.ts";
 import { mean } from "../report.ts";
+import { agreement } from "../tastes/agreement.ts";
 import { type Catalog, loadCatalogs, type Values } from "../tastes/catalogs.ts";
 import {
   createInformedModel,
@@ -78,11 +79,10 @@ function confidenceFigures({ confident }: Session): Figures {
 /** Over the whole catalog, where regret speaks of the top alone. */
 function shareInOrder(user: User, person: Shopper, { items }: Catalog): number {
   const scores = scoresOf(user, {});
-  const gaps = items.slice(items.length >> 1).map((item, at) => {
-    const gap = person.utility(item.values) - person.utility(items[at].values);
-    return gap * ((scores.get(item.id) ?? 0) - (scores.get(items[at].id) ?? 0));
-  });
-  return mean(gaps.map((gap) => (1 + Math.sign(gap)) / 2));
+  return agreement(
+    items.map(({ values }) => person.utility(values)),
+    items.map(({ id }) => scores.get(id) ?? 0),
+  );
 }
 
 async function pairs({ user, person, catalog, top }: Visit, kind: string): Promise<Figures> {

@@ -1,6 +1,5 @@
 // Curves slow down a user whose taste is straight, and a population holds back one who is unlike
 // it. So a user is learned under two priors, and each counts by how well it foresaw the answers.
-
 import { addOuter } from "../math/matrix.ts";
 import type { Vector } from "../math/vector.ts";
 import type { Model } from "../model/model.ts";
@@ -12,7 +11,7 @@ import type { Constraint } from "./constraints.ts";
 
 /** A rival that starts less likely than this is not tried. */
 const LEAST_CHANCE = 0.01;
-/** A prior with less of the odds hardly shows in the mixture, and is not worth its sweeps. */
+/** One Gaussian overstates what an unlikely, distant part of a mixture adds to its width. */
 const LEAST_SHARE = 0.1;
 
 /** The Gaussian with the moments of a mixture of two. */
